@@ -12,7 +12,7 @@ from qd_runtime.messages.message import Message
 from qd_runtime.rounds import Usage
 from qd_runtime.settings import Agent
 from qd_runtime.store import as_document, from_document, sortable
-from qd_tariff.rows import Record
+from qd_tariff.records import Record
 from qd_transport import Reply, Request, TransportError
 from qd_transport import Usage as Spent
 

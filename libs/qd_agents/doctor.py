@@ -11,7 +11,7 @@ from qd_agents.models import checked_client, model_for
 from qd_errors import BadInput
 from qd_runtime.rounds import Usage
 from qd_runtime.settings import Agent, Settings
-from qd_tariff.rows import Record
+from qd_tariff.records import Record
 from qd_transport import Client, Model, Picture, Session, Tool, TransportError
 
 _NUMBER = "4271"

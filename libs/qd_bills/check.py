@@ -18,8 +18,8 @@ from qd_errors import BadInput
 from qd_tariff.formula import LARGEST_AMOUNT, WEIGHT_PLACES, decimal, whole
 from qd_tariff.rows import Tariff
 from qd_tariff.schedule import turning_days
-from qd_tariff.weights import parse_weight
 from qd_tariff.wording import show_some
+from qd_text.weights import parse_weight
 
 
 @dataclass(frozen=True)

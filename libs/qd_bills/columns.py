@@ -9,9 +9,9 @@ from qd_bills.options import BillOptions
 from qd_errors import ColumnNeeded
 from qd_sheets.columns import numbers
 from qd_sheets.records import Records
-from qd_sheets.spelling import fold
 from qd_tariff.bulk import read_weights
 from qd_tariff.wording import printable, show_some
+from qd_text.spelling import fold
 
 SAMPLE_LINES = 400
 _WORD = re.compile(r"[^\W\d]")

@@ -8,8 +8,8 @@ from qd_bills import words
 from qd_bills.columns import Headers, says
 from qd_sheets.columns import per_value
 from qd_tariff.addresses import Destinations, Unplaced, names_two_places
-from qd_tariff.places import ALL_OTHERS, place_named
 from qd_tariff.rows import Tariff
+from qd_text.places.mentions import ALL_OTHERS, place_named
 
 # The share of sampled lines that a column must place, and the share on which two columns may disagree.
 PLACED = 0.5

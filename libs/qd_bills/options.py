@@ -1,6 +1,6 @@
 """What a person can say about a bill. Whatever is left out is found from the bill itself."""
 
-from qd_tariff.rows import Money, Record
+from qd_tariff.records import Money, Record
 
 
 class BillOptions(Record):

@@ -16,7 +16,7 @@ from qd_sheets.columns import TOTAL, dates, numbers
 from qd_sheets.records import NoHeader, Records, read_records
 from qd_tariff.bulk import read_weights
 from qd_tariff.rows import Tariff
-from qd_tariff.weights import UNIT_GRAMS, show_weight, unit_grams, unit_in
+from qd_text.weights import UNIT_GRAMS, show_weight, unit_grams, unit_in
 
 # Whole numbers with a median of this or more are grams.
 _GRAMS_FROM = 100

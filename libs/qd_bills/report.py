@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Literal
 
-from qd_tariff.rows import Grams, Money, Record
-from qd_tariff.weights import show_weight
+from qd_tariff.records import Grams, Money, Record
 from qd_tariff.wording import printable, show_some
+from qd_text.weights import show_weight
 
 # A report lists this many lines of each kind, and the workbook lists them all.
 MOST_LISTED = 500

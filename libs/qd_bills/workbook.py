@@ -9,7 +9,7 @@ from qd_bills.pricing import PricedBill
 from qd_bills.report import BillReport
 from qd_tariff.rating import explain
 from qd_tariff.spreadsheet import Value, workbook_bytes
-from qd_tariff.weights import KILOGRAM, show_number
+from qd_text.weights import KILOGRAM, show_number
 
 _PARCEL: list[Value] = ["Row 行号", "Waybill 运单号", "Destination 目的地", "Weight 重量 (kg)"]
 _LINE: list[Value] = [

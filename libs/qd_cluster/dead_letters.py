@@ -15,7 +15,7 @@ from qd_runtime.messages.commands import Command
 from qd_runtime.messages.message import decode
 from qd_runtime.messages.replies import Failed, Reply
 from qd_runtime.messages.requests import ResumeRun
-from qd_tariff.rows import Record
+from qd_tariff.records import Record
 
 _HEADER = "Quote-Dead-Letter"
 

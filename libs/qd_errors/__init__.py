@@ -1,8 +1,16 @@
 """Every error that quotedispatch raises on purpose. The message is one line that names the cause."""
 
+from qd_messages import Sentence, verbatim
+
 
 class QuoteDispatchError(Exception):
     """The root of the tree."""
+
+    @property
+    def sentence(self) -> Sentence:
+        """The message, to be worded in a person's language."""
+        message = self.args[0] if self.args else ""
+        return verbatim(message if isinstance(message, str) else str(message))
 
 
 class BadInput(QuoteDispatchError):

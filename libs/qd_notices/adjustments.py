@@ -11,8 +11,8 @@ from qd_notices import vocabulary as words
 from qd_notices.mentions import Amount, Mention, Mentions, Unit
 from qd_notices.notice import Adjustment, Notice
 from qd_notices.periods import ONE_DAY, Period, Unclear
-from qd_sheets.spelling import fold
-from qd_tariff.places import ALL_OTHERS
+from qd_text.places.mentions import ALL_OTHERS
+from qd_text.spelling import fold
 
 MAX_NOTICE_CHARACTERS = 5000
 

@@ -6,9 +6,9 @@ from decimal import Decimal
 
 from qd_notices.notice import Adjustment, Notice
 from qd_tariff.addresses import Destinations, Unplaced
-from qd_tariff.places import ALL_OTHERS, place_named
 from qd_tariff.rows import Row, Tariff
-from qd_tariff.weights import KILOGRAM
+from qd_text.places.mentions import ALL_OTHERS, place_named
+from qd_text.weights import KILOGRAM
 
 
 def _step(tariff: Tariff) -> Decimal:

@@ -10,7 +10,7 @@ from typing import Generic, Literal, TypeVar
 from qd_notices import vocabulary as words
 from qd_notices.passage import Breaks, Passage, mended
 from qd_notices.periods import ONE_DAY, Dated, Period, Unclear, find_periods
-from qd_tariff.places import ALL_OTHERS, find_places
+from qd_text.places.mentions import ALL_OTHERS, find_places
 
 Value = TypeVar("Value", covariant=True)
 Unit = Literal["per_parcel", "per_kg"]

@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Literal
 
-from qd_tariff.rows import Money, Record
+from qd_tariff.records import Money, Record
 
 State = Literal["unread", "pending", "accepted", "dismissed", "no_change"]
 

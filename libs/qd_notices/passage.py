@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 
 from qd_notices import vocabulary as words
-from qd_sheets.spelling import fold
+from qd_text.spelling import fold
 
 _HAN = "\u4e00-\u9fff"
 _BROKEN = re.compile(

@@ -7,7 +7,7 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from qd_notices import vocabulary as words
-from qd_sheets.spelling import MONTHS, date_parts, parse_date
+from qd_text.dates import MONTHS, date_parts, parse_date
 
 _MONTH = rf"\b(?:{'|'.join(f'{month}|{month[:3]}' for month in MONTHS)}|sept)\b\.?"
 _NTH = r"\d{1,2}(?!\d)(?:st|nd|rd|th)?"

@@ -14,7 +14,7 @@ from qd_operations.upload import File
 from qd_runtime.accounts import Account, Asset, AssetHistory
 from qd_runtime.messages.requests import ConfirmRun
 from qd_runtime.tariffs import current_run
-from qd_tariff.rows import Record
+from qd_tariff.records import Record
 
 if TYPE_CHECKING:
     from qd_bills.options import BillOptions

@@ -14,7 +14,8 @@ from qd_runtime.tariffs import as_they_stand, tariff_of
 from qd_sheets.cells import Cell, Merge
 from qd_tariff.diff import TariffDiff
 from qd_tariff.gate import GateReport
-from qd_tariff.rows import Record, Tariff, Violation
+from qd_tariff.records import Record
+from qd_tariff.rows import Tariff, Violation
 
 
 class RunSummary(Record):

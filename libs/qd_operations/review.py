@@ -10,7 +10,8 @@ from qd_runtime.runs import Run
 from qd_runtime.store import Store
 from qd_runtime.tariffs import tariff_at
 from qd_tariff.diff import FieldChange, field_changes
-from qd_tariff.rows import Record, Tariff
+from qd_tariff.records import Record
+from qd_tariff.rows import Tariff
 
 
 class Change(FieldChange):

@@ -140,7 +140,7 @@ class RunOperations(Requester):
         return await result_of(self.store, changed)
 
     async def _stored_recipe(self, document: str | bytes | Mapping[str, object]) -> str:
-        from qd_recipe.language import parse_recipe, recipe_json
+        from qd_recipe.draft import parse_recipe, recipe_json
 
         return await self.store.put_bytes(recipe_json(parse_recipe(document)).encode())
 

@@ -10,8 +10,8 @@ from qd_recipe.redating import dates_of, with_dates
 from qd_recipe.restating import numbers_of, stored_form
 from qd_sheets.cells import Sheet
 from qd_sheets.finding import names_matching
-from qd_sheets.spelling import fold
-from qd_tariff.weights import parse_weight, show_weight
+from qd_text.spelling import fold
+from qd_text.weights import parse_weight, show_weight
 
 LONGEST_ANSWER = 2000
 

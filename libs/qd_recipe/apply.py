@@ -15,9 +15,9 @@ from qd_recipe.applying.workings import Workings
 from qd_recipe.applying.zones import add_zones_from_elsewhere, read_zones
 from qd_recipe.asking import quoted
 from qd_recipe.conventions import assumption
+from qd_recipe.draft import Recipe, Table
 from qd_recipe.hidden import settle_hidden
 from qd_recipe.kinds import is_number
-from qd_recipe.language import Recipe, Table
 from qd_recipe.outcomes import Reading
 from qd_recipe.questions import Answer
 from qd_recipe.references import Area

@@ -9,7 +9,8 @@ from qd_recipe.grammar.passages import passage_of
 from qd_recipe.grammar.phrases import read_phrase
 from qd_recipe.grammar.words import Words
 from qd_sheets.cells import Cell
-from qd_sheets.spelling import fold, parse_number
+from qd_text.numbers import parse_number
+from qd_text.spelling import fold
 
 _PAIR = Words("[MN]_?[/+]_?[MN]")
 _NUMBER_AND_WORDS = Words(r"^N_?\((?!U) ^N_?/_?[UW]$")

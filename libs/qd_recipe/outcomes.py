@@ -2,8 +2,10 @@
 
 from typing import Literal
 
+from qd_recipe.full import FullRecipe
 from qd_recipe.questions import Question
-from qd_tariff.rows import Record, Tariff
+from qd_tariff.records import Record
+from qd_tariff.rows import Tariff
 
 Use = Literal["used", "not_a_price", "unexplained"]
 
@@ -18,6 +20,8 @@ class Reading(Record):
     """It may converge only with a tariff, no question, no problem and no unexplained cell."""
 
     tariff: Tariff | None = None
+    # What the tariff was evaluated from. Readings of stored format 1 have none.
+    full_recipe: FullRecipe | None = None
     # What only a person can settle. Every unexplained cell is in one of these.
     questions: list[Question] = []
     # Faults of the recipe itself, each saying where and how to mend it.

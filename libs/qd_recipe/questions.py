@@ -3,22 +3,49 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from qd_tariff.rows import Record
+from qd_messages import Sentence
+from qd_tariff.records import Record
 
-Kind = Literal["table", "first_weight", "step_weight", "destination", "note", "dispute", "other"]
+Kind = Literal[
+    "table",
+    "small_print",
+    "first_weight",
+    "step_weight",
+    "unit",
+    "basis",
+    "currency",
+    "effective_date",
+    "only_destination",
+    "destination",
+    "note",
+    "dispute",
+    "other",
+]
+
+
+class Item(Record):
+    """One of the things that a question asks about together: a clause, an unknown name or a product."""
+
+    text: str
+    cells: list[str] = []
+    # As a question's topic: what the answer about this item is remembered by.
+    topic: str = ""
+    # Near misses and the like. They are offered, never assumed.
+    options: list[str] = []
 
 
 class Question(Record):
     # Given by the run: q1, q2 and so on.
     key: str = ""
     kind: Kind
-    text: str
+    text: Sentence
     text_zh: str = ""
     options: list[str] = []
     suggested: str | None = None
     # What is being asked, with no address and no money in it: the same on next month's sheet.
     topic: str
     cells: list[str] = []
+    items: list[Item] = []
 
 
 class Answer(Record):

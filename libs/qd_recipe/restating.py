@@ -11,7 +11,8 @@ from qd_recipe.grammar.passages import Passage, passage_of
 from qd_recipe.grammar.statements import Statement
 from qd_recipe.grammar.tokens import Token, numbers_in
 from qd_sheets.cells import Cell
-from qd_sheets.spelling import fold, parse_number
+from qd_text.numbers import parse_number
+from qd_text.spelling import fold
 
 _REFERENCE = re.compile(r"#(\d{1,3})")
 _FORM = "`ignore`, or a restatement such as `北京 加收 1元/票` or `新疆 首重1kg 15元, 续重 12元/kg`"

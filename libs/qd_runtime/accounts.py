@@ -9,7 +9,7 @@ from pydantic import StringConstraints
 from qd_errors import BadInput, NotFound
 from qd_recipe.questions import Answer
 from qd_tariff.gate import GateReport
-from qd_tariff.rows import Record
+from qd_tariff.records import Record
 
 MAX_NAME_LENGTH = 200
 Name = Annotated[str, StringConstraints(min_length=1, max_length=MAX_NAME_LENGTH)]

@@ -5,7 +5,7 @@ from typing import Literal
 
 from pydantic import JsonValue
 
-from qd_tariff.rows import Record
+from qd_tariff.records import Record
 
 EventType = Literal[
     "submitted",

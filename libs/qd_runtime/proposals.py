@@ -10,7 +10,7 @@ from qd_runtime.ports import Documents
 from qd_runtime.rounds import Usage
 from qd_runtime.store import as_document, from_document, sortable
 from qd_tariff.diff import FieldChange
-from qd_tariff.rows import Record
+from qd_tariff.records import Record
 
 MAX_RULES_BYTES = 1500
 _MOST_RULES = 10_000

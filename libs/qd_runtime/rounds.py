@@ -7,7 +7,8 @@ from typing import Literal, Self
 from qd_recipe.outcomes import Finding
 from qd_recipe.questions import Question
 from qd_runtime.accounts import PromptEdit, Ref
-from qd_tariff.rows import Money, Record, Violation
+from qd_tariff.records import Money, Record
+from qd_tariff.rows import Violation
 
 # Who wrote the round's recipe.
 Author = Literal["reuse", "reader", "model", "person"]

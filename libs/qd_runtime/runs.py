@@ -16,7 +16,7 @@ from qd_runtime.messages.message import decode, encode
 from qd_runtime.messages.replies import Compared, Worksheet
 from qd_runtime.rounds import Author, HumanAnswer, Round, Usage
 from qd_tariff.gate import GateReport
-from qd_tariff.rows import Money, Record
+from qd_tariff.records import Money, Record
 
 Status = Literal["running", "awaiting_answers", "converged", "not_converged"]
 AnyCommand = Annotated[

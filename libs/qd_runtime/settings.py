@@ -9,7 +9,7 @@ from typing import Annotated, Literal, Self, get_args
 from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError
 
 from qd_errors import BadInput
-from qd_tariff.rows import Record
+from qd_tariff.records import Record
 
 PREFIX = "QUOTEDISPATCH_"
 

@@ -24,7 +24,7 @@ MOST_ROUNDS = 10_000
 
 def as_document(record: BaseModel, index: Mapping[str, str | None]) -> Document:
     present = {name: value for name, value in index.items() if value is not None}
-    return {**record.model_dump(mode="json"), "index": present}
+    return {**record.model_dump(mode="json", round_trip=True), "index": present}
 
 
 def from_document(kind: type[Model], document: Document) -> Model:
@@ -116,7 +116,8 @@ class Store:
         return zlib.decompress(packed)
 
     async def put_record(self, record: BaseModel) -> Ref:
-        return await self.put_bytes(record.model_dump_json(exclude_defaults=True, by_alias=True).encode())
+        document = record.model_dump_json(exclude_defaults=True, by_alias=True, round_trip=True)
+        return await self.put_bytes(document.encode())
 
     async def get_record(self, kind: type[Model], ref: Ref) -> Model:
         record = _parsed(kind, await self.get_bytes(ref))

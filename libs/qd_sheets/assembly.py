@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from qd_sheets import limits
 from qd_sheets.cells import Cell, Merge, Sheet
-from qd_sheets.spelling import DOUBTFUL_MARK, respelled
+from qd_text.numbers import DOUBTFUL_MARK, respelled
 
 ERROR_VALUES = frozenset({"#REF!", "#N/A", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!"})
 

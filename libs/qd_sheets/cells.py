@@ -49,6 +49,20 @@ class Cell(NamedTuple):
     comment: str = ""
     # Why the cell has no value although it is not empty: `#REF!`, or a formula saved without one.
     fault: str = ""
+    # The background and the colour of the letters, as `RRGGBB` or a theme's name. Empty where plain.
+    fill: str = ""
+    ink: str = ""
+    bold: bool = False
+    # The sides that are ruled, as letters of `tlbr`.
+    borders: str = ""
+    # The number as its format rounds it, where that differs from `text`.
+    shown: str = ""
+    # For a cell of a PDF or a picture: left, top, right and bottom, as shares of the page.
+    box: tuple[float, float, float, float] | None = None
+    # From 0 to 1 for text that was recognised in a picture; None for text that was read.
+    confidence: float | None = None
+    # Why a recognised number may be wrong: what a second reading made of it.
+    other_reading: str = ""
 
     @property
     def address(self) -> str:
@@ -97,6 +111,26 @@ class Sheet:
 
     def get(self, address: str) -> Cell | None:
         return self.at(*position_of(address))
+
+
+@dataclass(frozen=True)
+class Quote:
+    """The worksheets that bear on one product: its own, and those of its charts, charges and terms."""
+
+    sheet: Sheet
+    others: tuple[Sheet, ...] = ()
+
+    def worksheet(self, name: str) -> Sheet | None:
+        """The worksheet of this name; the product's own for an empty name."""
+        if name in ("", self.sheet.name):
+            return self.sheet
+        return next((other for other in self.others if other.name == name), None)
+
+    def get(self, address: str) -> Cell | None:
+        """The cell at `A24` on the product's worksheet, or at `Terms!A3` on another."""
+        name, _, within = address.rpartition("!")
+        worksheet = self.worksheet(name)
+        return worksheet.get(within) if worksheet else None
 
 
 @dataclass(frozen=True)

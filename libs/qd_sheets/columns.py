@@ -8,7 +8,9 @@ from decimal import Decimal
 import polars as pl
 
 from qd_sheets.formats import DECIMAL_PLACES, EPOCH_1900
-from qd_sheets.spelling import date_readings, decimal_marks, fold, parse_number_among
+from qd_text.dates import date_readings
+from qd_text.numbers import decimal_marks, parse_number_among
+from qd_text.spelling import fold
 
 NUMBER = pl.Decimal(38, DECIMAL_PLACES)
 # What labels a row of totals. Polars searches cells for it.

@@ -9,7 +9,7 @@ from itertools import islice
 from qd_errors import BadInput
 from qd_sheets.assembly import text_cell
 from qd_sheets.cells import Cell
-from qd_sheets.spelling import parse_number
+from qd_text.numbers import parse_number
 
 # Of two that split alike, the earlier wins.
 _SEPARATORS = "\t;,|，；"

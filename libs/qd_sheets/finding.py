@@ -7,8 +7,10 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from qd_sheets.cells import Sheet
-from qd_sheets.spelling import fold, parse_date, parse_number
 from qd_sheets.workbook import Workbook
+from qd_text.dates import parse_date
+from qd_text.numbers import parse_number
+from qd_text.spelling import fold
 
 _WAYBILL_HEADER = re.compile(
     r"单号|运单|单编号|[快邮]件编?号|条码|waybill|tracking|\bawb|consignment|order ?(no|id|num|#)"

@@ -12,7 +12,7 @@ from qd_sheets import limits
 from qd_sheets.assembly import Assembly
 from qd_sheets.cells import Cell, Merge, column_letters
 from qd_sheets.delimited import separator_of, split_rows
-from qd_sheets.spelling import DOUBTFUL_MARK, decimal_marks, parse_number, respelled
+from qd_text.numbers import DOUBTFUL_MARK, decimal_marks, parse_number, respelled
 
 if TYPE_CHECKING:
     from fastexcel import ExcelReader

@@ -14,9 +14,9 @@ from qd_sheets import grids, limits
 from qd_sheets.assembly import Assembly
 from qd_sheets.cells import Cell, column_letters, column_number
 from qd_sheets.finding import names_matching
-from qd_sheets.spelling import fold
 from qd_sheets.text import TextBook
 from qd_sheets.workbook import GLANCE_ROWS, Workbook, open_workbook, refusing
+from qd_text.spelling import fold
 
 # How many of a row's folded cells are headers that the caller knows. 0 says that it is not the header.
 HeaderScore = Callable[[list[str]], int]

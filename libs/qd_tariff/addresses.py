@@ -4,11 +4,18 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
-from qd_sheets.spelling import fold
-from qd_tariff import place_words as words
-from qd_tariff.gazetteer import Place, gazetteer
-from qd_tariff.places import ALL_OTHERS, find_places, only_meaning, part_meant, place_named, split_places
-from qd_tariff.zones import zone_named
+from qd_text.places import spellings as words
+from qd_text.places.gazetteer import Place, gazetteer
+from qd_text.places.mentions import (
+    ALL_OTHERS,
+    find_places,
+    only_meaning,
+    part_meant,
+    place_named,
+    split_places,
+)
+from qd_text.places.zone_names import zone_named
+from qd_text.spelling import fold
 
 _GAP = re.compile(rf"(?:[\s,、/|>·_-]|\(.\)|{words.EMPTY_LEVELS})*")
 _SEPARATORS = re.compile(r"(?:[\s,、/|>·_()-]|\(.\))*")

@@ -10,10 +10,10 @@ import polars as pl
 from qd_sheets.columns import NUMBER, numbers, per_value, through_distinct, unreadable
 from qd_tariff import formula
 from qd_tariff.formula import SIZE_PLACES, WEIGHT_PLACES, whole
-from qd_tariff.place_words import TO_DISTRICT
 from qd_tariff.rating import BAD_SIZE, BAD_WEIGHT
 from qd_tariff.schedule import HEAVIEST, Schedule, Schedules, Span, no_price
-from qd_tariff.weights import HEAVIEST_GRAMS, split_unit, unit_grams
+from qd_text.places.spellings import TO_DISTRICT
+from qd_text.weights import HEAVIEST_GRAMS, split_unit, unit_grams
 
 # A term that adds nothing, for spans with fewer fees than others.
 _NOTHING = (0, 0, 1, 0)

@@ -1,34 +1,83 @@
-"""Rows gathered into charges: the bands of one destination's freight, or of one of its fees."""
+"""What a tariff holds around its rows: zones, weighing and charges."""
 
-from collections.abc import Hashable, Iterable
+from datetime import date
+from decimal import Decimal
+from typing import Literal
 
-from qd_tariff.addresses import destination_key
-from qd_tariff.rows import Row
+from qd_tariff.records import Grams, Money, Record
 
-Charge = list[Row]
-
-
-def fee_of(row: Row) -> str | None:
-    """None for the freight."""
-    return (row.fee_name or "fee") if row.is_strip_fee else None
+# `girth` is the longest side plus twice each of the others, and `volume` is in cubic centimetres.
+Measure = Literal["longest", "second", "shortest", "sum", "girth", "volume"]
 
 
-def charges_of(rows: Iterable[Row]) -> list[Charge]:
-    """In the tariff's order, each with its bands rising. A fee is one charge for each range of dates."""
-    charges: dict[Hashable, Charge] = {}
-    for row in rows:
-        key = (destination_key(row.destination), fee_of(row), row.valid_from, row.valid_to)
-        charges.setdefault(key, []).append(row)
-    return [sorted(charge, key=lambda row: row.limit_bottom) for charge in charges.values()]
+class Postcodes(Record):
+    """The postcodes whose start lies from `first` to `last`, which are equally long: `004` to `005`."""
+
+    first: str
+    last: str
 
 
-def equally_priced(charges: Iterable[Charge]) -> list[list[Charge]]:
-    """Charges that differ only in destination, grouped."""
-    groups: dict[Hashable, list[Charge]] = {}
-    for charge in charges:
-        groups.setdefault(tuple(map(_terms, charge)), []).append(charge)
-    return list(groups.values())
+class SizeRange(Record):
+    """above < the measure <= up_to, in centimetres."""
+
+    measure: Measure
+    above: Grams = Decimal(0)
+    up_to: Grams | None = None
 
 
-def _terms(row: Row) -> Hashable:
-    return tuple(value for field, value in vars(row).items() if field not in ("destination", "sources"))
+class Condition(Record):
+    """The parcels that something applies to. Every part that is given must hold."""
+
+    places: list[str] = []
+    except_places: list[str] = []
+    postcodes: list[Postcodes] = []
+    valid_from: date | None = None
+    valid_to: date | None = None
+    weight_above: Grams | None = None
+    weight_up_to: Grams | None = None
+    sizes: list[SizeRange] = []
+    # One of `sizes` is enough, as in "longer than 120 cm, or over 300 cm around".
+    any_size: bool = False
+    # A name that the parcel must carry, such as `residential`.
+    flag: str = ""
+
+
+class Charge(Record):
+    """An amount, a percentage or a minimum. A discount is a negative amount or percentage."""
+
+    name: str
+    kind: Literal["amount", "percentage", "minimum"]
+    # Money, or for a percentage its fraction: 0.06, and -0.2 for 8折.
+    # None where the sheet names the charge but gives no figure: the account's setting of this name does.
+    figure: Money | None = None
+    # Makes an amount due for each started unit of this weight.
+    per_weight: Grams | None = None
+    # What a percentage or a minimum is taken of: the freight, or the total so far.
+    of: Literal["freight", "total"] = "total"
+    when: Condition = Condition.model_construct()
+    sources: dict[str, str] = {}
+
+
+class Weighing(Record):
+    """How the chargeable weight is found. The first rule whose condition holds is the parcel's."""
+
+    # Cubic centimetres for each kilogram; None charges the actual weight.
+    divisor: Grams | None = None
+    # Volume counts only when it is more than this many times the actual weight.
+    above_ratio: Grams = Decimal(1)
+    # The share of the volumetric excess that is charged: 0.5 for 半抛.
+    share: Grams = Decimal(1)
+    round_up_to: Grams | None = None
+    when: Condition = Condition.model_construct()
+    sources: dict[str, str] = {}
+
+
+class ZoneEntry(Record):
+    """One line of a zone chart: a place, its postcodes, or both."""
+
+    # A destination of the rows. None where the chart says that there is no service.
+    zone: str | None
+    # Empty in a chart of one country's postcodes that does not name the country.
+    place: str = ""
+    postcodes: Postcodes | None = None
+    source: str = ""

@@ -7,15 +7,15 @@ from fractions import Fraction
 
 from qd_tariff import formula
 from qd_tariff.addresses import destination_key
-from qd_tariff.charges import fee_of
 from qd_tariff.formula import MONEY_PLACES, WEIGHT_PLACES, decimal
+from qd_tariff.ladders import fee_of
 from qd_tariff.moves import Move
-from qd_tariff.places import ALL_OTHERS, place_named
 from qd_tariff.probes import Stretch, addresses, stretches
 from qd_tariff.rows import Row, Tariff
 from qd_tariff.schedule import GRAM, Schedule, Schedules, Term, falls, turning_days
-from qd_tariff.weights import show_number
 from qd_tariff.wording import show_band
+from qd_text.places.mentions import ALL_OTHERS, place_named
+from qd_text.weights import show_number
 
 # A flat price seldom doubles or halves in a month. One with a further rate may, with a change of zone.
 FLAT_JUMP, STEPPED_JUMP = 2, 3

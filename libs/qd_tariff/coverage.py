@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import polars as pl
 
-from qd_tariff.charges import Charge, charges_of, equally_priced
+from qd_tariff.ladders import Ladder, equally_priced, ladders_of
 from qd_tariff.rows import Row, Tariff
 from qd_tariff.schedule import Span, Term
 from qd_tariff.wording import show_band, show_charge, show_some
@@ -40,7 +40,7 @@ def prices_tested(agreed: pl.DataFrame, spans: list[Span]) -> set[Price]:
 def coverage_of(tariff: Tariff, tested: set[Price]) -> Coverage:
     """Destinations with equal prices are one set of prices: testing a band for one tests it for all."""
     groups = equally_priced(
-        charge for charge in charges_of(tariff.details) if any(row.served for row in charge)
+        charge for charge in ladders_of(tariff.details) if any(row.served for row in charge)
     )
     hits = [_hits(group, tested) for group in groups]
     prices = [(further, hit) for group in hits for (_, further), hit in group.items()]
@@ -73,11 +73,11 @@ def _share(hits: list[bool]) -> float:
     return sum(hits) / len(hits) if hits else 0
 
 
-def _touched(charge: Charge, tested: set[Price]) -> bool:
+def _touched(charge: Ladder, tested: set[Price]) -> bool:
     return any((id(row), False) in tested for row in charge)
 
 
-def _hits(group: list[Charge], tested: set[Price]) -> dict[tuple[int, bool], bool]:
+def _hits(group: list[Ladder], tested: set[Price]) -> dict[tuple[int, bool], bool]:
     """Whether each price of the group was tested, by its band's index."""
     return {
         (index, further): any((id(charge[index]), further) in tested for charge in group)
@@ -87,7 +87,7 @@ def _hits(group: list[Charge], tested: set[Price]) -> dict[tuple[int, bool], boo
     }
 
 
-def _untested(group: list[Charge], hits: dict[tuple[int, bool], bool], tested: set[Price]) -> list[str]:
+def _untested(group: list[Ladder], hits: dict[tuple[int, bool], bool], tested: set[Price]) -> list[str]:
     lines = []
     if idle := [show_charge(charge[0]) for charge in group if not _touched(charge, tested)]:
         lines.append(f"{show_some(idle, 40)}: any weight")

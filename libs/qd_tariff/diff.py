@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from qd_tariff.moves import Move
-from qd_tariff.rows import Record, Row, Tariff
-from qd_tariff.weights import show_number, show_weight
+from qd_tariff.records import Record
+from qd_tariff.rows import Row, Tariff
 from qd_tariff.wording import printable, show_dates, show_some
+from qd_text.weights import show_number, show_weight
 
 _BAND_FIELDS = ("limit_top", "served", "continues_previous")
 _PRICE_FIELDS = ("base_weight", "base_amount", "increment_weight", "increment_price")

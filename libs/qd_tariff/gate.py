@@ -1,6 +1,6 @@
 """What the truth gate found."""
 
-from qd_tariff.rows import Record
+from qd_tariff.records import Record
 
 MOST_DIFFERENCES = 50
 

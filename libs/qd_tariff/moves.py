@@ -2,8 +2,8 @@
 
 from datetime import date
 
-from qd_tariff.rows import Grams, Money, Record
-from qd_tariff.weights import show_number, show_weight
+from qd_tariff.records import Grams, Money, Record
+from qd_text.weights import show_number, show_weight
 
 
 class Move(Record):

@@ -11,12 +11,12 @@ import polars as pl
 from qd_errors import BadInput
 from qd_sheets.columns import dates, unreadable
 from qd_sheets.records import NoHeader, Records, read_records
-from qd_sheets.spelling import fold
 from qd_tariff.bulk import Priced, as_money, price_columns, read_sides, read_weights
 from qd_tariff.rows import Tariff
 from qd_tariff.schedule import Schedules
 from qd_tariff.spreadsheet import SIGNED_NUMBER, STARTS_FORMULA, as_csv_text
-from qd_tariff.weights import UNIT_GRAMS, unit_in
+from qd_text.spelling import fold
+from qd_text.weights import UNIT_GRAMS, unit_in
 
 PRICED_AS = "priced_as"
 

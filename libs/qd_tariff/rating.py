@@ -6,10 +6,11 @@ from decimal import Decimal
 
 from qd_tariff import formula
 from qd_tariff.formula import MONEY_PLACES, SIZE_PLACES, WEIGHT_PLACES, decimal, whole
-from qd_tariff.rows import Grams, Money, Record, Tariff
+from qd_tariff.records import Grams, Money, Record
+from qd_tariff.rows import Tariff
 from qd_tariff.schedule import Schedules, Term
-from qd_tariff.weights import HEAVIEST_GRAMS, show_number, show_weight
 from qd_tariff.wording import cells_of, show_price, show_row
+from qd_text.weights import HEAVIEST_GRAMS, show_number, show_weight
 
 BAD_WEIGHT = f"the weight must be above 0 and at most {show_weight(HEAVIEST_GRAMS)}"
 BAD_SIZE = f"each side must be above 0 and at most {formula.LONGEST_SIDE_CM}cm"

@@ -2,23 +2,9 @@
 
 from datetime import date
 from decimal import Decimal
-from typing import Annotated
 
-from pydantic import BaseModel, ConfigDict, PlainSerializer
-
-
-def _as_number(grams: Decimal) -> int | float:
-    return int(grams) if grams == grams.to_integral_value() else float(grams)
-
-
-Grams = Annotated[Decimal, PlainSerializer(_as_number, when_used="json")]
-Money = Annotated[Decimal, PlainSerializer(lambda money: f"{money:f}", return_type=str, when_used="json")]
-
-
-class Record(BaseModel):
-    """Frozen and closed. Its schema is built on first use, which keeps the command's start short."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+from qd_tariff.charges import Charge, Weighing, ZoneEntry
+from qd_tariff.records import Grams, Money, Record
 
 
 class Row(Record):
@@ -54,9 +40,14 @@ class Note(Record):
 class Tariff(Record):
     currency: str
     effective_date: date | None = None
-    # Cubic centimetres for each kilogram.
+    # Its last day, where the sheet gives one.
+    end_date: date | None = None
+    # Cubic centimetres for each kilogram, for any parcel that no rule of `weighing` is about.
     volumetric_divisor: Grams | None = None
     details: list[Row]
+    zones: list[ZoneEntry] = []
+    weighing: list[Weighing] = []
+    charges: list[Charge] = []
     notes: list[Note] = []
     sources: dict[str, str] = {}
 

@@ -12,13 +12,13 @@ from typing import NamedTuple
 
 from qd_tariff import formula
 from qd_tariff.addresses import destination_key, is_mainland
-from qd_tariff.charges import Charge, charges_of, fee_of
-from qd_tariff.gazetteer import gazetteer
-from qd_tariff.places import ALL_OTHERS, place_named
+from qd_tariff.ladders import Ladder, fee_of, ladders_of
 from qd_tariff.rows import Row, Tariff, Violation
 from qd_tariff.schedule import Schedules, falls, schedule_of
-from qd_tariff.weights import HEAVIEST_GRAMS, show_weight
 from qd_tariff.wording import cells_of, show_charge, show_row, show_some
+from qd_text.places.gazetteer import gazetteer
+from qd_text.places.mentions import ALL_OTHERS, place_named
+from qd_text.weights import HEAVIEST_GRAMS, show_weight
 
 USUAL_DIVISORS = (Decimal(2000), Decimal(20_000))
 # No courier has a band edge below this; it is a weight in kilograms that was taken as grams.
@@ -35,7 +35,7 @@ class Fault(NamedTuple):
 def check(tariff: Tariff) -> list[Violation]:
     """Every broken rule, warnings last."""
     found = [_violation(rule, "the tariff", fault) for rule in TARIFF_RULES for fault in rule(tariff)]
-    for charge in charges_of(tariff.details):
+    for charge in ladders_of(tariff.details):
         where = show_charge(charge[0])
         found += [_violation(rule, where, fault) for rule in CHARGE_RULES for fault in rule(charge)]
         for row in charge:
@@ -92,8 +92,8 @@ def fees_have_freight(tariff: Tariff) -> Iterator[Fault]:
 
 
 def dates_apart(tariff: Tariff) -> Iterator[Fault]:
-    periods: dict[tuple[str, str | None], list[Charge]] = {}
-    for charge in charges_of(tariff.details):
+    periods: dict[tuple[str, str | None], list[Ladder]] = {}
+    for charge in ladders_of(tariff.details):
         periods.setdefault((destination_key(charge[0].destination), fee_of(charge[0])), []).append(charge)
     for charges in periods.values():
         for (one, *_), (other, *_) in combinations(charges, 2):
@@ -105,7 +105,7 @@ def dates_apart(tariff: Tariff) -> Iterator[Fault]:
                 )
 
 
-def known_destination(charge: Charge) -> Iterator[Fault]:
+def known_destination(charge: Ladder) -> Iterator[Fault]:
     name = charge[0].destination
     if not name.strip():
         yield Fault("The destination is empty.", "Name the place.", rows=(charge[0],))
@@ -117,7 +117,7 @@ def known_destination(charge: Charge) -> Iterator[Fault]:
         yield Fault(problem, fix, warning=True, rows=(charge[0],))
 
 
-def bands_kiss(charge: Charge) -> Iterator[Fault]:
+def bands_kiss(charge: Ladder) -> Iterator[Fault]:
     is_freight = not charge[0].is_strip_fee
     if is_freight and charge[0].limit_bottom > 0:
         problem = f"Nothing prices a parcel of up to {show_weight(charge[0].limit_bottom)}."
@@ -130,7 +130,7 @@ def bands_kiss(charge: Charge) -> Iterator[Fault]:
             yield Fault(problem, fix, rows=(lower, upper))
 
 
-def priced_once(charge: Charge) -> Iterator[Fault]:
+def priced_once(charge: Ladder) -> Iterator[Fault]:
     for lower, upper in pairwise(charge):
         if lower.limit_top is None or lower.limit_top > upper.limit_bottom:
             problem = f"Two rows price the same weights: {show_row(lower)}, and {show_row(upper)}."
@@ -141,7 +141,7 @@ def priced_once(charge: Charge) -> Iterator[Fault]:
             )
 
 
-def continues_a_band(charge: Charge) -> Iterator[Fault]:
+def continues_a_band(charge: Ladder) -> Iterator[Fault]:
     for before, row in pairwise([None, *charge]):
         if (
             row
@@ -152,7 +152,7 @@ def continues_a_band(charge: Charge) -> Iterator[Fault]:
             yield Fault(problem, "Add the band before it, or give this one its own first price.", rows=(row,))
 
 
-def prices_rise(charge: Charge) -> Iterator[Fault]:
+def prices_rise(charge: Ladder) -> Iterator[Fault]:
     if not charge[0].is_strip_fee and (edges := falls(schedule_of([charge]))):
         problem = f"The price falls above {show_some([show_weight(row.limit_bottom) for row in edges])}."
         yield Fault(

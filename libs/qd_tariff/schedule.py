@@ -10,12 +10,12 @@ from typing import NamedTuple
 
 from qd_tariff import formula
 from qd_tariff.addresses import Destinations, Unplaced, destination_key
-from qd_tariff.charges import Charge, fee_of
 from qd_tariff.formula import MONEY_PLACES, WEIGHT_PLACES, whole
-from qd_tariff.place_words import REGIONS
-from qd_tariff.places import ALL_OTHERS, EVERYWHERE, place_named
+from qd_tariff.ladders import Ladder, fee_of
 from qd_tariff.rows import Row, Tariff
-from qd_tariff.weights import HEAVIEST_GRAMS, show_weight
+from qd_text.places.mentions import ALL_OTHERS, EVERYWHERE, place_named
+from qd_text.places.spellings import REGIONS
+from qd_text.weights import HEAVIEST_GRAMS, show_weight
 
 GRAM: int = 10**WEIGHT_PLACES
 HEAVIEST = whole(HEAVIEST_GRAMS, WEIGHT_PLACES)
@@ -158,7 +158,7 @@ def falls(schedule: Schedule) -> list[Row]:
     ]
 
 
-def schedule_of(charges: list[Charge]) -> Schedule:
+def schedule_of(charges: list[Ladder]) -> Schedule:
     """The freight comes first, then each fee."""
     freight, *fees = (Schedule("", _spans(rows)) for rows in charges)
     spans = []

@@ -4,21 +4,21 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from qd_tariff.charges import Charge, charges_of, equally_priced
+from qd_tariff.ladders import Ladder, equally_priced, ladders_of
 from qd_tariff.rows import Row, Tariff
-from qd_tariff.weights import show_number
 from qd_tariff.wording import printable, show_band, show_dates, show_price
+from qd_text.weights import show_number
 
 WIDTH = 110
 # The least that a column of names is given, and the most that a name heading a column may take.
 NAMES_WIDTH = 20
 
-Group = list[Charge]
+Group = list[Ladder]
 
 
 def compact_table(tariff: Tariff, *, most_lines: int | None = None) -> str:
     """Destinations with equal prices share a line. `most_lines` cuts the middle out of a long grid."""
-    groups = equally_priced(charges_of(tariff.details))
+    groups = equally_priced(ladders_of(tariff.details))
     fees = [group for group in groups if group[0][0].is_strip_fee]
     freight = [group for group in groups if not group[0][0].is_strip_fee]
     unserved = [group for group in freight if not any(row.served for row in group[0])]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from qd_tariff.rows import Row
-from qd_tariff.weights import KILOGRAM, show_number, show_weight
+from qd_text.weights import KILOGRAM, show_number, show_weight
 
 # Control characters, and those that turn the direction of a line.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")

@@ -13,7 +13,7 @@ from qd_runtime.context import Context
 from qd_runtime.messages.commands import Audit
 from qd_runtime.messages.replies import Audited
 from qd_sheets.cells import Sheet
-from qd_sheets.spelling import fold
+from qd_text.spelling import fold
 from qd_transport import Session, TransportError
 
 _MOST_DOUBTS = 40

@@ -3,7 +3,7 @@
 import asyncio
 
 from qd_auditor.checks.audit import audit
-from qd_recipe.language import parse_recipe
+from qd_recipe.draft import parse_recipe
 from qd_runtime.context import Context
 from qd_runtime.messages.commands import Audit
 from qd_runtime.messages.message import Message

@@ -18,8 +18,8 @@ from qd_recipe.questions import Answer, Question
 from qd_recipe.reader.columns import tables_in
 from qd_recipe.reader.zones import zones_from_worksheets
 from qd_sheets.cells import Cell, Sheet
-from qd_sheets.spelling import fold
 from qd_sheets.workbook import Workbook
+from qd_text.spelling import fold
 
 _FEW_WORKSHEETS = 6
 _ADDS_OR_TAKES_OFF = Words(f"(?:{words.ADDED}|[减降]|下调|优惠)_?[MNR]")

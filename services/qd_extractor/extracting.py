@@ -4,7 +4,7 @@ import asyncio
 
 from qd_errors import BadInput
 from qd_recipe.apply import apply
-from qd_recipe.language import Recipe, parse_recipe, recipe_json
+from qd_recipe.draft import Recipe, parse_recipe, recipe_json
 from qd_recipe.outcomes import Reading
 from qd_runtime.context import Context
 from qd_runtime.messages.commands import Extract

@@ -11,7 +11,7 @@ from qd_agents.showing import joined, listed, show_faults, show_tariff, show_tas
 from qd_errors import BadInput
 from qd_promptkit import Bundle
 from qd_recipe.apply import apply
-from qd_recipe.language import Recipe, parse_recipe
+from qd_recipe.draft import Recipe, parse_recipe
 from qd_recipe.questions import Answer
 from qd_sheets.cells import Sheet
 from qd_tariff.rules import check

@@ -12,7 +12,7 @@ from typing import Literal
 from qd_errors import BadInput, NotFound
 from qd_runtime.ports import Documents
 from qd_runtime.store import as_document, from_document
-from qd_tariff.rows import Record
+from qd_tariff.records import Record
 
 Role = Literal["read-only", "operator"]
 

@@ -15,7 +15,7 @@ from qd_errors import (
     Unavailable,
     WrongState,
 )
-from qd_tariff.rows import Record
+from qd_tariff.records import Record
 
 # The comment that closes a stream of events. A stream that ends without it was cut.
 AT_REST = "at rest"

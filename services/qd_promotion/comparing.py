@@ -8,8 +8,8 @@ from qd_runtime.messages.replies import Compared
 from qd_runtime.runs import Run
 from qd_runtime.store import Store
 from qd_runtime.tariffs import DAY_SUBMITTED, current_run, tariff_at
-from qd_tariff.charges import charges_of
 from qd_tariff.diff import diff
+from qd_tariff.ladders import ladders_of
 from qd_tariff.rows import Tariff
 from qd_tariff.rules import prices_rise
 
@@ -49,7 +49,7 @@ async def compare(store: Store, command: Compare) -> Compared:
 
 def _falling(tariff: Tariff) -> set[str]:
     """What was answered for a column, such as its first weight, may not hold for a row that is new."""
-    return {charge[0].destination for charge in charges_of(tariff.details) if any(prices_rise(charge))}
+    return {charge[0].destination for charge in ladders_of(tariff.details) if any(prices_rise(charge))}
 
 
 def _disagree(one: Run, other: Run) -> bool:

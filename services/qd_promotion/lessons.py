@@ -3,7 +3,7 @@
 from qd_errors import BadInput
 from qd_recipe.apply import apply
 from qd_recipe.asking import FORMS
-from qd_recipe.language import Recipe, parse_recipe
+from qd_recipe.draft import Recipe, parse_recipe
 from qd_recipe.questions import Answer
 from qd_recipe.reuse.layout import learn
 from qd_recipe.reuse.leaks import prices_in, prices_in_layout

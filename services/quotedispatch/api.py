@@ -19,7 +19,7 @@ from qd_runtime.accounts import Account
 from qd_runtime.events import Event
 from qd_runtime.settings import Settings
 from qd_tariff.rating import Parcel
-from qd_tariff.weights import parse_weight
+from qd_text.weights import parse_weight
 from quotedispatch.wiring import embedded
 
 if TYPE_CHECKING:

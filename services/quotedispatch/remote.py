@@ -117,7 +117,7 @@ class RemoteOperations(Connection):
         self, sheet: File, recipe: str | bytes | Mapping[str, object] | None, **given: Any
     ) -> RunResult:
         if recipe is not None:
-            from qd_recipe.language import parse_recipe, recipe_json
+            from qd_recipe.draft import parse_recipe, recipe_json
 
             given["recipe"] = recipe_json(parse_recipe(recipe))
         return await self._ask(RunResult, "POST", "/runs", form=_fields(given), files={"sheet": sheet})

@@ -10,7 +10,7 @@ from qd_agents.models import model_for
 from qd_agents.prompts import MAX_BASE_BYTES, MAX_EDITS_BYTES, extractor_bundle, prompt_of
 from qd_auditor.agent import AuditorReply
 from qd_main.agent.reply import MainReply
-from qd_recipe.language import Line, Reason, Recipe, Table, Zones, parse_recipe
+from qd_recipe.draft import Line, Reason, Recipe, Table, Zones, parse_recipe
 from qd_runtime.accounts import PromptEdit
 from qd_runtime.proposals import MAX_RULES_BYTES
 from qd_runtime.settings import Settings

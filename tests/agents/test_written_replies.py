@@ -8,7 +8,7 @@ import pytest
 
 from benchmarks.relay import Relay, completion
 from qd_recipe.apply import apply
-from qd_recipe.language import parse_recipe
+from qd_recipe.draft import parse_recipe
 from qd_recipe.questions import Answer
 from qd_sheets.workbook import open_workbook
 from qd_tariff.diff import field_changes

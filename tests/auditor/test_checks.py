@@ -8,7 +8,7 @@ import pytest
 
 from qd_auditor.checks.audit import audit
 from qd_recipe.apply import apply
-from qd_recipe.language import parse_recipe
+from qd_recipe.draft import parse_recipe
 from tests.generated.typed import answered, typed
 
 TEXT = """

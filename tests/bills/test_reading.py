@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 
 from qd_errors import BadInput, ColumnNeeded
-from qd_tariff.weights import POUND
+from qd_text.weights import POUND
 from tests.bills.bills import HEADER, as_csv, checked, right_lines
 from tests.tariff.tariffs import flat, tariff
 

@@ -4,8 +4,8 @@ from typing import get_args
 from qd_auditor.checks.audit import ROW_CHECKS, TARIFF_CHECKS
 from qd_gateway.pages import CONSOLE
 from qd_recipe.asking import FORMS
+from qd_recipe.draft import Reason
 from qd_recipe.grammar.reasons import NOT_PRICED
-from qd_recipe.language import Reason
 
 SCRIPTS = "".join(path.read_text(encoding="utf-8") for path in CONSOLE.rglob("*.js"))
 

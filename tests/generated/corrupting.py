@@ -6,7 +6,7 @@ from datetime import date
 from decimal import Decimal
 
 from qd_errors import BadInput
-from qd_recipe.language import MONEY_FIELDS, dump_recipe, parse_recipe
+from qd_recipe.draft import MONEY_FIELDS, dump_recipe, parse_recipe
 from qd_recipe.references import spot_of
 from qd_sheets.cells import address_of
 from tests.generated.quotes import PROVINCES

@@ -9,13 +9,13 @@ from textwrap import dedent
 from qd_auditor.checks.audit import audit
 from qd_recipe.answering import accept_answer
 from qd_recipe.apply import apply
-from qd_recipe.language import parse_recipe
+from qd_recipe.draft import parse_recipe
 from qd_recipe.questions import picks_as_answers
 from qd_recipe.reader.propose import propose
 from qd_sheets.cells import Cell, Merge, Sheet
 from qd_tariff.rating import Parcel, Rater
 from qd_tariff.rules import check
-from qd_tariff.weights import parse_weight
+from qd_text.weights import parse_weight
 
 _, *LAYOUTS = (Path(__file__).parent / "layouts.txt").read_text(encoding="utf-8").split("\n## ")
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from qd_errors import BadInput
 from qd_recipe.apply import apply
 from qd_recipe.conventions import CONVENTIONS
-from qd_recipe.language import parse_recipe
+from qd_recipe.draft import parse_recipe
 from tests.recipe.sheets import draw, read
 
 SHEET = """

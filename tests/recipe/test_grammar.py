@@ -8,7 +8,7 @@ from qd_recipe.grammar.labels import read_label
 from qd_recipe.grammar.notes import read_note
 from qd_recipe.grammar.passages import passage_of
 from qd_recipe.grammar.tokens import numbers_in
-from qd_sheets.spelling import fold
+from qd_text.spelling import fold
 
 
 @pytest.mark.parametrize(

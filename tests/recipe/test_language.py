@@ -3,7 +3,7 @@ import json
 import pytest
 
 from qd_errors import BadInput, TooLarge
-from qd_recipe.language import MAX_RECIPE_BYTES, dump_recipe, moved, parse_recipe, references
+from qd_recipe.draft import MAX_RECIPE_BYTES, dump_recipe, moved, parse_recipe, references
 
 
 def table(**band):

@@ -5,7 +5,7 @@ from decimal import Decimal
 import pytest
 
 from qd_errors import BadInput
-from qd_recipe.language import dump_recipe
+from qd_recipe.draft import dump_recipe
 from qd_recipe.reader.propose import has_prices, propose
 from qd_recipe.reader.zones import zones_from_worksheets
 from qd_sheets.finding import find_quotes

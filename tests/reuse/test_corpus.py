@@ -19,7 +19,7 @@ pytestmark = pytest.mark.corpus
 
 
 def cases(corpus):
-    for path in sorted(corpus.glob("*/cases.json")):
+    for path in (corpus / folder / "cases.json" for folder in ("family", "real")):
         for case in json.loads(path.read_text(encoding="utf-8")):
             yield path.parent, case
 

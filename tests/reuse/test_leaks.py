@@ -1,7 +1,7 @@
 import pytest
 
 from qd_recipe.apply import apply
-from qd_recipe.language import parse_recipe
+from qd_recipe.draft import parse_recipe
 from qd_recipe.reuse.layout import learn
 from qd_recipe.reuse.leaks import prices_in, prices_in_layout
 from tests.generated.typed import typed

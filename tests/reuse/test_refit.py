@@ -3,7 +3,7 @@
 import pytest
 
 from qd_recipe.apply import apply
-from qd_recipe.language import parse_recipe
+from qd_recipe.draft import parse_recipe
 from qd_recipe.questions import picks_as_answers
 from qd_recipe.reuse.layout import Layout, learn
 from qd_recipe.reuse.refit import MOST_CHANGES, refit

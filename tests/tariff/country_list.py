@@ -1,4 +1,4 @@
-"""Writes libs/qd_tariff/countries.tsv from Babel's copy of the Unicode CLDR.
+"""Writes libs/qd_text/places/countries.tsv from Babel's copy of the Unicode CLDR.
 
 Run `python -m tests.tariff.country_list` after Babel is updated.
 Loading Babel's locales takes longer than reading a whole sheet, so the product reads this extract.
@@ -9,9 +9,9 @@ from pathlib import Path
 from babel import Locale
 from babel.core import get_global
 
-import qd_tariff
+import qd_text.places
 
-PATH = Path(qd_tariff.__file__).with_name("countries.tsv")
+PATH = Path(qd_text.places.__file__).with_name("countries.tsv")
 NOT_COUNTRIES = {"EU", "EZ", "QO", "UN", "XA", "XB", "ZZ"}
 # The CLDR maps the codes of states that no longer exist onto their successors.
 DEFUNCT = {"ANT", "BUR", "DDR", "FXX", "NTZ", "SCG", "SUN", "TMP", "YMD", "YUG", "ZAR"}

@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from qd_tariff.diff import diff, field_changes
-from qd_tariff.places import EVERYWHERE
+from qd_text.places.mentions import EVERYWHERE
 from tests.tariff.tariffs import banded, changed, domestic, fee, flat, stepped, tariff
 
 MAY = domestic()

@@ -6,7 +6,7 @@ from qd_errors import BadInput
 from qd_tariff.export import export
 from qd_tariff.golden import OWN_EXPORT, compare_golden
 from qd_tariff.parcels import rate_parcels
-from qd_tariff.weights import POUND
+from qd_text.weights import POUND
 from tests.tariff.real import cases, tariff_of
 from tests.tariff.tariffs import changed, domestic, fee, flat, price, stepped, tariff
 

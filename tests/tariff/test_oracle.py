@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from qd_tariff.parcels import rate_parcels
 from qd_tariff.rows import Row
-from qd_tariff.weights import OUNCE, POUND
+from qd_text.weights import OUNCE, POUND
 from tests.tariff.tariffs import flat, price, stepped, tariff
 
 LINEAGES = {

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from qd_sheets.spelling import fold
-from qd_tariff.gazetteer import gazetteer
-from qd_tariff.places import ALL_OTHERS, find_places, place_named, split_places
+from qd_text.places.gazetteer import gazetteer
+from qd_text.places.mentions import ALL_OTHERS, find_places, place_named, split_places
+from qd_text.spelling import fold
 from tests.tariff import country_list
 
 CELLS = {

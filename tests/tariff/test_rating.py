@@ -3,10 +3,10 @@ from decimal import Decimal
 
 import pytest
 
-from qd_tariff.places import ALL_OTHERS, EVERYWHERE
 from qd_tariff.rating import Parcel, Rater
 from qd_tariff.rows import Row
-from qd_tariff.weights import POUND
+from qd_text.places.mentions import ALL_OTHERS, EVERYWHERE
+from qd_text.weights import POUND
 from tests.tariff.tariffs import domestic, fee, flat, price, stepped, tariff
 
 PLACES = (

@@ -3,8 +3,8 @@ from datetime import date
 import pytest
 
 from qd_tariff import rules
-from qd_tariff.gazetteer import gazetteer
 from qd_tariff.rows import Row
+from qd_text.places.gazetteer import gazetteer
 from tests.tariff.tariffs import domestic, fee, flat, stepped, tariff
 
 JIANGSU = flat("江苏", 0, 1000, 2)

@@ -7,10 +7,10 @@ import pytest
 
 from qd_errors import BadInput
 from qd_tariff.export import export
-from qd_tariff.gazetteer import gazetteer
 from qd_tariff.rows import Note, Tariff
 from qd_tariff.table import WIDTH, compact_table, width_of
-from qd_tariff.weights import POUND
+from qd_text.places.gazetteer import gazetteer
+from qd_text.weights import POUND
 from tests.tariff.tariffs import domestic, fee, flat, stepped, tariff
 
 HOSTILE = tariff(

@@ -17,8 +17,8 @@ from qd_recipe.grammar.words import Words
 from qd_recipe.kinds import is_blank, is_number
 from qd_recipe.topics import wording
 from qd_sheets.cells import Cell
-from qd_sheets.spelling import parse_number
 from qd_tariff.rows import Note
+from qd_text.numbers import parse_number
 
 _HOLDS_A_WEIGHT = Words(f"(?:{words.WAYBILL}|{words.BASE})[^|(]*\\([^)W]*W[^)W]*\\)")
 # 第2公斤 is what that kilogram adds, and not what a parcel of two costs.

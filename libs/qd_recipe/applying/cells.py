@@ -7,6 +7,7 @@ from math import prod
 
 from qd_recipe.applying.workings import Where, Workings, source_of
 from qd_recipe.asking import IGNORE, KEEP, quoted
+from qd_recipe.draft import Band
 from qd_recipe.grammar import qualifiers
 from qd_recipe.grammar import vocabulary as words
 from qd_recipe.grammar.bands import Bounds
@@ -16,14 +17,13 @@ from qd_recipe.grammar.passages import passage_in
 from qd_recipe.grammar.phrases import Charge, charge_of, terms_in
 from qd_recipe.grammar.tokens import Token, tokens_in
 from qd_recipe.kinds import is_blank
-from qd_recipe.language import Band
 from qd_recipe.references import Amount, Pointer, Spot
 from qd_recipe.topics import wording
 from qd_sheets.cells import Cell
-from qd_sheets.spelling import fold
-from qd_tariff.gazetteer import Place
-from qd_tariff.place_words import PROVINCES
-from qd_tariff.zones import zone_named
+from qd_text.places.gazetteer import Place
+from qd_text.places.spellings import PROVINCES
+from qd_text.places.zone_names import zone_named
+from qd_text.spelling import fold
 
 _BETWEEN_NAMES = re.compile("[、,，;；/\n]")
 

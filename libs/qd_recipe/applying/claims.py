@@ -9,7 +9,7 @@ from qd_recipe.grammar import cues
 from qd_recipe.grammar.bands import Bounds
 from qd_recipe.grammar.statements import Statement
 from qd_tariff.rows import Row
-from qd_tariff.weights import KILOGRAM, POUND
+from qd_text.weights import KILOGRAM, POUND
 
 # From here on a limit may be for one piece, in a shipment of several.
 _PIECE = 20 * KILOGRAM

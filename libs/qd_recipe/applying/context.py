@@ -6,7 +6,7 @@ from qd_recipe.grammar import vocabulary as words
 from qd_recipe.grammar.notes import Aside, Part
 from qd_recipe.grammar.reasons import looks_like_money, reason_named
 from qd_recipe.grammar.words import Words
-from qd_sheets.spelling import fold
+from qd_text.spelling import fold
 
 # A heading may stand this many rows above its table.
 _REACH = 2

@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from qd_recipe.applying.tables import TableReader
 from qd_recipe.applying.workings import Workings
+from qd_recipe.draft import Recipe
 from qd_recipe.grammar import cues
 from qd_recipe.grammar import vocabulary as words
 from qd_recipe.grammar.labels import Label, read_label
@@ -13,10 +14,10 @@ from qd_recipe.grammar.passages import passage_in
 from qd_recipe.grammar.reasons import NOT_PRICED
 from qd_recipe.grammar.statements import Statement
 from qd_recipe.kinds import is_number, label_of
-from qd_recipe.language import Recipe
 from qd_sheets.cells import Cell
-from qd_sheets.spelling import fold, parse_number
 from qd_tariff.rows import Note
+from qd_text.numbers import parse_number
+from qd_text.spelling import fold
 
 _CENT = Decimal("0.01")
 _LABELLED = {*words.NOT_PRICES, "transit_time", "oversize", "code"}

@@ -5,15 +5,15 @@ from collections.abc import Iterable, Iterator
 from qd_recipe.applying.cells import asked_places, places_at
 from qd_recipe.applying.prose import place_with_fee
 from qd_recipe.applying.workings import Where, Workings
+from qd_recipe.draft import Table
 from qd_recipe.grammar import vocabulary as words
 from qd_recipe.grammar.destinations import read_destination
 from qd_recipe.grammar.labels import Label
 from qd_recipe.headers import Header
 from qd_recipe.kinds import is_blank, is_struck
-from qd_recipe.language import Table
 from qd_recipe.references import Spot
 from qd_sheets.cells import Cell
-from qd_sheets.spelling import fold
+from qd_text.spelling import fold
 
 
 class Entries:

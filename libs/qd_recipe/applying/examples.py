@@ -7,7 +7,7 @@ from math import ceil
 
 from qd_recipe.grammar.passages import Passage
 from qd_tariff.rows import Row
-from qd_tariff.weights import KILOGRAM
+from qd_text.weights import KILOGRAM
 
 _USUAL_STEPS = (Decimal(1), KILOGRAM / 10, KILOGRAM / 2, KILOGRAM)
 _CENT = Decimal("0.01")

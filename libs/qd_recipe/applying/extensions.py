@@ -6,8 +6,8 @@ from qd_recipe.applying.workings import Offer, Where, Workings
 from qd_recipe.grammar.destinations import Destination
 from qd_recipe.grammar.phrases import Charge
 from qd_recipe.grammar.statements import Statement
-from qd_tariff.gazetteer import Place
-from qd_tariff.weights import KILOGRAM
+from qd_text.places.gazetteer import Place
+from qd_text.weights import KILOGRAM
 
 
 def extend_tables(workings: Workings, statement: Statement, places: set[Place]) -> bool:

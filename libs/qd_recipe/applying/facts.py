@@ -8,16 +8,16 @@ from decimal import Decimal
 from qd_recipe.applying.cells import Unreadable, number_at
 from qd_recipe.applying.workings import Workings
 from qd_recipe.asking import quoted
+from qd_recipe.draft import Recipe
 from qd_recipe.grammar import cues
 from qd_recipe.grammar import vocabulary as words
 from qd_recipe.grammar.currencies import WITHOUT_CENTS, Currencies
 from qd_recipe.grammar.dates import first_day, take_periods
 from qd_recipe.grammar.passages import passage_in
 from qd_recipe.grammar.tokens import tokens_in
-from qd_recipe.language import Recipe
 from qd_sheets.cells import Cell
 from qd_tariff.rows import Note, Row
-from qd_tariff.weights import KILOGRAM, POUND
+from qd_text.weights import KILOGRAM, POUND
 
 _CUBIC_INCH = Decimal("16.387064")
 # A divisor below this is in cubic inches for each pound.

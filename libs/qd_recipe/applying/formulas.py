@@ -12,7 +12,7 @@ from qd_recipe.applying.workings import Weight
 from qd_recipe.asking import PER_WEIGHT, USE, quoted
 from qd_recipe.grammar import vocabulary as words
 from qd_recipe.grammar.tokens import Token
-from qd_tariff.weights import KILOGRAM, show_weight
+from qd_text.weights import KILOGRAM, show_weight
 
 # A total at least this many times a number shows that number to be a rate.
 _FAR_BELOW = 3

@@ -9,7 +9,7 @@ from qd_recipe.grammar.passages import passage_in
 from qd_recipe.grammar.statements import Statement
 from qd_recipe.kinds import is_amount, is_number
 from qd_sheets.cells import Cell
-from qd_sheets.spelling import fold
+from qd_text.spelling import fold
 
 _LONGEST_LABEL = 24
 

@@ -10,7 +10,7 @@ from qd_recipe.grammar.labels import Label
 from qd_recipe.grammar.passages import passage_in
 from qd_recipe.kinds import is_blank, is_number
 from qd_sheets.cells import Cell
-from qd_sheets.spelling import fold
+from qd_text.spelling import fold
 
 # What these columns withdraw is their own service or price, and not the entry.
 _APART = (*words.NOT_PRICES, "oversize", "divisor", "origin", "code")

@@ -2,17 +2,17 @@
 
 from qd_recipe.applying.cells import Unreadable, charge_at, places_at
 from qd_recipe.applying.workings import Days, Offer, Where, Workings
+from qd_recipe.draft import Line, references
 from qd_recipe.grammar.dates import days_of, take_periods
 from qd_recipe.grammar.destinations import Destination, read_destination
 from qd_recipe.grammar.labels import Label
 from qd_recipe.grammar.passages import Passage, passage_in
 from qd_recipe.grammar.phrases import Charge
-from qd_recipe.language import Line, references
 from qd_recipe.references import Spot
 from qd_sheets.cells import Cell
-from qd_sheets.spelling import fold
-from qd_tariff.gazetteer import Place
-from qd_tariff.places import EVERYWHERE
+from qd_text.places.gazetteer import Place
+from qd_text.places.mentions import EVERYWHERE
+from qd_text.spelling import fold
 
 ALL_PLACES = Destination((Place(EVERYWHERE, "others"),))
 

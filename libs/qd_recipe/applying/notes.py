@@ -26,9 +26,9 @@ from qd_recipe.references import Spot
 from qd_recipe.restating import numbers_of, statements_from
 from qd_recipe.topics import masked
 from qd_sheets.cells import Cell
-from qd_tariff.gazetteer import Place
 from qd_tariff.rows import Note, Row
-from qd_tariff.weights import KILOGRAM, OUNCE, POUND
+from qd_text.places.gazetteer import Place
+from qd_text.weights import KILOGRAM, OUNCE, POUND
 
 # Past this many, the notes that are left make one question.
 MOST_NOTE_QUESTIONS = 3

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from qd_recipe.applying.cells import asked_places
 from qd_recipe.applying.workings import Offer, Workings
 from qd_recipe.grammar.destinations import read_destination
-from qd_tariff.gazetteer import Place
-from qd_tariff.place_words import PROVINCES
+from qd_text.places.gazetteer import Place
+from qd_text.places.spellings import PROVINCES
 
 
 def placed_offers(workings: Workings) -> list[Offer]:

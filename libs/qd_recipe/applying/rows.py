@@ -14,9 +14,9 @@ from qd_recipe.grammar.bands import Bounds
 from qd_recipe.grammar.phrases import Charge
 from qd_recipe.grammar.tokens import Token
 from qd_recipe.topics import wording
-from qd_tariff.gazetteer import Place
 from qd_tariff.rows import Row
 from qd_tariff.wording import show_some
+from qd_text.places.gazetteer import Place
 
 Key = tuple[Place, str | None, Days]
 

@@ -10,17 +10,17 @@ from qd_recipe.applying.lines import days_in
 from qd_recipe.applying.prose import read_prose
 from qd_recipe.applying.workings import Days, Loose, Offer, Where, Workings
 from qd_recipe.asking import USE, quoted
+from qd_recipe.draft import Band, Table, references
 from qd_recipe.grammar import vocabulary as words
 from qd_recipe.grammar.bands import Bounds
 from qd_recipe.grammar.destinations import read_destination
 from qd_recipe.grammar.passages import passage_in
 from qd_recipe.grammar.phrases import Charge
 from qd_recipe.kinds import is_amount, is_blank, is_number, is_struck, label_of
-from qd_recipe.language import Band, Table, references
 from qd_recipe.references import Amount, Spot
 from qd_recipe.topics import wording
 from qd_sheets.cells import Cell
-from qd_sheets.spelling import fold
+from qd_text.spelling import fold
 
 _ALWAYS: Days = (None, None)
 

@@ -17,8 +17,8 @@ from qd_recipe.grammar.tokens import Token
 from qd_recipe.grammar.words import Words
 from qd_recipe.questions import Answer
 from qd_recipe.topics import masked
-from qd_tariff.gazetteer import Place
-from qd_tariff.weights import KILOGRAM, OUNCE, POUND, show_weight
+from qd_text.places.gazetteer import Place
+from qd_text.weights import KILOGRAM, OUNCE, POUND, show_weight
 
 # A place whose lightest bare weight is this or more may well be in grams.
 _LIGHTEST_IN_GRAMS = 50

@@ -20,9 +20,9 @@ from qd_recipe.headers import Grid
 from qd_recipe.outcomes import Use
 from qd_recipe.questions import Answer, Question
 from qd_sheets.cells import Cell, Sheet
-from qd_tariff.gazetteer import Place
 from qd_tariff.rows import Note
-from qd_tariff.weights import KILOGRAM, POUND, parse_weight
+from qd_text.places.gazetteer import Place
+from qd_text.weights import KILOGRAM, POUND, parse_weight
 
 _CHINESE = re.compile("[一-鿿]")
 Days = tuple[date | None, date | None]

@@ -4,13 +4,13 @@ from qd_errors import BadInput
 from qd_recipe.applying.cells import places_at, zone_key
 from qd_recipe.applying.workings import Where, Workings, source_of
 from qd_recipe.asking import KEEP, quoted
+from qd_recipe.draft import Zones
 from qd_recipe.grammar import vocabulary as words
 from qd_recipe.grammar.destinations import Destination, read_destination
-from qd_recipe.language import Zones
 from qd_recipe.topics import wording
-from qd_sheets.spelling import fold
-from qd_tariff.gazetteer import Place
-from qd_tariff.places import place_named
+from qd_text.places.gazetteer import Place
+from qd_text.places.mentions import place_named
+from qd_text.spelling import fold
 
 # The topic of what another worksheet says, which is given anew with every sheet.
 FROM_A_WORKSHEET = "worksheet"

@@ -6,7 +6,7 @@ from functools import cached_property
 from qd_recipe.grammar.passages import passage_of
 from qd_recipe.grammar.words import Words
 from qd_sheets.cells import Cell
-from qd_sheets.spelling import fold
+from qd_text.spelling import fold
 
 _SIGNS = {
     "USD": Words(r"美元 美金 us\$", "usd dollars?"),

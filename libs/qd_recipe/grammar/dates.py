@@ -8,7 +8,7 @@ from qd_recipe.grammar import vocabulary as words
 from qd_recipe.grammar.passages import Passage
 from qd_recipe.grammar.tokens import Token
 from qd_recipe.grammar.words import Words
-from qd_sheets.spelling import DateParts, date_parts
+from qd_text.dates import DateParts, date_parts
 
 _PERIOD = Words(
     rf"D_?起?_?{words.RANGE}_?D止? {words.UNTIL}_?D D_?{words.UNTIL} {words.SINCE}_?D D_?{words.SINCE} D"

@@ -7,9 +7,9 @@ from typing import NamedTuple
 from qd_recipe.grammar import vocabulary as words
 from qd_recipe.grammar.passages import Passage, exception_first, passage_of
 from qd_recipe.grammar.words import Words
-from qd_sheets.spelling import fold
-from qd_tariff.gazetteer import Place
-from qd_tariff.places import split_places
+from qd_text.places.gazetteer import Place
+from qd_text.places.mentions import split_places
+from qd_text.spelling import fold
 
 _HOLDING = re.compile(r"([^()]+)\(包?[含括]([^()]+)\)")
 _EXCEPTED = Words(rf"{words.EXCEPT}(?:(?:上述|以上)(?:地区)?[及和与、])?_?P{words.EXCEPT_AFTER}?的? P_?除外")

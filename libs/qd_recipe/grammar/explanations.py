@@ -14,7 +14,7 @@ from qd_recipe.grammar.passages import Passage
 from qd_recipe.grammar.statements import Kind, Statement
 from qd_recipe.grammar.tokens import Token
 from qd_recipe.grammar.words import Words
-from qd_tariff.weights import KILOGRAM, POUND
+from qd_text.weights import KILOGRAM, POUND
 
 _LESS = Words(rf"(?:重量|weight)_?[-−]_?(?:{words.FIRST}(?:重量)?_?W?|X) 减去?(?:{words.FIRST}|W)")
 _EXCESS = Words(f"{words.EXCESS} {_LESS}")

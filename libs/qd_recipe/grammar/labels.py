@@ -9,7 +9,7 @@ from qd_recipe.grammar.passages import Passage
 from qd_recipe.grammar.tokens import Token
 from qd_recipe.grammar.words import Words
 from qd_sheets.cells import Cell
-from qd_tariff.weights import KILOGRAM
+from qd_text.weights import KILOGRAM
 
 # `per_parcel` is a part of a formula (挂号费, 面单费), and `first_and_step` is 首重/续重.
 PRICE_ROLES = frozenset(

@@ -8,8 +8,8 @@ from functools import lru_cache
 from qd_recipe.grammar.tokens import Token, tokens_in
 from qd_recipe.grammar.words import Words
 from qd_sheets.cells import Cell
-from qd_sheets.spelling import fold
-from qd_tariff.places import find_places
+from qd_text.places.mentions import find_places
+from qd_text.spelling import fold
 
 _LISTED_PLACES = re.compile(r"[\s、,/和及与&]*(?:以及|and)?\s*")
 _EXCEPTED_LAST = re.compile(r"\(([^()\d]{1,60})除外\)")

@@ -3,7 +3,7 @@
 from qd_recipe.grammar import cues
 from qd_recipe.grammar import vocabulary as words
 from qd_recipe.grammar.words import Words
-from qd_tariff.place_words import PROVINCES
+from qd_text.places.spellings import PROVINCES
 
 # In the place of a destination
 

@@ -12,8 +12,8 @@ from qd_recipe.grammar.passages import Passage
 from qd_recipe.grammar.phrases import Charge, read_phrase
 from qd_recipe.grammar.tokens import Token
 from qd_recipe.grammar.words import Words
-from qd_tariff.gazetteer import Place
-from qd_tariff.weights import KILOGRAM
+from qd_text.places.gazetteer import Place
+from qd_text.weights import KILOGRAM
 
 Kind = Literal[
     "price",

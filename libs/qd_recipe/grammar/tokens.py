@@ -8,9 +8,11 @@ from typing import Literal, NamedTuple
 
 from qd_recipe.grammar import vocabulary as words
 from qd_recipe.grammar.words import Words
-from qd_sheets.spelling import MONTHS, fold, parse_number
-from qd_tariff.gazetteer import Place
-from qd_tariff.weights import KILOGRAM, UNIT_GRAMS
+from qd_text.dates import MONTHS
+from qd_text.numbers import parse_number
+from qd_text.places.gazetteer import Place
+from qd_text.spelling import fold
+from qd_text.weights import KILOGRAM, UNIT_GRAMS
 
 # Weight, money, bare number, ratio, other quantity, date, list mark, unit of weight, places.
 Kind = Literal["W", "M", "N", "R", "Q", "D", "L", "U", "P"]

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from qd_recipe.draft import Band
 from qd_recipe.grammar import vocabulary as words
 from qd_recipe.grammar.labels import Label
 from qd_recipe.grammar.phrases import formulas
 from qd_recipe.kinds import is_number, roles_in_pair
-from qd_recipe.language import Band
 from qd_recipe.reader.blocks import Block
 from qd_recipe.reader.columns import Columns
 from qd_recipe.references import Spot

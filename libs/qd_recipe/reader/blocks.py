@@ -11,7 +11,7 @@ from qd_recipe.kinds import is_amount, is_band, is_number, is_place, label_of, s
 from qd_recipe.reader.extents import NAMES_PLACES, Survey
 from qd_recipe.references import Spot
 from qd_sheets.cells import Cell, Sheet
-from qd_sheets.spelling import fold
+from qd_text.spelling import fold
 
 _LONGEST_NAME = 40
 

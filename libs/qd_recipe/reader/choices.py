@@ -16,8 +16,8 @@ from qd_recipe.kinds import label_of
 from qd_recipe.reader.blocks import Block
 from qd_recipe.reader.columns import Columns
 from qd_sheets.cells import Cell
-from qd_sheets.spelling import fold
-from qd_tariff.weights import KILOGRAM
+from qd_text.spelling import fold
+from qd_text.weights import KILOGRAM
 
 
 @dataclass(frozen=True, eq=False)

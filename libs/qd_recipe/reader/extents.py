@@ -9,7 +9,7 @@ from qd_recipe.grammar.destinations import read_destination
 from qd_recipe.headers import Grid, Header
 from qd_recipe.kinds import is_amount, is_band, is_number, is_place, is_struck, label_of, stands_for_a_price
 from qd_sheets.cells import Cell
-from qd_sheets.spelling import fold
+from qd_text.spelling import fold
 
 MOST_HEADER_ROWS = 4
 # Rows that may lie between a header and its entries, or between two entries.

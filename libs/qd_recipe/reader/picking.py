@@ -11,8 +11,8 @@ from qd_recipe.questions import Answer, Question
 from qd_recipe.reader.choices import Choice
 from qd_sheets.cells import Cell, Sheet
 from qd_sheets.finding import names_matching
-from qd_sheets.spelling import fold
 from qd_tariff.wording import show_some
+from qd_text.spelling import fold
 
 _MOST_SHOWN = 20
 

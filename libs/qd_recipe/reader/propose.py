@@ -6,11 +6,11 @@ from itertools import islice
 from pydantic import ValidationError
 
 from qd_errors import BadInput, TooLarge
+from qd_recipe.draft import Recipe, Table
 from qd_recipe.grammar.destinations import read_destination
 from qd_recipe.headers import Grid
 from qd_recipe.hidden import settle_hidden
 from qd_recipe.kinds import label_of
-from qd_recipe.language import Recipe, Table
 from qd_recipe.questions import Answer, Question
 from qd_recipe.reader.bands import bands_of, pointer
 from qd_recipe.reader.blocks import Block, sections_of
@@ -21,7 +21,7 @@ from qd_recipe.reader.picking import choose
 from qd_recipe.reader.titles import titles_of, unpicked_areas
 from qd_recipe.reader.zones import find_zones
 from qd_sheets.cells import Cell, Sheet
-from qd_tariff.rows import Record
+from qd_tariff.records import Record
 
 MOST_TABLES = 200
 

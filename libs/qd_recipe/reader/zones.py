@@ -7,10 +7,10 @@ from qd_recipe.applying.cells import zone_key
 from qd_recipe.applying.workings import Workings
 from qd_recipe.applying.zones import FROM_A_WORKSHEET, read_zones, written
 from qd_recipe.asking import topic_of
+from qd_recipe.draft import Zones
 from qd_recipe.grammar.destinations import read_destination
 from qd_recipe.headers import Grid
 from qd_recipe.kinds import is_number, label_of
-from qd_recipe.language import Zones
 from qd_recipe.questions import Answer
 from qd_recipe.reader.blocks import find_blocks
 from qd_recipe.reader.choices import Choice

@@ -4,17 +4,17 @@ from collections import Counter
 from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
+from qd_recipe.draft import Recipe, references
 from qd_recipe.grammar import vocabulary as words
 from qd_recipe.grammar.destinations import read_destination
 from qd_recipe.grammar.labels import read_label
 from qd_recipe.grammar.passages import passage_in
-from qd_recipe.language import Recipe, references
 from qd_recipe.references import Area, Spot
 from qd_recipe.reuse.masking import Label, Masker, Varies, Wording, as_members
 from qd_recipe.reuse.regions import Region
 from qd_sheets.cells import Cell, Sheet
-from qd_sheets.spelling import fold
-from qd_tariff.rows import Record
+from qd_tariff.records import Record
+from qd_text.spelling import fold
 
 _VARIES: dict[str, Varies] = {
     "zone": "places",

@@ -5,15 +5,15 @@ from collections.abc import Sequence
 
 from qd_recipe.apply import apply
 from qd_recipe.asking import IGNORE
+from qd_recipe.draft import Line, Recipe, references
 from qd_recipe.grammar import vocabulary as words
-from qd_recipe.language import Line, Recipe, references
 from qd_recipe.questions import Answer
 from qd_recipe.reuse.blocks import Answered, Block, learn_block
 from qd_recipe.reuse.masking import Label, Masker, wording_of
 from qd_recipe.reuse.regions import regions_of
 from qd_sheets.cells import Cell, Sheet
-from qd_sheets.spelling import fold
-from qd_tariff.rows import Record
+from qd_tariff.records import Record
+from qd_text.spelling import fold
 
 
 class Layout(Record):

@@ -11,7 +11,7 @@ from qd_recipe.grammar.words import Words
 from qd_recipe.reuse.layout import Layout
 from qd_sheets.cells import Sheet
 from qd_tariff.rows import Tariff
-from qd_tariff.weights import KILOGRAM
+from qd_text.weights import KILOGRAM
 
 _NOT_AMOUNTS = re.compile(
     r"(?<![A-Za-z])(?!RMB|CNY|USD|EUR|GBP|HKD)[A-Z]{1,3}\d{1,7}(?![.\d]\d)(?:#\d+)?|#\d+|(?<![\d.])\d+:\d+"

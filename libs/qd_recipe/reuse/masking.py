@@ -14,9 +14,10 @@ from qd_recipe.grammar.tokens import Number, Token, numbers_in, tokens_in
 from qd_recipe.outcomes import Reading
 from qd_recipe.references import Spot
 from qd_sheets.cells import Cell
-from qd_sheets.spelling import fold, parse_number
-from qd_tariff.rows import Record
-from qd_tariff.weights import show_number
+from qd_tariff.records import Record
+from qd_text.numbers import parse_number
+from qd_text.spelling import fold
+from qd_text.weights import show_number
 
 # What else may change in a column: the places that it lists, its codes, or its days in transit.
 Varies = Literal["nothing", "places", "codes", "days"]

@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from qd_recipe.language import Recipe, moved
+from qd_recipe.draft import Recipe, moved
 from qd_recipe.references import Area, Spot
 from qd_recipe.reuse.matching import Match
 

@@ -7,7 +7,7 @@ from itertools import islice
 from typing import NamedTuple
 
 from qd_recipe.apply import apply
-from qd_recipe.language import Recipe
+from qd_recipe.draft import Recipe
 from qd_recipe.outcomes import Reading
 from qd_recipe.questions import Answer
 from qd_recipe.reuse.layout import Layout, alongside, picks_in
@@ -15,7 +15,7 @@ from qd_recipe.reuse.masking import Label, wording_of
 from qd_recipe.reuse.matching import Match, quoted
 from qd_recipe.reuse.moving import recipe_for
 from qd_sheets.cells import Cell, Sheet
-from qd_sheets.spelling import parse_number
+from qd_text.numbers import parse_number
 
 MOST_CHANGES = 8
 _MOST_COMPARED = 200

@@ -6,11 +6,11 @@ An entry is a row, and a lane is a column. Where destinations run across, it is 
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from qd_recipe.draft import Recipe, Table
 from qd_recipe.headers import Grid
-from qd_recipe.language import Recipe, Table
 from qd_recipe.references import Spot
 from qd_sheets.cells import Cell, Sheet
-from qd_sheets.spelling import parse_number
+from qd_text.numbers import parse_number
 
 
 class Region(NamedTuple):

@@ -6,7 +6,7 @@ from typing import ClassVar, Literal
 from pydantic import ValidationError
 
 from qd_errors import BadInput
-from qd_tariff.rows import Record
+from qd_tariff.records import Record
 
 Service = Literal["extractor", "reflector", "main", "auditor", "promotion"]
 
@@ -31,7 +31,8 @@ class Message(Record):
 
 
 def encode(message: Message) -> str:
-    return f'{{"type":"{type(message).__name__}","body":{message.model_dump_json(exclude_defaults=True)}}}'
+    body = message.model_dump_json(exclude_defaults=True, round_trip=True)
+    return f'{{"type":"{type(message).__name__}","body":{body}}}'
 
 
 def decode(wire: str | bytes) -> Message:

@@ -9,7 +9,8 @@ from qd_runtime.accounts import Asset, Confirmation, Ref
 from qd_runtime.messages.message import Message
 from qd_runtime.rounds import Turn, Usage
 from qd_tariff.gate import GateReport
-from qd_tariff.rows import Record, Violation
+from qd_tariff.records import Record
+from qd_tariff.rows import Violation
 
 
 class Reply(Message):

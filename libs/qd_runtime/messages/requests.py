@@ -9,7 +9,7 @@ from pydantic import JsonValue
 from qd_errors import BadInput
 from qd_runtime.accounts import MAX_NAME_LENGTH, Account, Ref
 from qd_runtime.messages.message import Message
-from qd_tariff.rows import Record
+from qd_tariff.records import Record
 
 MOST_PICKS = 10
 

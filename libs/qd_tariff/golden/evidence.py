@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from qd_tariff.coverage import Price
 from qd_tariff.formula import WEIGHT_PLACES, decimal
-from qd_tariff.weights import show_weight
+from qd_text.weights import show_weight
 
 
 class Evidence(NamedTuple):

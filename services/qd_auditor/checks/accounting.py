@@ -8,15 +8,16 @@ from qd_auditor.checks.evidence import Evidence
 from qd_auditor.checks.places import zones_of
 from qd_auditor.checks.sites import Heading
 from qd_recipe.asking import quoted
+from qd_recipe.draft import Table
 from qd_recipe.grammar.destinations import read_destination
 from qd_recipe.grammar.passages import passage_in
 from qd_recipe.grammar.statements import Statement
 from qd_recipe.grammar.tokens import numbers_in
 from qd_recipe.headers import Header
-from qd_recipe.language import Table
 from qd_sheets.cells import Cell
-from qd_sheets.spelling import fold, parse_number
-from qd_tariff.places import place_named
+from qd_text.numbers import parse_number
+from qd_text.places.mentions import place_named
+from qd_text.spelling import fold
 
 Cited = set[tuple[str, str]]
 

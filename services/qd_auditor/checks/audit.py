@@ -11,8 +11,8 @@ from qd_auditor.checks.fees import fees
 from qd_auditor.checks.headings import headings
 from qd_auditor.checks.places import places
 from qd_auditor.checks.steps import step
+from qd_recipe.draft import Recipe
 from qd_recipe.hidden import settle_hidden
-from qd_recipe.language import Recipe
 from qd_recipe.outcomes import Finding
 from qd_recipe.questions import Answer
 from qd_sheets.cells import Sheet

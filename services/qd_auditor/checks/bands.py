@@ -9,7 +9,7 @@ from qd_recipe.asking import quoted
 from qd_recipe.headers import Header
 from qd_recipe.kinds import is_number
 from qd_sheets.cells import Cell
-from qd_tariff.charges import charges_of
+from qd_tariff.ladders import ladders_of
 from qd_tariff.rows import Row
 from qd_tariff.wording import show_band
 
@@ -17,7 +17,7 @@ _EDGE_COLUMNS = ("band", "above", "up_to")
 
 
 def bands(evidence: Evidence) -> Iterator[Doubt]:
-    for rows in charges_of(evidence.tariff.details):
+    for rows in ladders_of(evidence.tariff.details):
         yield from _edges(evidence, rows)
         yield from _starts(evidence, rows)
         yield from _units(evidence, rows)

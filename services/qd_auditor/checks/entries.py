@@ -13,8 +13,8 @@ from qd_recipe.grammar.currencies import is_a_currency
 from qd_recipe.grammar.dates import days_of, take_periods
 from qd_recipe.grammar.passages import passage_in
 from qd_sheets.cells import Cell
-from qd_sheets.spelling import fold
-from qd_tariff.places import place_named
+from qd_text.places.mentions import place_named
+from qd_text.spelling import fold
 
 
 def in_force(evidence: Evidence) -> Iterator[Doubt]:

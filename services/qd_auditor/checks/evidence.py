@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from qd_auditor.checks.sites import Entry, Sites
 from qd_recipe.asking import ADD, IGNORE, quoted, topic_of
+from qd_recipe.draft import MONEY_FIELDS, Recipe
 from qd_recipe.grammar import vocabulary as words
 from qd_recipe.grammar.bands import Bounds
 from qd_recipe.grammar.currencies import Currencies
@@ -21,13 +22,12 @@ from qd_recipe.grammar.statements import Statement
 from qd_recipe.grammar.tokens import Token
 from qd_recipe.grammar.words import Words
 from qd_recipe.kinds import roles_in_pair
-from qd_recipe.language import MONEY_FIELDS, Recipe
 from qd_recipe.questions import Answer
 from qd_recipe.references import Spot
 from qd_recipe.topics import masked, wording
 from qd_sheets.cells import Cell, Sheet
-from qd_sheets.spelling import parse_number
 from qd_tariff.rows import Row, Tariff
+from qd_text.numbers import parse_number
 
 _CITED = re.compile(r"(comment:)?([A-Z]{1,3}[1-9][0-9]{0,6})(#[0-9]+)?")
 _UNIT_STATED = Words(f"{words.UNIT_STATED} {words.ALL_PER_WEIGHT}")

@@ -11,9 +11,9 @@ from qd_recipe.grammar import vocabulary as words
 from qd_recipe.grammar.dates import days_of, take_periods
 from qd_recipe.grammar.passages import passage_in
 from qd_recipe.kinds import label_of
-from qd_tariff.places import EVERYWHERE, place_named
 from qd_tariff.rows import Row
 from qd_tariff.wording import show_charge
+from qd_text.places.mentions import EVERYWHERE, place_named
 
 
 def fees(evidence: Evidence, row: Row) -> Iterator[Doubt]:

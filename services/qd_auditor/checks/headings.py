@@ -15,8 +15,8 @@ from qd_recipe.grammar.passages import Passage, passage_in
 from qd_recipe.kinds import stands_for_a_price
 from qd_recipe.references import Spot
 from qd_sheets.cells import Cell
-from qd_sheets.spelling import fold
-from qd_tariff.places import ALL_OTHERS, place_named
+from qd_text.places.mentions import ALL_OTHERS, place_named
+from qd_text.spelling import fold
 
 _LONGEST_HEADING = 40
 # A heading may stand this many rows above its table.

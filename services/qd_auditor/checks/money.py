@@ -9,9 +9,9 @@ from qd_auditor.checks.evidence import Evidence, Said
 from qd_auditor.checks.steps import quoted_for
 from qd_recipe.asking import PER_PARCEL, PER_WEIGHT, quoted
 from qd_recipe.grammar import vocabulary as words
-from qd_sheets.spelling import fold
 from qd_tariff.rows import Row
-from qd_tariff.weights import POUND, show_number
+from qd_text.spelling import fold
+from qd_text.weights import POUND, show_number
 
 _ONCE = ("price", "per_parcel", "first_price")
 _BY_WEIGHT = ("step_price", "rate")

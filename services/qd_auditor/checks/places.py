@@ -13,9 +13,9 @@ from qd_recipe.grammar.destinations import read_destination
 from qd_recipe.grammar.passages import passage_in
 from qd_recipe.kinds import label_of
 from qd_sheets.cells import Cell
-from qd_sheets.spelling import fold
-from qd_tariff.places import EVERYWHERE, place_named
 from qd_tariff.rows import Row
+from qd_text.places.mentions import EVERYWHERE, place_named
+from qd_text.spelling import fold
 
 _NO_DESTINATIONS = ("origin", "remark", "transit_time")
 _OTHER_LABELS = ("band", *words.DESCRIBING, *words.WEIGHT_COLUMNS)

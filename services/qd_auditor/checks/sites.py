@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
 
+from qd_recipe.draft import Recipe, Table
 from qd_recipe.grammar import vocabulary as words
 from qd_recipe.grammar.labels import Label, read_label
 from qd_recipe.grammar.passages import passage_in
@@ -11,10 +12,9 @@ from qd_recipe.grammar.tokens import Token
 from qd_recipe.grammar.words import Words
 from qd_recipe.headers import Grid, Header
 from qd_recipe.kinds import is_number, label_of, stands_for_a_price
-from qd_recipe.language import Recipe, Table
 from qd_recipe.references import Spot
 from qd_sheets.cells import Cell, Sheet
-from qd_sheets.spelling import fold
+from qd_text.spelling import fold
 
 _MOST_HEADER_ROWS = 3
 _WEIGHT_OF = {"first_price": "first_weight", "step_price": "step_weight"}

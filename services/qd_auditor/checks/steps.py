@@ -7,9 +7,9 @@ from qd_auditor.checks.doubts import Doubt, contradicted, unverifiable
 from qd_auditor.checks.evidence import Evidence, Said
 from qd_auditor.checks.weights import is_restated, readings, rules
 from qd_recipe.grammar.statements import Statement
-from qd_tariff.places import place_named
 from qd_tariff.rows import Row
-from qd_tariff.weights import KILOGRAM, POUND, show_weight
+from qd_text.places.mentions import place_named
+from qd_text.weights import KILOGRAM, POUND, show_weight
 
 
 def step(evidence: Evidence, row: Row) -> Iterator[Doubt]:

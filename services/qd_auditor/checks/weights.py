@@ -12,10 +12,10 @@ from qd_recipe.grammar.passages import passage_in
 from qd_recipe.grammar.statements import Statement
 from qd_recipe.grammar.tokens import Token
 from qd_sheets.cells import Cell
-from qd_tariff.places import place_named
 from qd_tariff.rows import Row
-from qd_tariff.weights import KILOGRAM, POUND, parse_weight, show_weight
 from qd_tariff.wording import show_band
+from qd_text.places.mentions import place_named
+from qd_text.weights import KILOGRAM, POUND, parse_weight, show_weight
 
 WEIGHT_FIELDS = ("limit_bottom", "limit_top", "base_weight", "increment_weight")
 # A bare weight below this is never in grams.

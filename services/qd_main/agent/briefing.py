@@ -11,9 +11,9 @@ from qd_runtime.rounds import Turn
 from qd_runtime.store import Store
 from qd_runtime.tariffs import tariff_at
 from qd_sheets.cells import Sheet
-from qd_sheets.spelling import fold
 from qd_tariff.diff import FieldChange, field_changes
-from qd_tariff.places import split_places
+from qd_text.places.mentions import split_places
+from qd_text.spelling import fold
 
 NOT_ASKED_FOR = "NOT ASKED FOR"
 

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from qd_main.agent.reply import Ask, MainReply
 from qd_recipe.apply import apply
+from qd_recipe.draft import Recipe
 from qd_recipe.grammar.tokens import numbers_in
-from qd_recipe.language import Recipe
 from qd_recipe.questions import Question
 from qd_recipe.reader.propose import propose
 from qd_runtime.messages.commands import Judge
 from qd_runtime.rounds import Turn
 from qd_sheets.cells import Sheet
-from qd_sheets.spelling import fold
+from qd_text.spelling import fold
 
 _OWN = "asked:"
 _MOST_QUESTIONS = 8

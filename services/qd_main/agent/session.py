@@ -11,7 +11,7 @@ from qd_main.agent.briefing import briefing
 from qd_main.agent.edits import vetted_edits
 from qd_main.agent.questions import own_questions
 from qd_main.agent.reply import MainReply
-from qd_recipe.language import parse_recipe
+from qd_recipe.draft import parse_recipe
 from qd_recipe.outcomes import Reading
 from qd_runtime.context import Context
 from qd_runtime.messages.commands import Judge

@@ -12,7 +12,7 @@ from qd_runtime.messages.requests import GiveAnswers
 from qd_runtime.rounds import HumanAnswer
 from qd_sheets.cells import Sheet
 from qd_sheets.finding import names_matching
-from qd_sheets.spelling import fold
+from qd_text.spelling import fold
 
 _IN_CHINESE = {"接受": ACCEPT, "拒绝": REJECT, "忽略": IGNORE}
 

@@ -67,7 +67,7 @@ def required_account(options: Options) -> "Account":
 
 
 def day(text: str) -> date:
-    from qd_sheets.spelling import parse_date
+    from qd_text.dates import parse_date
 
     if found := parse_date(text):
         return found

@@ -25,7 +25,7 @@ class Exit(IntEnum):
     INTERRUPTED = 130
 
 
-def say(*lines: str) -> None:
+def write_lines(*lines: str) -> None:
     print(_CONTROL.sub(" ", "\n".join(lines)))
 
 
@@ -46,7 +46,7 @@ def write(content: bytes, path: Path | None) -> None:
     """To the file, or to standard output if there is none."""
     if path is None:
         if sys.stdout.isatty():
-            say(content.decode("utf-8-sig").replace("\r\n", "\n").rstrip())
+            write_lines(content.decode("utf-8-sig").replace("\r\n", "\n").rstrip())
         else:
             sys.stdout.buffer.write(content)
         return

@@ -16,7 +16,7 @@ from quotedispatch.cli.arguments import (
 )
 from quotedispatch.cli.commands.bills import add_bill_options, bill_options_of
 from quotedispatch.cli.commands.runs import show_result
-from quotedispatch.cli.output import Exit, say, say_json
+from quotedispatch.cli.output import Exit, say_json, write_lines
 
 if TYPE_CHECKING:
     from qd_runtime.accounts import AssetHistory
@@ -66,7 +66,7 @@ def promote(dispatch: QuoteDispatch, options: Options) -> int:
         bill_options=bill_options_of(options) if options.bill else None,
         leave_out=options.leave_out,
     )
-    say_json(promotion) if options.json else say(*promotion_lines(promotion))
+    say_json(promotion) if options.json else write_lines(*promotion_lines(promotion))
     return Exit.DONE if promotion.promoted else Exit.DIFFERENCES
 
 
@@ -78,7 +78,7 @@ def current(dispatch: QuoteDispatch, options: Options) -> int:
 def withdraw(dispatch: QuoteDispatch, options: Options) -> int:
     """Stop a run's tariff from being its account's current one."""
     result = dispatch.withdraw(options.run, by=options.by)
-    say_json(result) if options.json else say(f"The tariff of run {result.run_id[:8]} is withdrawn.")
+    say_json(result) if options.json else write_lines(f"The tariff of run {result.run_id[:8]} is withdrawn.")
     return Exit.DONE
 
 
@@ -87,7 +87,7 @@ def list_assets(dispatch: QuoteDispatch, options: Options) -> int:
     from quotedispatch.cli.views.assets import asset_list
 
     histories = dispatch.assets()
-    say_json(histories) if options.json else say(*asset_list(histories))
+    say_json(histories) if options.json else write_lines(*asset_list(histories))
     return Exit.DONE
 
 
@@ -96,7 +96,7 @@ def show_asset(dispatch: QuoteDispatch, options: Options) -> int:
     from quotedispatch.cli.views.assets import asset_lines
 
     view = dispatch.asset(required_account(options), options.version)
-    say_json(view) if options.json else say(*asset_lines(view))
+    say_json(view) if options.json else write_lines(*asset_lines(view))
     return Exit.DONE
 
 
@@ -120,5 +120,5 @@ def revoke(dispatch: QuoteDispatch, options: Options) -> int:
 def _show_history(found: AssetHistory, options: Options) -> int:
     from quotedispatch.cli.views.assets import history_lines
 
-    say_json(found) if options.json else say(*history_lines(found))
+    say_json(found) if options.json else write_lines(*history_lines(found))
     return Exit.DONE

@@ -16,7 +16,7 @@ from quotedispatch.cli.arguments import (
     add_command,
     output_file,
 )
-from quotedispatch.cli.output import Exit, say, say_json, tell, write
+from quotedispatch.cli.output import Exit, say_json, tell, write, write_lines
 
 if TYPE_CHECKING:
     from qd_bills.options import BillOptions
@@ -64,14 +64,14 @@ def check_bill(dispatch: QuoteDispatch, options: Options) -> int:
     report, workbook = dispatch.check_bill(
         account or options.run, options.bill, bill_options_of(options), workbook=bool(output), progress=tell
     )
-    say_json(report) if options.json else say(report.describe())
+    say_json(report) if options.json else write_lines(report.describe())
     if workbook:
         write(workbook, output)
     return Exit.DONE if report.is_clean else Exit.DIFFERENCES
 
 
 def _amount(text: str) -> Decimal:
-    from qd_sheets.spelling import parse_number
+    from qd_text.numbers import parse_number
 
     if (amount := parse_number(text)) is not None and amount >= 0:
         return amount

@@ -9,7 +9,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, TypeAlias
 
 from quotedispatch.cli.arguments import Options, Subcommands
-from quotedispatch.cli.output import Exit, say, say_json, tell
+from quotedispatch.cli.output import Exit, say_json, tell, write_lines
 
 if TYPE_CHECKING:
     from qd_gateway.tokens import Tokens
@@ -56,7 +56,7 @@ async def make_token(keeper: Keeper, options: Options) -> None:
     """Make a token, read-only unless told otherwise. It is shown once."""
     grant = await keeper.make_token(options.name, options.role)
     tell(f"The {grant.role} token of {grant.name}. Keep it now: it cannot be shown again.")
-    say_json(grant) if options.json else say(grant.token)
+    say_json(grant) if options.json else write_lines(grant.token)
 
 
 async def list_tokens(keeper: Keeper, options: Options) -> None:
@@ -66,13 +66,13 @@ async def list_tokens(keeper: Keeper, options: Options) -> None:
         f"{token.made_at:%Y-%m-%d}  {'revoked' if token.revoked_at else token.role:9}  {token.name}"
         for token in found
     ]
-    say_json(found) if options.json else say(*lines or ["No token is stored."])
+    say_json(found) if options.json else write_lines(*lines or ["No token is stored."])
 
 
 async def revoke_token(keeper: Keeper, options: Options) -> None:
     """Revoke a token, from its next request on."""
     revoked = await keeper.revoke_token(options.name)
-    say_json(revoked) if options.json else say(f"The token of {revoked.name} is revoked.")
+    say_json(revoked) if options.json else write_lines(f"The token of {revoked.name} is revoked.")
 
 
 def _add_token_command(

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from qd_errors import BadInput
 from quotedispatch.cli.arguments import Options, Subcommands, account_of, add_account, add_by, add_command
-from quotedispatch.cli.output import Exit, say, say_json, write
+from quotedispatch.cli.output import Exit, say_json, write, write_lines
 
 if TYPE_CHECKING:
     from qd_runtime.proposals import Proposal
@@ -49,7 +49,7 @@ def doctor(options: Options) -> int:
     from quotedispatch.cli.views.models import checkup_lines
 
     checkups = asyncio.run(check_models(settings))
-    say_json(checkups) if options.json else say(*checkup_lines(checkups))
+    say_json(checkups) if options.json else write_lines(*checkup_lines(checkups))
     return Exit.DIFFERENCES if any(checkup.fault for checkup in checkups) else Exit.DONE
 
 
@@ -58,7 +58,7 @@ def list_rules(dispatch: QuoteDispatch, options: Options) -> int:
     from quotedispatch.cli.views.models import rule_list
 
     rules = dispatch.rules(status=options.status)
-    say_json(rules) if options.json else say(*rule_list(rules))
+    say_json(rules) if options.json else write_lines(*rule_list(rules))
     return Exit.DONE
 
 
@@ -67,7 +67,7 @@ def replay(dispatch: QuoteDispatch, options: Options) -> int:
     from quotedispatch.cli.views.models import replay_lines
 
     rule = dispatch.replay_rule(options.rule)
-    say_json(rule) if options.json else say(*replay_lines(rule))
+    say_json(rule) if options.json else write_lines(*replay_lines(rule))
     return Exit.DIFFERENCES if rule.replay and rule.replay.differing else Exit.DONE
 
 
@@ -93,5 +93,5 @@ def examples(dispatch: QuoteDispatch, options: Options) -> int:
 
 
 def _decided(rule: Proposal, options: Options) -> int:
-    say_json(rule) if options.json else say(f"Rule {rule.id} is {rule.status}.")
+    say_json(rule) if options.json else write_lines(f"Rule {rule.id} is {rule.status}.")
     return Exit.DONE

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Literal
 
 from qd_errors import BadInput
 from quotedispatch.cli.arguments import Options, Subcommands, add_command, day, output_file
-from quotedispatch.cli.output import Exit, say, say_json, tell, write
+from quotedispatch.cli.output import Exit, say_json, tell, write, write_lines
 
 if TYPE_CHECKING:
     from qd_operations.prices import ExportForm
@@ -54,7 +54,7 @@ def rate(dispatch: QuoteDispatch, options: Options) -> int:
     if options.json:
         say_json(priced)
         return Exit.DONE
-    say(
+    write_lines(
         f"No price: {priced.reason}" if priced.price is None else f"{priced.price} {priced.currency}",
         *(
             f"  {step.text}" + (f"  [{' '.join(step.cells)}]" if step.cells else "")
@@ -82,7 +82,7 @@ def export(dispatch: QuoteDispatch, options: Options) -> int:
 def diff(dispatch: QuoteDispatch, options: Options) -> int:
     """Show which prices moved between two runs. The status is 1 if any did."""
     changes = dispatch.diff(options.old, options.new, draft=options.draft)
-    say_json(changes) if options.json else say(*changes.lines())
+    say_json(changes) if options.json else write_lines(*changes.lines())
     differs = changes.moves or changes.added or changes.removed or changes.terms
     return Exit.DIFFERENCES if differs else Exit.DONE
 

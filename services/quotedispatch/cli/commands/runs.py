@@ -16,7 +16,7 @@ from quotedispatch.cli.arguments import (
     add_command,
     day,
 )
-from quotedispatch.cli.output import Exit, say, say_json, tell
+from quotedispatch.cli.output import Exit, say_json, tell, write_lines
 
 if TYPE_CHECKING:
     from qd_operations.results import RunResult
@@ -104,7 +104,7 @@ def runs(dispatch: QuoteDispatch, options: Options) -> int:
     found = dispatch.runs(
         account=account_of(options), status=options.status, before=options.before, limit=options.limit
     )
-    say_json(found) if options.json else say(*run_list(found))
+    say_json(found) if options.json else write_lines(*run_list(found))
     return Exit.DONE
 
 
@@ -118,14 +118,14 @@ def review(dispatch: QuoteDispatch, options: Options) -> int:
     from quotedispatch.cli.views.review import review_lines
 
     found = dispatch.review(options.run)
-    say_json(found) if options.json else say(*review_lines(found))
+    say_json(found) if options.json else write_lines(*review_lines(found))
     return Exit.DONE
 
 
 def cancel(dispatch: QuoteDispatch, options: Options) -> int:
     """End a run that is at work or waiting."""
     result = dispatch.cancel(options.run, by=options.by)
-    say_json(result) if options.json else say(f"Run {result.run_id[:8]} is cancelled.")
+    say_json(result) if options.json else write_lines(f"Run {result.run_id[:8]} is cancelled.")
     return Exit.DONE
 
 
@@ -144,7 +144,7 @@ def show_result(result: RunResult, options: Options, *, whole: bool = False) -> 
     else:
         from quotedispatch.cli.views.runs import result_lines
 
-        say(*result_lines(result, whole=whole))
+        write_lines(*result_lines(result, whole=whole))
     return Exit.DONE
 
 
@@ -160,7 +160,7 @@ def _ask_in_place(dispatch: QuoteDispatch, result: RunResult) -> RunResult:
 
     while result.questions:
         question = result.questions[0]
-        say("", *question_lines(question))
+        write_lines("", *question_lines(question))
         try:
             text = (
                 input("  (Enter alone: the suggestion, or else answer later) > ").strip()
@@ -185,7 +185,7 @@ def _progress(event: Event) -> None:
 
 
 def _recipe_text(path: Path) -> bytes:
-    from qd_recipe.language import MAX_RECIPE_BYTES
+    from qd_recipe.draft import MAX_RECIPE_BYTES
 
     try:
         with path.open("rb") as file:

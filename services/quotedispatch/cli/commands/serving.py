@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from qd_errors import BadInput
 from quotedispatch.cli.arguments import Options, Subcommands
-from quotedispatch.cli.output import Exit, say, say_json
+from quotedispatch.cli.output import Exit, say_json, write_lines
 
 if TYPE_CHECKING:
     import argparse
@@ -70,7 +70,7 @@ async def list_dead_letters(options: Options) -> None:
         f"{letter.type or letter.subject}: {' '.join(letter.cause.split())}"
         for letter in letters
     ]
-    say_json(letters) if options.json else say(*lines or ["There are no dead letters."])
+    say_json(letters) if options.json else write_lines(*lines or ["There are no dead letters."])
 
 
 async def replay_dead_letters(options: Options) -> None:
@@ -80,14 +80,14 @@ async def replay_dead_letters(options: Options) -> None:
     async with _cluster() as cluster:
         for number in options.numbers:
             letter = await replay(cluster, number)
-            say(f"Replayed {number}" + (f", of run {letter.run_id[:8]}." if letter.run_id else "."))
+            write_lines(f"Replayed {number}" + (f", of run {letter.run_id[:8]}." if letter.run_id else "."))
 
 
 async def print_asyncapi(_: Options) -> None:
     """Print the AsyncAPI document of the NATS subjects."""
     from qd_cluster.asyncapi import asyncapi
 
-    say(json.dumps(asyncapi(), indent=2))
+    write_lines(json.dumps(asyncapi(), indent=2))
 
 
 def _cluster() -> AbstractAsyncContextManager[Cluster]:

@@ -8,7 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from qd_tariff import place_words as words
+from qd_text.places import spellings as words
 
 Kind = Literal["province", "city", "district", "country", "zone", "others", "unknown"]
 

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from qd_errors import BadInput
-from qd_tariff.weights import parse_weight, show_weight, unit_in
+from qd_text.weights import parse_weight, show_weight, unit_in
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,8 @@ import re
 from decimal import Decimal
 
 from qd_errors import BadInput
-from qd_sheets.spelling import fold, parse_number
+from qd_text.numbers import parse_number
+from qd_text.spelling import fold
 
 KILOGRAM = Decimal(1000)
 POUND = Decimal("453.59237")

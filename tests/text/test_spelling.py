@@ -7,7 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from qd_sheets.columns import dates, numbers, unreadable
-from qd_sheets.spelling import fold, parse_date, parse_number
+from qd_text.dates import parse_date
+from qd_text.numbers import parse_number
+from qd_text.spelling import fold
 
 
 @pytest.mark.parametrize(

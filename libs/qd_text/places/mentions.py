@@ -5,10 +5,10 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from qd_sheets.spelling import fold
-from qd_tariff import place_words as words
-from qd_tariff.gazetteer import Entry, Place, gazetteer, splits_word
-from qd_tariff.zones import zones_at
+from qd_text.places import spellings as words
+from qd_text.places.gazetteer import Entry, Place, gazetteer, splits_word
+from qd_text.places.zone_names import zones_at
+from qd_text.spelling import fold
 
 __all__ = ["ALL_OTHERS", "EVERYWHERE", "Mention", "Place", "find_places", "place_named", "split_places"]
 

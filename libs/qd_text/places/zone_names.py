@@ -2,7 +2,7 @@
 
 import re
 
-from qd_tariff.gazetteer import Place
+from qd_text.places.gazetteer import Place
 
 _DIGITS = "一二三四五六七八九"
 _LABEL = r"(?:\d{1,3}[a-z]?|[a-z])(?![a-z\d]|\.\d)"

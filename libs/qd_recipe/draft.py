@@ -19,7 +19,7 @@ from pydantic import Field, JsonValue, ValidationError, model_validator
 
 from qd_errors import BadInput, TooLarge
 from qd_recipe.references import Amount, Area, Pointer, Reference, Spot
-from qd_tariff.rows import Record
+from qd_tariff.records import Record
 
 MAX_RECIPE_BYTES = 256 * 1024
 MONEY_FIELDS = ("price", "first_price", "step_price", "rate", "minimum")

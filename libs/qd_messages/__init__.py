@@ -1,0 +1,16 @@
+"""Everything that a person is told: a code with values, worded in `catalogue/` in each language."""
+
+from qd_messages.language import LANGUAGES, Language, current_language, language_named, speaking
+from qd_messages.sentence import Sentence, joined, say, verbatim
+
+__all__ = [
+    "LANGUAGES",
+    "Language",
+    "Sentence",
+    "current_language",
+    "joined",
+    "language_named",
+    "say",
+    "speaking",
+    "verbatim",
+]

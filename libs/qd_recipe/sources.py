@@ -1,0 +1,148 @@
+"""Where each part of a full recipe came from. In JSON a source is short text, parsed once."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Generic, Literal, NamedTuple, Self, TypeVar, cast
+
+from pydantic import GetCoreSchemaHandler
+from pydantic_core import CoreSchema, core_schema
+
+from qd_sheets.cells import Cell, address_of, position_of
+
+Value = TypeVar("Value")
+Origin = Literal["answer", "convention", "option", "author"]
+
+_CELL = r"(comment:)?(?:'((?:[^']|'')+)'!|(\w+)!)?([A-Z]{1,3}[0-9]+)(?:#([0-9]+))?"
+_FACTOR = re.compile(rf"([-+*]?)({_CELL})")
+
+
+class _WrittenAsText:
+    __slots__ = ()
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        raise NotImplementedError
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, _source: type, _handler: GetCoreSchemaHandler) -> CoreSchema:
+        return core_schema.no_info_plain_validator_function(
+            lambda given: given if isinstance(given, cls) else cls.parse(str(given)),
+            json_schema_input_schema=core_schema.str_schema(),
+            serialization=core_schema.to_string_ser_schema(when_used="always"),
+        )
+
+
+@dataclass(frozen=True, slots=True)
+class CellSource(_WrittenAsText):
+    """`C4`, `A24#2` for its second number, `Terms!A3` on another worksheet, or `comment:B4#1`."""
+
+    row: int
+    column: int
+    nth: int = 0
+    worksheet: str = ""
+    in_comment: bool = False
+
+    @classmethod
+    def of(cls, cell: Cell, nth: int = 0, worksheet: str = "", *, in_comment: bool = False) -> Self:
+        return cls(cell.row, cell.column, nth, worksheet, in_comment)
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        found = re.fullmatch(_CELL, text)
+        if not found:
+            raise ValueError(f"{text!r} is not a cell such as C4, A24#2 or Terms!A3")
+        comment, quoted_name, name, address, nth = found.groups("")
+        return cls(
+            *position_of(address), int(nth or 0), quoted_name.replace("''", "'") or name, bool(comment)
+        )
+
+    @property
+    def address(self) -> str:
+        """As a question lists it, and as `Quote.get` takes it."""
+        within = address_of(self.row, self.column)
+        return f"{self.worksheet}!{within}" if self.worksheet else within
+
+    def __str__(self) -> str:
+        text = address_of(self.row, self.column)
+        if re.fullmatch(r"\w+", self.worksheet):
+            text = f"{self.worksheet}!{text}"
+        elif self.worksheet:
+            text = "'" + self.worksheet.replace("'", "''") + f"'!{text}"
+        if self.in_comment:
+            text = f"comment:{text}"
+        return f"{text}#{self.nth}" if self.nth else text
+
+
+@dataclass(frozen=True, slots=True)
+class NamedSource(_WrittenAsText):
+    """`answer:q1`, `convention:rounds_up`, `option:currency`, or `author:C3`: an author's word on C3."""
+
+    origin: Origin
+    name: str = ""
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        found = re.fullmatch("(answer|convention|option|author):(.*)", text)
+        if not found:
+            raise ValueError(f"{text!r} is not an answer, a convention, an option or an author's word")
+        return cls(cast(Origin, found[1]), found[2])
+
+    def __str__(self) -> str:
+        return f"{self.origin}:{self.name}"
+
+
+Source = CellSource | NamedSource
+
+
+class Stated(NamedTuple, Generic[Value]):
+    value: Value
+    source: Source
+
+
+class Term(NamedTuple):
+    factors: tuple[CellSource, ...]
+    is_subtracted: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Sum(_WrittenAsText):
+    """Money, which is never a literal: a sum of products of numbers in cells, such as `G4+I3#1*B20`."""
+
+    terms: tuple[Term, ...]
+
+    @classmethod
+    def of(cls, *factors: CellSource, is_subtracted: bool = False) -> Self:
+        return cls((Term(factors, is_subtracted),))
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        return cls(_terms_in(text))
+
+    @property
+    def cells(self) -> list[CellSource]:
+        return [factor for term in self.terms for factor in term.factors]
+
+    def __add__(self, other: Self) -> Self:
+        return type(self)(self.terms + other.terms)
+
+    def __str__(self) -> str:
+        signed = (
+            ("-" if term.is_subtracted else "+") + "*".join(map(str, term.factors)) for term in self.terms
+        )
+        return "".join(signed).removeprefix("+")
+
+
+@lru_cache(maxsize=1 << 14)
+def _terms_in(text: str) -> tuple[Term, ...]:
+    factors = list(_FACTOR.finditer(text))
+    if not factors or "".join(found[0] for found in factors) != text or text.startswith("*"):
+        raise ValueError(f"{text!r} is not a sum of products of cells")
+    terms: list[Term] = []
+    for found in factors:
+        cell = CellSource.parse(found[2])
+        if found[1] == "*":
+            terms[-1] = terms[-1]._replace(factors=(*terms[-1].factors, cell))
+        else:
+            terms.append(Term((cell,), is_subtracted=found[1] == "-"))
+    return tuple(terms)

@@ -1,0 +1,1 @@
+"""Places by name: provinces, cities, countries and zones."""

@@ -1,0 +1,84 @@
+import ast
+import copy
+import pickle
+import re
+from pathlib import Path
+from string import Formatter
+
+import pytest
+
+from qd_messages import LANGUAGES, Sentence, joined, say, speaking
+from qd_messages.templates import areas, templates_of
+from qd_tariff.records import Record
+
+ROOT = Path(__file__).parents[2]
+TEMPLATES = {f"{area}.{name}": entry for area in areas() for name, entry in templates_of(area).items()}
+
+
+def fields_of(template):
+    return {field for _, field, _, _ in Formatter().parse(template) if field}
+
+
+def calls_of_say():
+    for path in [*ROOT.glob("libs/**/*.py"), *ROOT.glob("services/**/*.py")]:
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            is_say = isinstance(node, ast.Call) and getattr(node.func, "id", "") == "say"
+            if is_say and isinstance(node.args[0], ast.Constant):
+                yield node.args[0].value, {keyword.arg for keyword in node.keywords}
+
+
+def test_every_message_is_worded_in_every_language():
+    assert [code for code, entry in TEMPLATES.items() if set(entry) != set(LANGUAGES)] == []
+
+
+def test_no_chinese_wording_is_english_prose():
+    prose = re.compile(r"(?:\b[a-z]{2,} ){4}")
+    unquoted = {code: re.sub("`.*?`|“.*?”", "", entry["zh"]) for code, entry in TEMPLATES.items()}
+    assert [code for code, text in unquoted.items() if prose.search(text)] == []
+
+
+def test_every_code_in_the_source_is_in_the_catalogue_and_gets_its_values():
+    calls = list(calls_of_say())
+    assert [code for code, _ in calls if code not in TEMPLATES] == []
+    lacking = [
+        (code, language)
+        for code, given in calls
+        for language in LANGUAGES
+        if None not in given and not fields_of(TEMPLATES[code][language]) <= given
+    ]
+    assert lacking == []
+
+
+class Told(Record):
+    reason: Sentence
+
+
+NESTED = joined(
+    [say("general.and_more", names=["北京", say("general.quoted", words="{x}", cells="A1")], count=1200)]
+)
+
+
+def test_a_sentence_is_english_as_text_and_worded_for_whoever_reads_it():
+    assert NESTED == "北京, “{x}” (A1) and 1,200 more"
+    assert Told(reason=NESTED).model_dump(mode="json") == {"reason": str(NESTED)}
+    with speaking("zh"):
+        assert Told(reason=NESTED).model_dump(mode="json") == {
+            "reason": "北京、“{x}”（A1）等（另有 1,200 个）"
+        }
+
+
+@pytest.mark.parametrize(
+    "carry",
+    [
+        lambda told: Told.model_validate_json(told.model_dump_json(round_trip=True)),
+        lambda told: pickle.loads(pickle.dumps(told)),
+        copy.deepcopy,
+    ],
+)
+def test_a_sentence_keeps_its_code_wherever_it_is_carried(carry):
+    assert carry(Told(reason=NESTED)).reason.worded("zh") == NESTED.worded("zh")
+
+
+def test_a_stored_code_that_the_catalogue_has_lost_stays_in_english():
+    stored = {"reason": {"code": "general.gone", "values": {}, "english": "as it was"}}
+    assert Told.model_validate(stored).reason.worded("zh") == "as it was"
