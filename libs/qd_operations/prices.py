@@ -1,24 +1,18 @@
-"""Using a run's tariff: pricing parcels, exporting, comparing, and checking a bill."""
+"""Using a run's tariff: pricing parcels, exporting and comparing."""
 
 import asyncio
-from collections.abc import Callable
 from datetime import date
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal, NamedTuple
+from typing import Literal, NamedTuple
 
-from qd_errors import NotFound, WrongState
+from qd_errors import WrongState
 from qd_operations.requesting import Requester
 from qd_operations.upload import File, as_upload
-from qd_runtime.accounts import Account
 from qd_runtime.runs import Run
-from qd_runtime.tariffs import standing_runs, tariff_of
+from qd_runtime.tariffs import tariff_of
 from qd_tariff.diff import TariffDiff, diff
 from qd_tariff.rating import Parcel, Rater, Rating
 from qd_tariff.rows import Tariff
-
-if TYPE_CHECKING:
-    from qd_bills.options import BillOptions
-    from qd_bills.report import BillReport
 
 ExportForm = Literal["json", "csv", "xlsx"]
 
@@ -33,12 +27,6 @@ class Priced(Rating):
 class PricedParcels(NamedTuple):
     csv: bytes
     cautions: list[str]
-
-
-class CheckedBill(NamedTuple):
-    report: "BillReport"
-    # The differences as an xlsx for the courier, if it was asked for.
-    workbook: bytes | None
 
 
 class PriceOperations(Requester):
@@ -69,43 +57,6 @@ class PriceOperations(Requester):
     async def diff(self, old: str, new: str, *, draft: bool = False) -> TariffDiff:
         (_, before), (_, after) = await self._tariff(old, draft), await self._tariff(new, draft)
         return await asyncio.to_thread(diff, before, after)
-
-    async def check_bill(
-        self,
-        priced_by: str | Account,
-        bill: File,
-        options: "BillOptions | None" = None,
-        *,
-        workbook: bool = False,
-        progress: Callable[[str], None] | None = None,
-    ) -> CheckedBill:
-        """Price each line by a run's tariff, or by the account's tariff on the line's date."""
-        from qd_bills.check import check_bill
-        from qd_bills.options import BillOptions
-
-        upload = as_upload(bill)
-        runs = await self._runs_of(priced_by)
-        check = await asyncio.to_thread(
-            check_bill,
-            [await self._tariff_of(run, draft=False) for run in runs],
-            upload.source,
-            upload.filename,
-            options or BillOptions(),
-            by_date=isinstance(priced_by, Account),
-            progress=progress,
-        )
-        report = check.report.model_copy(update={"cautions": [*check.report.cautions, *_cautions(runs)]})
-        return CheckedBill(report, await asyncio.to_thread(check.workbook) if workbook else None)
-
-    async def _runs_of(self, priced_by: str | Account) -> list[Run]:
-        if isinstance(priced_by, str):
-            return [await self.store.run_starting(priced_by)]
-        current_on: dict[date | None, Run] = {}
-        async for run in standing_runs(self.store, priced_by):
-            current_on.setdefault(run.effective, run)
-        if not current_on:
-            raise NotFound(f"{priced_by} has no confirmed tariff")
-        return list(reversed(current_on.values()))
 
     async def _rater(self, run: Run, draft: bool) -> Rater:
         """Parcels come in a row, and setting up a tariff takes longer than pricing one."""

@@ -13,8 +13,9 @@ from pydantic import BaseModel
 from qd_errors import BadInput, NotAllowed, NotFound
 from qd_gateway.tokens import Grant, Issued, Role
 from qd_gateway.wire import BillChecked, RatedTable
+from qd_operations.bills import CheckedBill
 from qd_operations.operations import Operations
-from qd_operations.prices import CheckedBill, PricedParcels
+from qd_operations.prices import PricedParcels
 from qd_operations.results import Promotion, RunResult
 from qd_operations.upload import File
 from qd_runtime.accounts import Account

@@ -1,0 +1,62 @@
+"""Checking a courier's bill."""
+
+import asyncio
+from collections.abc import Callable
+from datetime import date
+from typing import TYPE_CHECKING, NamedTuple
+
+from qd_errors import NotFound
+from qd_operations.prices import PriceOperations, _cautions
+from qd_operations.upload import File, as_upload
+from qd_runtime.accounts import Account
+from qd_runtime.runs import Run
+from qd_runtime.tariffs import standing_runs
+
+if TYPE_CHECKING:
+    from qd_bills.options import BillOptions
+    from qd_bills.report import BillReport
+
+
+class CheckedBill(NamedTuple):
+    report: "BillReport"
+    # The differences as an xlsx for the courier, if it was asked for.
+    workbook: bytes | None
+
+
+class BillOperations(PriceOperations):
+    async def check_bill(
+        self,
+        priced_by: str | Account,
+        bill: File,
+        options: "BillOptions | None" = None,
+        *,
+        workbook: bool = False,
+        progress: Callable[[str], None] | None = None,
+    ) -> CheckedBill:
+        """Price each line by a run's tariff, or by the account's tariff on the line's date."""
+        from qd_bills.check import check_bill
+        from qd_bills.options import BillOptions
+
+        upload = as_upload(bill)
+        runs = await self._runs_of(priced_by)
+        check = await asyncio.to_thread(
+            check_bill,
+            [await self._tariff_of(run, draft=False) for run in runs],
+            upload.source,
+            upload.filename,
+            options or BillOptions(),
+            by_date=isinstance(priced_by, Account),
+            progress=progress,
+        )
+        report = check.report.model_copy(update={"cautions": [*check.report.cautions, *_cautions(runs)]})
+        return CheckedBill(report, await asyncio.to_thread(check.workbook) if workbook else None)
+
+    async def _runs_of(self, priced_by: str | Account) -> list[Run]:
+        if isinstance(priced_by, str):
+            return [await self.store.run_starting(priced_by)]
+        current_on: dict[date | None, Run] = {}
+        async for run in standing_runs(self.store, priced_by):
+            current_on.setdefault(run.effective, run)
+        if not current_on:
+            raise NotFound(f"{priced_by} has no confirmed tariff")
+        return list(reversed(current_on.values()))
