@@ -1,0 +1,1 @@
+"""The words outside the price cells: each clause is read whole, is plainly harmless, or is shown."""
