@@ -9,6 +9,8 @@ from qd_text.numbers import DOUBTFUL_MARK, respelled
 
 ERROR_VALUES = frozenset({"#REF!", "#N/A", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!"})
 
+NO_VALUE = "a formula saved without its value"
+
 Position = tuple[int, int]
 
 
@@ -57,7 +59,8 @@ class Assembly:
                 f"cell {cell.address}", len(cell.text), limits.MAX_CELL_CHARACTERS, "characters"
             )
         self.cells[cell.row, cell.column] = cell
-        self.check_count(len(self.cells))
+        if len(self.cells) > self.most_cells:
+            self.check_count(len(self.cells))
 
     def check_count(self, cells: int) -> None:
         if cells > self.most_cells:
@@ -71,7 +74,10 @@ class Assembly:
             return merge_at[position][:2] if position in merge_at else position
 
         # A value left under a merge is one that nobody sees.
-        cells = {position: cell for position, cell in self.cells.items() if anchor(position) == position}
+        cells = dict(self.cells)
+        for position in merge_at:
+            if anchor(position) != position:
+                cells.pop(position, None)
         cells |= dict(_respelled_cells(cells))
         for position, comment in self.comments:
             if comment.strip():
@@ -85,6 +91,8 @@ class Assembly:
 
     def _clipped_merges(self) -> tuple[Merge, ...]:
         """Merges end where the cells end, so one down a whole column costs nothing."""
+        if not self.merges:
+            return ()
         bottom = max((row for row, _ in self.cells), default=0)
         right = max((column for _, column in self.cells), default=0)
         merges = {

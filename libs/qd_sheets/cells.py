@@ -19,6 +19,7 @@ def column_letters(column: int) -> str:
     return letters
 
 
+@lru_cache(maxsize=1024)
 def column_number(letters: str) -> int:
     number = 0
     for letter in letters:
@@ -104,6 +105,11 @@ class Sheet:
                     for column in range(merge.left, merge.right + 1):
                         grid[row, column] = anchor
         return grid
+
+    @cached_property
+    def recognised(self) -> bool:
+        """Whether any of its text was recognised in a picture, and so may hold a wrong digit."""
+        return any(cell.confidence is not None for cell in self.cells)
 
     def at(self, row: int, column: int) -> Cell | None:
         """The cell that shows at this position: inside a merge, that is its top left cell."""

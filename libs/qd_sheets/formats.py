@@ -1,32 +1,32 @@
-"""A stored number as its number format shows it, but never rounded."""
+"""A stored number with the unit and scale of its number format. Its rounding is kept apart."""
 
 import math
 import re
 from datetime import datetime, timedelta
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Decimal
 from functools import lru_cache
 from typing import NamedTuple
 
 from qd_sheets.cells import Cell
+from qd_sheets.styles import Style
 
 EPOCH_1900, EPOCH_1904 = datetime(1899, 12, 30), datetime(1904, 1, 1)
 DECIMAL_PLACES = 10
 
-# The built-in formats that change what a number means. 27 to 36 and 50 to 58 are East Asian dates.
+# The built-in formats that scale or round a number. 27 to 36 and 50 to 58 are East Asian dates.
 BUILT_IN = {
-    **dict.fromkeys((9, 10), "0%"),
+    **dict.fromkeys((1, 3, 5, 6, 37, 38), "0"),
+    **dict.fromkeys((2, 4, 7, 8, 39, 40), "0.00"),
+    9: "0%",
+    10: "0.00%",
     **dict.fromkeys((*range(14, 23), *range(27, 37), 45, 46, 47, *range(50, 59)), "yyyy-mm-dd"),
-    **dict.fromkeys((41, 42, 43, 44), '0;-0;"-"'),
+    **dict.fromkeys((41, 42), '0;-0;"-"'),
+    **dict.fromkeys((43, 44), '0.00;-0.00;"-"'),
 }
 
 _TOKEN = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].|general|g/通用格式|e[-+]|.', re.IGNORECASE | re.DOTALL)
 _MEASURE = re.compile(r" *[(（]?(kgs?|g|lbs?|oz|[公市]?斤|千?克|吨|磅|万元?)[.)）]? *", re.IGNORECASE)
 _DIGITS = frozenset({"0", "#", "general", "g/通用格式", "@"})
-
-
-class Style(NamedTuple):
-    number_format: str = "General"
-    struck: bool = False
 
 
 class _Section(NamedTuple):
@@ -38,6 +38,8 @@ class _Section(NamedTuple):
     # The power of ten by which the number that shows differs from the one stored.
     exponent: int = 0
     is_date: bool = False
+    # The decimals that it rounds to; None where it shows them all.
+    places: int | None = None
 
 
 def _literal(token: str) -> str:
@@ -72,20 +74,30 @@ def _section(tokens: list[str]) -> _Section:
     after = after.partition("/")[0] if "?" in tokens else after
     if (measure := _MEASURE.fullmatch(after)) and after.strip()[0] in "(（":
         after = measure[1]
-    return _Section(before, after, exponent=_exponent(tokens, digits))
+    return _Section(before, after, exponent=_exponent(tokens, digits), places=_places(lowered))
+
+
+def _places(tokens: list[str]) -> int | None:
+    if not {"0", "#"}.intersection(tokens) or {"e+", "e-", "/", "\\.", '"."'}.intersection(tokens):
+        return None
+    decimals = tokens[tokens.index(".") :] if "." in tokens else []
+    return sum(token in ("0", "#", "?") for token in decimals)
 
 
 @lru_cache(maxsize=1024)
 def _sections(number_format: str) -> list[_Section]:
     groups: list[list[str]] = [[]]
     for token in _TOKEN.findall(number_format[:255] or "General"):
-        if token[:2] in ("[<", "[>", "[="):
-            return [_Section()]
         if token == ";":
             groups.append([])
         else:
             groups[-1].append(token)
-    return [_section(group) for group in groups]
+    sections = [_section(group) for group in groups]
+    if not any(token[:2] in ("[<", "[>", "[=") for group in groups for token in group):
+        return sections
+    # The section depends on the number's size, so only a unit that all of them share is kept.
+    unrounded = {section._replace(places=None) for section in sections[:3]}
+    return list(unrounded) if len(unrounded) == 1 and sections[0].has_digits else [_Section()]
 
 
 def shortest(number: float) -> str:
@@ -104,11 +116,19 @@ def _date_text(days: float, epoch: datetime) -> str:
     return text[11:] if 0 < days < 1 else text
 
 
+def _rounded(digits: str, section: _Section) -> str:
+    """The number as a person sees it, or nothing where the format drops no digit."""
+    if section.places is None or len(digits.partition(".")[2]) <= section.places:
+        return ""
+    rounded = Decimal(digits).quantize(Decimal(10) ** -section.places, ROUND_HALF_UP)
+    return f"{section.before}{rounded:f}{section.after}".strip()
+
+
 def number_cell(row: int, column: int, number: float, style: Style, epoch: datetime) -> Cell:
     if not math.isfinite(number):
         return Cell(row, column, "", fault="#NUM!")
     sections = _sections(style.number_format)
-    section = sections[0]
+    section, shown = sections[0], ""
     if section.is_date and 0 <= number < 2_900_000:
         text = _date_text(number, epoch)
     elif number == 0 and len(sections) > 2 and not sections[2].has_digits:
@@ -116,10 +136,11 @@ def number_cell(row: int, column: int, number: float, style: Style, epoch: datet
     else:
         digits = shortest(number * 10**section.exponent)
         text = (section.before + digits + section.after).strip() if section.has_digits else digits
+        shown = _rounded(digits, section)
     if style.struck:
         return Cell(row, column, "", struck=text)
     # A format such as ;;; or "面议" shows no number, and is a way to hide a price.
-    return Cell(row, column, text, hidden=not section.has_digits)
+    return Cell(row, column, text, hidden=not section.has_digits, shown=shown)
 
 
 def changes_meaning(number_format: str, epoch: datetime) -> bool:

@@ -9,7 +9,8 @@ MAX_UNPACKED_BYTES = 4096 * MEGABYTE
 MAX_WORKSHEETS = 5000
 # A part that is parsed whole: the list of worksheets, the styles, or a quote without its blank cells.
 MAX_PART_BYTES = 128 * MEGABYTE
-MAX_QUOTE_CELLS = 500_000
+# Enough for a zone chart of 165,000 rows and twelve columns.
+MAX_QUOTE_CELLS = 2_000_000
 MAX_MERGED_CELLS = 2_000_000
 MAX_CELL_CHARACTERS = 32_767
 MAX_PICTURE_BYTES = 30 * MEGABYTE

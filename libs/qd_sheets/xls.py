@@ -10,9 +10,11 @@ import xlrd
 from qd_errors import BadInput
 from qd_sheets.assembly import Assembly, text_cell
 from qd_sheets.cells import Cell, Merge, Picture, Worksheet
-from qd_sheets.formats import BUILT_IN, EPOCH_1900, EPOCH_1904, Style, number_cell
+from qd_sheets.formats import BUILT_IN, EPOCH_1900, EPOCH_1904, number_cell
+from qd_sheets.styles import PLAIN, Style, colour_code, styled
 from qd_sheets.xls_pictures import placed_pictures, stored_pictures
 
+_SOLID, _BOLD = 1, 600
 _ENCRYPTED = "it is encrypted; save a copy without the password"
 
 
@@ -40,10 +42,7 @@ class XlsBook:
         hidden = map(bool, self._book._sheet_visibility)
         self.worksheets = list(map(Worksheet, self._book.sheet_names(), hidden))
         self._epoch = EPOCH_1904 if self._book.datemode else EPOCH_1900
-        self._styles = [
-            Style(self._number_format(xf.format_key), self._is_struck(xf.font_index))
-            for xf in self._book.xf_list
-        ]
+        self._styles = list(map(self._style, self._book.xf_list))
 
     def read(self, assembly: Assembly, rows: int | None = None) -> None:
         source = self._book.sheet_by_name(assembly.name)
@@ -53,7 +52,7 @@ class XlsBook:
                 break
             for column, cell in enumerate(source.row(row)):
                 if cell.value != "":
-                    assembly.add(self._cell(source, row, column, cell))
+                    assembly.add(styled(self._cell(source, row, column, cell), self._styles[cell.xf_index]))
         assembly.merges = [
             Merge(top + 1, left + 1, bottom, right) for top, bottom, left, right in source.merged_cells
         ]
@@ -81,17 +80,37 @@ class XlsBook:
         fonts = source.rich_text_runlist_map.get((row, column), [])
         # Runs start at UTF-16 units, of which an emoji has two.
         units = text.encode("utf-16-le")
-        changes = [(0, style.struck), *((2 * start, self._is_struck(font)) for start, font in fonts)]
+        changes = [(0, style.struck), *((2 * start, self._font(font).struck) for start, font in fonts)]
         runs = (
             (units[start:end].decode("utf-16-le", "replace"), struck)
             for (start, struck), (end, _) in pairwise([*changes, (len(units), False)])
         )
         return text_cell(row + 1, column + 1, runs)
 
-    def _is_struck(self, font: int) -> bool:
-        return font < len(self._book.font_list) and bool(self._book.font_list[font].struck_out)
+    def _style(self, stored: xlrd.formatting.XF) -> Style:
+        colours, border, background = self._book.colour_map, stored.border, stored.background
+        lines = (
+            border.top_line_style,
+            border.left_line_style,
+            border.bottom_line_style,
+            border.right_line_style,
+        )
+        is_filled = background.fill_pattern == _SOLID
+        return self._font(stored.font_index)._replace(
+            number_format=self._number_format(stored.format_key),
+            fill=colour_code(colours.get(background.pattern_colour_index)) if is_filled else "",
+            borders="".join(side for side, line in zip("tlbr", lines, strict=True) if line),
+        )
+
+    def _font(self, index: int) -> Style:
+        if index >= len(self._book.font_list):
+            return PLAIN
+        font = self._book.font_list[index]
+        ink = colour_code(self._book.colour_map.get(font.colour_index))
+        return Style(struck=bool(font.struck_out), ink=ink, bold=font.weight >= _BOLD)
 
     def _number_format(self, key: int) -> str:
         stored = self._book.format_map.get(key)
-        # xlrd fills in formats 5 to 8 with dollars, although their currency depends on the reader's country.
-        return BUILT_IN.get(key) or (stored and not 5 <= key <= 8 and stored.format_str) or "General"
+        # Where the file defines no format, xlrd fills in America's, with dollars.
+        is_own = stored and stored.format_str not in (None, xlrd.formatting.std_format_strings.get(key))
+        return str(stored.format_str) if is_own else BUILT_IN.get(key, "General")

@@ -82,7 +82,7 @@ def test_a_file_that_unpacks_past_the_limit():
 @pytest.mark.parametrize(
     ("xml", "cause"),
     [
-        (worksheet("<row><c><v>1</v></c></row>" * (limits.MAX_QUOTE_CELLS + 1)), "500,000 cells"),
+        (worksheet("<row><c><v>1</v></c></row>" * (limits.MAX_QUOTE_CELLS + 1)), "2,000,000 cells"),
         (worksheet(f'<row><c t="str"><v>{"x" * 40_000}</v></c></row>'), "A1 has more than .* characters"),
         (
             worksheet('<row><c r="XFD1048576"><v>1</v></c></row>', after='<mergeCell ref="A1:XFD1048576"/>'),

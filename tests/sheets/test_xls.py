@@ -36,6 +36,15 @@ def test_values_merges_and_hidden_or_struck_content():
     )
 
 
+def test_colours_borders_and_the_files_own_currency():
+    book = xls_book(S=[])
+    look = "font: bold on, colour red; pattern: pattern solid, fore_colour yellow; borders: left thin"
+    book.get_sheet(0).write(0, 0, 4.567, xlwt.easyxf(look, '"¥"#,##0.00'))
+    assert first_sheet(saved(book)).cells == (
+        Cell(1, 1, "¥4.567", fill="FFFF00", ink="FF0000", bold=True, borders="l", shown="¥4.57"),
+    )
+
+
 def test_an_emoji_does_not_shift_what_is_struck_out():
     book = xls_book(S=[])
     book.get_sheet(0).write_rich_text(

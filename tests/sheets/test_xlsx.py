@@ -7,12 +7,13 @@ import pytest
 from openpyxl.cell.rich_text import CellRichText, TextBlock
 from openpyxl.cell.text import InlineFont
 from openpyxl.comments import Comment
-from openpyxl.styles import Font
+from openpyxl.styles import Border, Color, Font, PatternFill, Side
 
+from qd_sheets.assembly import NO_VALUE
 from qd_sheets.cells import Cell, Merge, Picture
 from qd_sheets.workbook import open_workbook
 from qd_sheets.xlsx.package import Package
-from qd_sheets.xlsx.worksheet import NO_VALUE, WorksheetReader
+from qd_sheets.xlsx.worksheet import WorksheetReader
 from tests.sheets.files import (
     LINKS,
     MAIN,
@@ -121,7 +122,41 @@ def test_a_formulas_saved_value_is_read_unless_it_is_a_stand_in(settings, zero):
 def test_a_number_shows_its_format_but_is_not_rounded(value, number_format, text):
     book = xlsx_book(S=[[value]])
     book["S"]["A1"].number_format = number_format
-    assert first_sheet(saved(book)).cells == (Cell(1, 1, text),)
+    assert texts(first_sheet(saved(book))) == {"A1": text}
+
+
+@pytest.mark.parametrize(
+    ("value", "number_format", "text", "shown"),
+    [
+        (2.345, "0.00", "2.345", "2.35"),
+        (2.5, "0.00", "2.5", ""),
+        (1234.5, "[$HKD] #,##0", "HKD 1234.5", "HKD 1235"),
+        (0.12345, "0.0%", "12.345%", "12.3%"),
+        (2.345, "General", "2.345", ""),
+        (7.25, '[<10]"€"0.00;"€"0', "€7.25", ""),
+    ],
+)
+def test_the_rounding_of_a_format_is_kept_apart(value, number_format, text, shown):
+    book = xlsx_book(S=[[value]])
+    book["S"]["A1"].number_format = number_format
+    assert first_sheet(saved(book)).cells == (Cell(1, 1, text, shown=shown),)
+
+
+def test_colours_weight_and_borders():
+    book = xlsx_book(S=[[5, 5, 5]])
+    first, second, third = book["S"][1]
+    first.fill, first.font = PatternFill("solid", "FFFF00"), Font(b=True, color="FFFF0000")
+    first.border = Border(top=Side("thin"), right=Side("thick"))
+    second.fill, second.font = (
+        PatternFill("solid", Color(theme=4, tint=0.7999)),
+        Font(color=Color(indexed=10)),
+    )
+    third.fill, third.font = PatternFill("solid", Color(theme=0)), Font(color="000000")
+    assert first_sheet(saved(book)).cells == (
+        Cell(1, 1, "5", fill="FFFF00", ink="FF0000", bold=True, borders="tr"),
+        Cell(1, 2, "5", fill="theme4+0.79", ink="FF0000"),
+        Cell(1, 3, "5"),
+    )
 
 
 @pytest.mark.parametrize("number_format", [";;;", '"面议"'])
@@ -187,9 +222,9 @@ def test_markup_within_text_does_not_shift_the_shared_texts():
 def test_formatted_blank_rows_are_not_parsed(monkeypatch):
     blanks = "".join(f'<row r="{n}" s="1"><c r="A{n}" s="1"/></row>' for n in range(2, 1_000_000))
     content = raw_xlsx(worksheet(f'{PRICE}{blanks}<row r="1000000"><c r="A1000000"><v>6</v></c></row>'))
-    parsed, parse_row = [], WorksheetReader.parse_row
+    parsed, parse_row = [], WorksheetReader._read_row
     monkeypatch.setattr(
-        WorksheetReader, "parse_row", lambda *arguments: parsed.append(1) or parse_row(*arguments)
+        WorksheetReader, "_read_row", lambda *arguments: parsed.append(1) or parse_row(*arguments)
     )
     assert texts(first_sheet(content)) == {"A1": "5", "A1000000": "6"}
     assert len(parsed) < 10_000
@@ -251,12 +286,7 @@ def test_a_command_can_read_a_workbook_without_heavy_imports(example_sheets):
     script = f"""
 import sys, pathlib
 from qd_sheets.workbook import open_workbook
-from qd_sheets.xlsx.lean import import_cell_parser_alone
-import_cell_parser_alone()
 assert open_workbook(pathlib.Path({str(example_sheets / "may.xlsx")!r}), "may.xlsx").read("报价").cells
-assert not {{"numpy", "PIL", "polars", "chardet", "xlrd", "openpyxl.chart"}} & set(sys.modules)
-import PIL.Image, io, openpyxl
-from qd_tariff.spreadsheet import workbook_bytes
-assert openpyxl.load_workbook(io.BytesIO(workbook_bytes({{"S": [["a"]]}})))["S"]["A1"].font.b
+assert not {{"numpy", "PIL", "polars", "chardet", "xlrd", "openpyxl"}} & set(sys.modules)
 """
     assert subprocess.run([sys.executable, "-c", script], check=False).returncode == 0

@@ -8,11 +8,12 @@ from qd_errors import BadInput
 from qd_sheets import limits
 from qd_sheets.assembly import Assembly, Position
 from qd_sheets.cells import Picture, Worksheet, address_of
-from qd_sheets.formats import BUILT_IN, EPOCH_1900, EPOCH_1904, Style, changes_meaning
+from qd_sheets.formats import EPOCH_1900, EPOCH_1904, changes_meaning
 from qd_sheets.xlsx import overlays
 from qd_sheets.xlsx.package import Package, local_attribute
 from qd_sheets.xlsx.slimming import shared_indexes, slim_blocks
-from qd_sheets.xlsx.strings import SharedStrings, is_struck
+from qd_sheets.xlsx.strings import SharedStrings
+from qd_sheets.xlsx.stylesheet import cell_styles
 from qd_sheets.xlsx.survey import unusual_blocks
 from qd_sheets.xlsx.worksheet import Shared, WorksheetReader
 
@@ -98,21 +99,9 @@ class XlsxBook:
         strings = next(iter(self._package.linked(self._part, "sharedstrings")), None)
         epoch = EPOCH_1904 if self._is_set("workbookPr", "date1904") else EPOCH_1900
         uncalculated = self._is_set("calcPr", "fullCalcOnLoad")
-        return Shared(
-            SharedStrings(self._package, strings), dict(enumerate(self._styles())), epoch, uncalculated
-        )
+        stylesheets = self._package.linked(self._part, "styles")
+        styles = cell_styles(self._package.tree(stylesheets[0])) if stylesheets else []
+        return Shared(SharedStrings(self._package, strings), dict(enumerate(styles)), epoch, uncalculated)
 
     def _is_set(self, tag: str, attribute: str) -> bool:
         return any(element.get(attribute) in ("1", "true") for element in self._root.iterfind("{*}" + tag))
-
-    def _styles(self) -> Iterator[Style]:
-        """Only the number format and the strike-through bear on a price."""
-        for part in self._package.linked(self._part, "styles")[:1]:
-            root = self._package.tree(part)
-            formats: dict[str | None, str] = {str(key): code for key, code in BUILT_IN.items()}
-            for entry in root.iterfind("{*}numFmts/{*}numFmt"):
-                formats[entry.get("numFmtId")] = entry.get("formatCode", "")
-            fonts = root.iterfind("{*}fonts/*")
-            struck = {str(index) for index, font in enumerate(fonts) if any(map(is_struck, font.iter()))}
-            for style in root.iterfind("{*}cellXfs/*"):
-                yield Style(formats.get(style.get("numFmtId"), "General"), style.get("fontId", "0") in struck)

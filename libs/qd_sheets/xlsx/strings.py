@@ -15,9 +15,15 @@ _STRIKE = re.compile(rb'<strike(?! val="(?:0|false)")')
 _ESCAPE = re.compile(r"_x((?![dD][89a-fA-F])[0-9a-fA-F]{4})_")
 
 
-def is_struck(font: Element) -> bool:
-    strike = font.find("{*}strike")
-    return strike is not None and strike.get("val", "1").lower() not in ("0", "false")
+def is_on(font: Element, effect: str) -> bool:
+    """Whether a font has an effect such as `strike` or `b`."""
+    switch = font.find("{*}" + effect)
+    return switch is not None and switch.get("val", "1").lower() not in ("0", "false")
+
+
+def unescaped(text: str) -> str:
+    """The text with each `_x000D_` turned into the character that it stands for."""
+    return _ESCAPE.sub(lambda found: chr(int(found[1], 16)), text)
 
 
 def runs_of(text: Element) -> Runs:
@@ -28,8 +34,8 @@ def runs_of(text: Element) -> Runs:
             runs.append((child.text or "", None))
         elif child.tag.endswith("}r"):
             font = child.find("{*}rPr")
-            runs.append((child.findtext("{*}t", ""), None if font is None else is_struck(font)))
-    return [(_ESCAPE.sub(lambda found: chr(int(found[1], 16)), run), struck) for run, struck in runs]
+            runs.append((child.findtext("{*}t", ""), None if font is None else is_on(font, "strike")))
+    return [(unescaped(run), struck) for run, struck in runs]
 
 
 class SharedStrings:
