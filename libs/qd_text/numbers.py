@@ -4,18 +4,19 @@ import re
 from collections.abc import Collection, Iterable
 from decimal import Decimal
 
+from qd_text.currencies import currency_spellings
 from qd_text.spelling import fold
 
 DOUBTFUL_MARK = ", whose mark may be for decimals or thousands"
 
-_CURRENCY_BEFORE = r"(?:(?:us|hk|nt)?\$|[¥€£]|rmb|cny|usd|eur|gbp|hkd|人民币)"
-_CURRENCY_AFTER = r"(?:[$¥€£]|rmb|cny|usd|eur|gbp|hkd|yuan|元|圆|块|美元|美金|欧元|港币|港元)"
 _POINT_NUMBER = re.compile(
     r"(?:[0-9]{1,18}|[1-9][0-9]{0,2}(?:[, '][0-9]{3}){1,5})(?:\.[0-9]{0,20})?|\.[0-9]{1,20}"
 )
 _COMMA_NUMBER = re.compile(r"(?:[0-9]{1,18}|[1-9][0-9]{0,2}(?:[. '][0-9]{3}){1,5}),[0-9]{1,20}")
+_PLAIN_NUMBER = re.compile(r"[0-9]{1,18}(?:\.[0-9]{1,20})?")
 _AMOUNT = re.compile(
-    rf"([-+]?) ?{_CURRENCY_BEFORE}? ?(-?)([0-9.](?:[0-9., ']{{0,44}}[0-9.])?) ?{_CURRENCY_AFTER}?"
+    r"(?P<sign>[-+]?) ?(?P<before>[^-\d]{0,12}?) ?(?P<minus>-?)"
+    r"(?P<digits>\.?[0-9](?:[0-9., ']{0,44}[0-9])?\.?) ?(?P<after>\D{0,12})"
 )
 # As programs write it, with a sign and a small exponent: 3E5 is more likely a code.
 _SCIENTIFIC = re.compile(r"-?[0-9](?:\.[0-9]{1,20})?e[-+]0[0-9]")
@@ -24,12 +25,19 @@ _EITHER_NUMBER = re.compile(r"\D*[1-9]\d{0,2}([.,])\d{3}\D*")
 
 def parse_number(text: str, *, decimal_comma: bool = False) -> Decimal | None:
     """A text that is one number, with or without a currency. `1,064` is thousands unless `decimal_comma`."""
+    if _PLAIN_NUMBER.fullmatch(text):
+        return Decimal(text)
     if _SCIENTIFIC.fullmatch(fold(text)):
         return Decimal(f"{Decimal(fold(text)):f}")
     found = _AMOUNT.fullmatch(fold(text))
-    if not found or (found[1] and found[2]):
+    if not found or (found["sign"] and found["minus"]):
         return None
-    sign, digits = found[1] + found[2], found[3]
+    before, digits, after = found.group("before", "digits", "after")
+    if digits.startswith(".") and f"{before}." in currency_spellings():
+        before, digits = f"{before}.", digits[1:]
+    if not all(currency in currency_spellings() for currency in (before, after) if currency):
+        return None
+    sign = found["sign"] + found["minus"]
     with_comma = _COMMA_NUMBER.fullmatch(digits)
     if _POINT_NUMBER.fullmatch(digits) and not (with_comma and decimal_comma):
         return Decimal(sign + re.sub("[, ']", "", digits))

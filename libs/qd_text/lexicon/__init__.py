@@ -1,0 +1,53 @@
+"""The one list of words. `LANGUAGE/TOPIC.txt` has lines of `concept: spelling, spelling`.
+
+Spellings are literal and folded. Any file may add to any concept, and a spelling may have several concepts.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+from qd_text.currencies import currency_spellings
+
+# What words are matched by: a Chinese character, a run of other letters, a run of digits, or one mark.
+ATOM = re.compile(r"[\u3400-\u9fff]|[^\W\d_\u3400-\u9fff]+|\d+|[^\s_]|\n")
+
+Atoms = tuple[str, ...]
+
+
+class Lexicon:
+    def __init__(self, entries: Iterator[tuple[str, list[str]]]) -> None:
+        self.spellings: dict[str, list[str]] = defaultdict(list)
+        self.concepts: dict[Atoms, frozenset[str]] = {}
+        self.starts: set[Atoms] = set()
+        for concept, spellings in entries:
+            self.spellings[concept] += spellings
+            for spelling in spellings:
+                atoms = tuple(ATOM.findall(spelling))
+                self.concepts[atoms] = self.concepts.get(atoms, frozenset()) | {concept}
+                self.starts.update(atoms[:length] for length in range(1, len(atoms) + 1))
+
+
+@cache
+def lexicon() -> Lexicon:
+    return Lexicon(_entries())
+
+
+def spellings_of(concept: str) -> list[str]:
+    return lexicon().spellings.get(concept, [])
+
+
+def concepts_of(folded: str) -> frozenset[str]:
+    """The concepts of a text that is one spelling; none for any other."""
+    return lexicon().concepts.get(tuple(ATOM.findall(folded)), frozenset())
+
+
+def _entries() -> Iterator[tuple[str, list[str]]]:
+    yield "currency", list(currency_spellings())
+    for path in sorted(Path(__file__).parent.glob("*/*.txt")):
+        for line in path.read_text(encoding="utf-8").splitlines():
+            if line.strip() and not line.startswith("#"):
+                concept, _, spellings = line.partition(": ")
+                yield concept, spellings.strip().split(", ")

@@ -1,0 +1,153 @@
+"""Text as tokens. Every character but a space is in one, so nothing that is not understood can be lost."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+
+from qd_text.currencies import currency_spellings
+from qd_text.lexicon import ATOM, lexicon
+from qd_text.numbers import parse_number
+from qd_text.numerals import numerals_in
+from qd_text.places.mentions import find_places
+from qd_text.spelling import fold
+from qd_text.units import CENTIMETRES, GRAMS
+from qd_text.values import Token, token_of, values_in
+
+__all__ = ["Token", "Tokens", "text_of", "tokens_in"]
+
+Tokens = tuple[Token, ...]
+
+# As a database names its columns: FirstWeight.
+_COLUMN_NAME = re.compile("[A-Za-z_]{5,40}")
+_WORD_BREAK = re.compile("(?<=[a-z]{2})(?=[A-Z][a-z])")
+# One unknown character costs more than any way of cutting the text into known words.
+_COST_OF_UNKNOWN = 100
+
+
+@lru_cache(maxsize=1 << 14)
+def tokens_in(text: str, *, places: bool = True, lines: bool = True) -> Tokens:
+    """The reading with the fewest unknown characters, and then the fewest tokens.
+
+    Without `places`, their names are unknown words. Without `lines`, a line break is a space, as in a header.
+    """
+    if _COLUMN_NAME.fullmatch(text):
+        text = _WORD_BREAK.sub(" ", text)
+    folded = fold(text) if lines else fold(text).replace("\n", " ")
+    if (value := parse_number(text)) is not None:
+        currency = folded.strip("0123456789.,+- '")
+        codes = currency_spellings().get(currency, ())
+        token = token_of("money" if codes else "number", folded, 0, len(folded))
+        return (token._replace(value=value, currencies=codes),)
+    values = values_in(folded, numerals_in(text))
+    named = _places(folded) if places else []
+    return tuple(_combined(folded, _best_cut(folded, values, [*named, *_words(folded)])))
+
+
+def text_of(tokens: Tokens) -> str:
+    """The tokens' folded text, with one space wherever they stand apart."""
+    pieces = []
+    for before, token in zip((None, *tokens), tokens, strict=False):
+        pieces.append(f" {token.text}" if before and before.end != token.start else token.text)
+    return "".join(pieces)
+
+
+def _places(folded: str) -> list[Token]:
+    return [
+        token_of("place", folded, mention.start, mention.end)._replace(places=mention.places)
+        for mention in find_places(folded)
+    ]
+
+
+def _words(folded: str) -> Iterator[Token]:
+    """Every spelling of the lexicon that is in the text, those that overlap too."""
+    words, atoms = lexicon(), list(ATOM.finditer(folded))
+    for first, atom in enumerate(atoms):
+        spelling: tuple[str, ...] = ()
+        for last in range(first, len(atoms)):
+            spelling += (atoms[last][0],)
+            if spelling not in words.starts:
+                break
+            if concepts := words.concepts.get(spelling):
+                yield _word(token_of("word", folded, atom.start(), atoms[last].end(), *concepts))
+
+
+def _word(token: Token) -> Token:
+    if token.is_a("currency"):
+        return token._replace(currencies=currency_spellings().get(token.text, ()))
+    for concept, sizes in (("weight_unit", GRAMS), ("length_unit", CENTIMETRES)):
+        if units := token.concepts & sizes.keys():
+            return token._replace(concepts=token.concepts | {concept}, unit=sizes[min(units)])
+    return token
+
+
+def _best_cut(folded: str, values: list[Token], names: list[Token]) -> list[Token]:
+    inside_a_value = {at for value in values for at in range(value.start + 1, value.end)}
+    starting: dict[int, dict[int, Token]] = defaultdict(dict)
+    for token in [*values, *names]:
+        if token.start in inside_a_value or token.end in inside_a_value:
+            continue
+        same_span = starting[token.start].get(token.end)
+        starting[token.start][token.end] = (
+            same_span._replace(concepts=same_span.concepts | token.concepts) if same_span else token
+        )
+    # From each position: what the best cut of the rest costs, and its first token.
+    best: dict[int, tuple[int, Token | None]] = {len(folded): (0, None)}
+    for at in reversed(range(len(folded))):
+        if not (atom := ATOM.match(folded, at)):
+            best[at] = best[at + 1]
+            continue
+        unknown = token_of("line_break" if atom[0] == "\n" else "unknown", folded, *atom.span())
+        choices = [(1 + best[end][0], token) for end, token in sorted(starting[at].items(), reverse=True)]
+        choices.append((_COST_OF_UNKNOWN * len(atom[0]) + best[atom.end()][0], unknown))
+        best[at] = min(choices, key=lambda choice: choice[0])
+    cut: list[Token] = []
+    while next_token := best[cut[-1].end if cut else 0][1]:
+        cut.append(next_token)
+    return cut
+
+
+def _combined(folded: str, tokens: list[Token]) -> list[Token]:
+    combined: list[Token] = []
+    for token, following in zip(tokens, [*tokens[1:], None], strict=False):
+        pair = _pair(combined[-1], token, following) if combined else None
+        if pair:
+            start = combined.pop().start
+            token = pair._replace(start=start, end=token.end, text=folded[start : token.end])
+        combined.append(token)
+    return combined
+
+
+def _pair(one: Token, other: Token, following: Token | None) -> Token | None:
+    """The one token that two make: a number and its unit, `not` and its word, or unknown letters."""
+    if one.kind == other.kind == "unknown" and one.end == other.start:
+        return one
+    if one.is_a("not") and other.kind == "word" and other.text[0].isalpha():
+        negated = {f"not_{concept}" for concept in other.concepts - {"word"}}
+        return one._replace(concepts=frozenset({"word", "negated", *negated}))
+    if one.kind == "number" and other.kind == "word":
+        return _with_unit(one, other, following)
+    has_unit = following is not None and following.is_a("weight_unit", "length_unit")
+    if _is_currency(one) and other.kind == "number" and not has_unit:
+        return other._replace(kind="money", concepts=frozenset({"money"}), currencies=one.currencies)
+    if one.kind == "money" and _is_currency(other) and set(one.currencies) & set(other.currencies):
+        return one._replace(currencies=tuple(code for code in one.currencies if code in other.currencies))
+    return None
+
+
+def _is_currency(token: Token) -> bool:
+    return token.kind == "word" and token.is_a("currency")
+
+
+def _with_unit(number: Token, unit: Token, following: Token | None) -> Token | None:
+    if unit.is_a("weight_unit"):
+        return number._replace(kind="weight", concepts=frozenset({"weight"}), unit=unit.unit)
+    # `in` is an inch only where no word follows: 48 in, but not $5 in Alaska.
+    is_preposition = unit.text == "in" and following is not None and following.text[0].isalpha()
+    if unit.is_a("length_unit") and not is_preposition:
+        return number._replace(kind="length", concepts=frozenset({"length"}), unit=unit.unit)
+    # In `Zone 1 $5`, the sign belongs to the number that it touches.
+    leads_on = following is not None and following.kind == "number" and following.start == unit.end
+    if _is_currency(unit) and not (leads_on and number.end != unit.start):
+        return number._replace(kind="money", concepts=frozenset({"money"}), currencies=unit.currencies)
+    return None
