@@ -2,23 +2,26 @@
 
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
 import polars as pl
 
 from qd_errors import BadInput
+from qd_messages import say
 from qd_sheets import grids, limits
 from qd_sheets.assembly import Assembly
 from qd_sheets.cells import Cell, column_letters, column_number
 from qd_sheets.finding import names_matching
 from qd_sheets.text import TextBook
 from qd_sheets.workbook import GLANCE_ROWS, Workbook, open_workbook, refusing
+from qd_text.numbers import parse_number
 from qd_text.spelling import fold
 
-# How many of a row's folded cells are headers that the caller knows. 0 says that it is not the header.
+# How well a row's folded cells fit the header that the caller wants. 0 says that it is not the header.
 HeaderScore = Callable[[list[str]], int]
 
 
@@ -34,93 +37,135 @@ class Records:
     frame: pl.DataFrame
     # Each line's row number in the file.
     rows: pl.Series
+    # The number of each header's column in the file.
+    positions: dict[str, int]
 
     def column_named(self, text: str) -> str | None:
         names = self.frame.columns
         return text if text in names else next((name for name in names if fold(name) == fold(text)), None)
 
 
-class _Header(NamedTuple):
-    score: int
+class HeaderRow(NamedTuple):
     worksheet: str
-    cells: list[Cell]
+    # 0 for a table that has no header of its own.
+    row: int
+    # By column number.
+    titles: dict[int, str]
+    score: int = 0
 
 
-def _candidates(book: Workbook, name: str, headers: HeaderScore) -> Iterator[_Header]:
-    for _, row in groupby(book.glance(name).cells, lambda cell: cell.row):
-        cells = [cell for cell in row if cell.text]
-        yield _Header(headers([fold(cell.text) for cell in cells]) if cells else 0, name, cells)
+class LongTables:
+    """The worksheets of an open file, each read whole only when asked for."""
+
+    def __init__(self, book: Workbook, pool: ThreadPoolExecutor) -> None:
+        self._book = book
+        self._glances: dict[str, list[Cell]] = {}
+        self.worksheets = book.worksheets
+        self._values = None
+        if book.format == "xlsx":
+            import fastexcel
+
+            # fastexcel takes a while over the shared texts, and lets other work go on meanwhile.
+            self._values = pool.submit(fastexcel.read_excel, book.content())
+        self._pool = pool
+
+    def first_cells(self, worksheet: str) -> list[Cell]:
+        """The filled cells of the worksheet's first rows."""
+        if worksheet not in self._glances:
+            self._glances[worksheet] = [cell for cell in self._book.glance(worksheet).cells if cell.text]
+        return self._glances[worksheet]
+
+    def header_of(self, worksheet: str, score: HeaderScore) -> HeaderRow | None:
+        """The first row with the best score. Two rows are one header where they score more together."""
+        rows = [
+            HeaderRow(worksheet, row, {cell.column: cell.text for cell in cells})
+            for row, cells in groupby(self.first_cells(worksheet), lambda cell: cell.row)
+        ]
+        stacked = [
+            lower._replace(titles=upper.titles | lower.titles)
+            for upper, lower in pairwise(rows)
+            if lower.row == upper.row + 1 and _are_titles(upper) and _are_titles(lower)
+        ]
+        scored = [row._replace(score=score([*map(fold, row.titles.values())])) for row in rows + stacked]
+        return max((row for row in scored if row.score), key=lambda row: row.score, default=None)
+
+    def best_header(self, score: HeaderScore, worksheet: str | None = None) -> HeaderRow:
+        """The best header of the visible worksheets, or of the named one. Two that tie are refused."""
+        found = self.headers(score, worksheet)
+        best = max(found, key=lambda header: header.score)
+        rivals = [header.worksheet for header in found if header.score == best.score]
+        if len(rivals) > 1:
+            raise BadInput(say("columns.several_tables", worksheets=rivals))
+        return best
+
+    def headers(self, score: HeaderScore, worksheet: str | None = None) -> list[HeaderRow]:
+        """The header of each visible worksheet that has one, or of the named one. There is at least one."""
+        names = [sheet.name for sheet in self.worksheets if not sheet.hidden]
+        if worksheet is not None and not (names := names_matching(worksheet, names)):
+            raise BadInput(say("columns.no_worksheet", name=worksheet))
+        found = [header for name in names if (header := self.header_of(name, score))]
+        if not found:
+            raise NoHeader(say("columns.no_header", rows=GLANCE_ROWS))
+        return found
+
+    def records(self, header: HeaderRow) -> Records:
+        """The lines under the header. Hidden rows are lines too."""
+        return _records(self._grid(header), header)
+
+    def _grid(self, header: HeaderRow) -> pl.DataFrame:
+        reader = self._book.reader
+        if values := self._values:
+            from qd_sheets.xlsx.book import XlsxBook
+
+            assert isinstance(reader, XlsxBook)
+            loading = self._pool.submit(lambda: grids.value_grid(values.result(), header.worksheet))
+            survey = reader.survey(header.worksheet)
+            return grids.completed(loading.result(), survey)
+        if isinstance(reader, TextBook) and not reader.is_markdown:
+            return grids.delimited_grid(reader.text, header.row)
+        assembly = Assembly(header.worksheet, limits.MAX_TABLE_CELLS)
+        reader.read(assembly)
+        return grids.cell_grid(assembly)
 
 
-def _find_header(book: Workbook, headers: HeaderScore, worksheet: str | None) -> _Header:
-    names = [sheet.name for sheet in book.worksheets if not sheet.hidden]
-    if worksheet is not None and not (names := names_matching(worksheet, names)):
-        raise BadInput(f"it has no visible worksheet named {worksheet}")
-    found = [header for name in names for header in _candidates(book, name, headers) if header.score > 0]
-    if not found:
-        raise NoHeader(f"none of the first {GLANCE_ROWS} rows is a header with the columns needed")
-    best = max(found, key=lambda header: header.score)
-    rivals = list(dict.fromkeys(header.worksheet for header in found if header.score == best.score))
-    if len(rivals) > 1:
-        raise BadInput(f"worksheets {', '.join(rivals)} all hold such a table; name the one to read")
-    return best
-
-
-def _column_names(letters: list[str], header: _Header) -> dict[str, str]:
-    titles = {column_letters(cell.column): cell.text for cell in header.cells}
-    names: dict[str, str] = {}
-    for letter in letters:
-        name = titles.get(letter, f"column {letter}")
-        while name in names.values():
-            name = f"{name} ({letter})"
-        names[letter] = name
-    return names
-
-
-def _records(grid: pl.DataFrame, header: _Header) -> Records:
-    header_row = header.cells[0].row
-    texts = pl.exclude(grids.ROW)
-    grid = (
-        grid.lazy()
-        .filter(pl.col(grids.ROW) > header_row)
-        .with_columns(texts.str.strip_chars())
-        .with_columns(pl.when(texts != "").then(texts))
-        .filter(pl.any_horizontal(texts.is_not_null()))
-        .collect()
-    )
-    titled = {column_letters(cell.column) for cell in header.cells}
-    rows = grid.drop_in_place(grids.ROW)
-    kept = [column.name for column in grid if column.name in titled or column.count()]
-    names = _column_names(sorted(kept, key=column_number), header)
-    frame = pl.DataFrame({name: grid[letter] for letter, name in names.items()})
-    return Records(header.worksheet, header_row, frame, rows)
-
-
-def _xlsx_records(book: Workbook, headers: HeaderScore, worksheet: str | None) -> Records:
-    import fastexcel
-
-    from qd_sheets.xlsx.book import XlsxBook
-
-    assert isinstance(book.reader, XlsxBook)
-    # fastexcel takes a while over the shared texts, and lets other work go on meanwhile.
-    with ThreadPoolExecutor(1) as pool:
-        opening = pool.submit(fastexcel.read_excel, book.content())
-        header = _find_header(book, headers, worksheet)
-        survey = book.reader.survey(header.worksheet)
-        grid = grids.value_grid(opening.result(), header.worksheet)
-    return _records(grids.completed(grid, survey), header)
+@contextmanager
+def long_tables(source: Path | bytes, filename: str) -> Iterator[LongTables]:
+    """Any error inside it becomes a refusal of the file, so do only the reading there."""
+    with open_workbook(source, filename) as book, refusing(filename), ThreadPoolExecutor(1) as pool:
+        yield LongTables(book, pool)
 
 
 def read_records(
     source: Path | bytes, filename: str, *, headers: HeaderScore, worksheet: str | None = None
 ) -> Records:
-    """The table under the best header among the visible worksheets' first rows. Hidden rows are lines too."""
-    with open_workbook(source, filename) as book, refusing(filename):
-        if book.format == "xlsx":
-            return _xlsx_records(book, headers, worksheet)
-        header = _find_header(book, headers, worksheet)
-        if isinstance(book.reader, TextBook) and not book.reader.is_markdown:
-            return _records(grids.delimited_grid(book.reader.text, header.cells[0].row), header)
-        assembly = Assembly(header.worksheet, limits.MAX_TABLE_CELLS)
-        book.reader.read(assembly)
-        return _records(grids.cell_grid(assembly), header)
+    """The table under the best header among the visible worksheets' first rows."""
+    with long_tables(source, filename) as tables:
+        return tables.records(tables.best_header(headers, worksheet))
+
+
+def _are_titles(row: HeaderRow) -> bool:
+    return len(row.titles) > 1 and all(parse_number(title) is None for title in row.titles.values())
+
+
+def _records(grid: pl.DataFrame, header: HeaderRow) -> Records:
+    texts = pl.exclude(grids.ROW)
+    if grid.width > 1:
+        grid = (
+            grid.lazy()
+            .filter(pl.col(grids.ROW) > header.row)
+            .with_columns(texts.str.strip_chars())
+            .with_columns(pl.when(texts != "").then(texts))
+            .filter(pl.any_horizontal(texts.is_not_null()))
+            .collect()
+        )
+    rows = grid.drop_in_place(grids.ROW)
+    positions: dict[str, int] = {}
+    for position in sorted(map(column_number, grid.columns)):
+        letters = column_letters(position)
+        if position in header.titles or grid[letters].count():
+            name = header.titles.get(position, f"column {letters}")
+            while name in positions:
+                name = f"{name} ({letters})"
+            positions[name] = position
+    frame = pl.DataFrame({name: grid[column_letters(position)] for name, position in positions.items()})
+    return Records(header.worksheet, header.row, frame, rows, positions)

@@ -1,13 +1,12 @@
-"""Which columns hold a bill's destination: one, a province and a city, or an address."""
+"""Which columns hold a table's destination: one, a province and a city, or an address."""
 
 from collections.abc import Sequence
 
 import polars as pl
 
-from qd_bills import words
-from qd_bills.columns import Headers, says
 from qd_sheets.columns import per_value
 from qd_tariff.addresses import Destinations, Unplaced, names_two_places
+from qd_tariff.column_words import words_of
 from qd_tariff.rows import Tariff
 from qd_text.places.mentions import ALL_OTHERS, place_named
 
@@ -18,7 +17,7 @@ DISAGREEING = 0.2
 Lineage = tuple[str, ...]
 
 
-def joined(frame: pl.DataFrame, headers: Sequence[str]) -> pl.Series:
+def as_one_address(frame: pl.DataFrame, headers: Sequence[str]) -> pl.Series:
     """The columns as one address. A part that repeats those before it replaces them."""
     parts = frame.select(
         pl.nth(frame.columns.index(header)).alias(str(index)) for index, header in enumerate(headers)
@@ -34,8 +33,11 @@ def joined(frame: pl.DataFrame, headers: Sequence[str]) -> pl.Series:
 
 
 def addresses_of(frame: pl.DataFrame, headers: Sequence[str]) -> tuple[pl.Series, int]:
-    """Also how many lines go by the first column alone: an outlet may serve places across its border."""
-    addresses = joined(frame, headers)
+    """Each line's address, and how many lines go by the first column alone because the others contradict it.
+
+    That happens where an outlet serves a town across a provincial border.
+    """
+    addresses = as_one_address(frame, headers)
     if len(headers) == 1:
         return addresses, 0
     first = frame[headers[0]]
@@ -43,36 +45,38 @@ def addresses_of(frame: pl.DataFrame, headers: Sequence[str]) -> tuple[pl.Series
     return first.zip_with(at_odds, addresses), int(at_odds.sum())
 
 
-class DestinationFinder:
-    def __init__(self, headers: Headers, tariffs: Sequence[Tariff]) -> None:
-        self._headers = headers
+class DestinationColumns:
+    def __init__(self, sample: pl.DataFrame, tariffs: Sequence[Tariff]) -> None:
+        self._sample = sample
+        self._known: dict[str, Lineage] = {}
         names = {row.destination for tariff in tariffs for row in tariff.details}
         self._destinations = Destinations(names, tariffs[0].currency)
         self._places = {place_named(name) for name in names}
 
-    def find(self) -> list[str]:
-        """The column that places most lines in the tariff, then each that makes them more exact."""
-        candidates = self._headers.candidates("destination")
-        unlabelled = [header for header in self._headers.sample.columns if not says(header, words.ORIGIN)]
-        towards = [header for header in candidates if says(header, words.TOWARDS)]
+    def find(self) -> tuple[list[str], list[str]]:
+        """The column that places most lines, then each that makes them more exact; and any that disagree."""
+        filled = [column.name for column in self._sample if column.count()]
+        possible = [header for header in filled if not _is_origin(header)]
+        candidates = [header for header in possible if words_of(header).role == "destination"]
+        unlabelled = [header for header in possible if words_of(header).role in ("", "other")]
+        towards = [header for header in candidates if words_of(header).has("towards")]
         for headers in (towards, candidates, unlabelled):
             if placing := [header for header in headers if self._served([header]) >= PLACED]:
                 break
         else:
-            placing = [header for header in towards or candidates if self._placed([header])]
+            labelled = towards or candidates
+            placing = [header for header in labelled if self._placed([header])] or labelled[:1]
         if not placing:
-            raise self._headers.needed(
-                "destination", "no column holds destinations", self._headers.sample.columns
-            )
+            return [], []
         chosen = [max(placing, key=lambda header: (round(self._served([header]), 1), -self._depth([header])))]
         if rivals := [header for header in placing if self._disagree(chosen, [header])]:
-            raise self._headers.needed("destination", "columns name different places", [*chosen, *rivals])
+            return chosen, rivals
         if any(place.kind in ("city", "district", "unknown") for place in self._places):
             # Under a header that is merged across them, the city's column has none of its own.
             candidates += [header for header in unlabelled if header.startswith("column ")]
             while finer := self._finer(chosen, candidates):
                 chosen.append(finer)
-        return chosen
+        return chosen, []
 
     def _finer(self, chosen: list[str], candidates: list[str]) -> str | None:
         """Cities come before districts, as in an address."""
@@ -92,13 +96,15 @@ class DestinationFinder:
         )
 
     def _lineages(self, headers: list[str]) -> list[Lineage]:
-        return [self._lineage(address) for address in joined(self._headers.sample, headers)]
+        return [self._lineage(address) for address in as_one_address(self._sample, headers)]
 
     def _lineage(self, address: str) -> Lineage:
-        try:
-            return self._destinations.lineages(address)[0]
-        except Unplaced:
-            return ()
+        if address not in self._known:
+            try:
+                self._known[address] = self._destinations.lineages(address)[0]
+            except Unplaced:
+                self._known[address] = ()
+        return self._known[address]
 
     def _placed(self, headers: list[str]) -> float:
         return _mean([bool(lineage) for lineage in self._lineages(headers)])
@@ -116,6 +122,11 @@ class DestinationFinder:
             _mean([one[0] not in other and other[0] not in one for one, other in pairs if one and other])
             > DISAGREEING
         )
+
+
+def _is_origin(header: str) -> bool:
+    words = words_of(header)
+    return words.has("origin") and not words.has("towards")
 
 
 def _mean(values: Sequence[int]) -> float:
