@@ -1,5 +1,8 @@
 """Every error that quotedispatch raises on purpose. The message is one line that names the cause."""
 
+from collections.abc import Sequence
+from dataclasses import dataclass
+
 from qd_messages import Sentence, verbatim
 
 
@@ -37,10 +40,29 @@ class Unavailable(QuoteDispatchError):
     """A server, store or model could not be reached. Trying again later may work."""
 
 
-class ColumnNeeded(BadInput):
-    """A bill has several columns that could play a role, or none. The caller names one and tries again."""
+@dataclass(frozen=True)
+class ColumnDoubt:
+    # The option that settles it, such as `weight`.
+    option: str
+    problem: Sentence
+    # Each header to choose from, with a few of its cells.
+    samples: dict[str, list[str]]
 
-    def __init__(self, message: str, role: str = "", candidates: tuple[str, ...] = ()) -> None:
+
+class ColumnNeeded(BadInput):
+    """A table has several columns that could play a role, or none. The caller names them and tries again.
+
+    `role` and `candidates` are those of the first of the `doubts`.
+    """
+
+    def __init__(
+        self,
+        message: str,
+        role: str = "",
+        candidates: tuple[str, ...] = (),
+        doubts: Sequence[ColumnDoubt] = (),
+    ) -> None:
         super().__init__(message)
         self.role = role
         self.candidates = candidates
+        self.doubts = list(doubts)

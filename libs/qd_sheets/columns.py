@@ -1,6 +1,7 @@
 """Whole columns of text as numbers and dates, read as `spelling` reads one cell."""
 
 import re
+from calendar import monthrange
 from collections.abc import Callable
 from datetime import date, timedelta
 from decimal import Decimal
@@ -8,7 +9,7 @@ from decimal import Decimal
 import polars as pl
 
 from qd_sheets.formats import DECIMAL_PLACES, EPOCH_1900
-from qd_text.dates import date_readings
+from qd_text.dates import DateParts, date_readings, yearless_day
 from qd_text.numbers import decimal_marks, parse_number_among
 from qd_text.spelling import fold
 
@@ -56,13 +57,20 @@ def numbers(texts: pl.Series) -> pl.Series:
     return spelled.zip_with(others.is_not_null(), texts.set(others.is_not_null(), None).cast(NUMBER))
 
 
-def dates(texts: pl.Series) -> pl.Series:
-    """Null where a cell is empty or unreadable. `3/4/2026` needs the column to show which comes first."""
-    day = pl.first().str.replace(_TIME_OF_DAY, "").str.replace(r"^([0-9]{5})\.[0-9]+$", "$1")
-    days = pl.LazyFrame([texts]).select(day).collect().to_series()
-    pairs = [found for text in days.drop_nulls().unique() if (found := _YEAR_LAST.match(fold(text)))]
+def dates(texts: pl.Series, near: date | None = None) -> pl.Series:
+    """Null where a cell is empty or unreadable. `3/4/2026` needs the column to show which comes first.
+
+    A day with no year gets the year that puts the column nearest to `near`, and is unreadable without it.
+    """
+    days = _without_times(texts)
+    distinct = days.drop_nulls().unique()
+    pairs = [found for text in distinct if (found := _YEAR_LAST.match(fold(text)))]
     day_first = any(int(found[1]) > 12 for found in pairs)
     month_first = any(int(found[2]) > 12 for found in pairs)
+    # One day of the column settles the year, so that a month is never torn between two years.
+    middle = yearless_day(days.drop_nulls()[days.count() // 2]) if near and len(distinct) else None
+    if near and middle:
+        near = _nearest(middle, near)
 
     def read(text: str) -> date | None:
         if serial := _SERIAL.fullmatch(text):
@@ -70,6 +78,20 @@ def dates(texts: pl.Series) -> pl.Series:
         readings = date_readings(text)
         if len(readings) == 2 and day_first != month_first:
             return readings[month_first]
+        if not readings and near and (parts := yearless_day(text)):
+            return _nearest(parts, near)
         return readings[0] if len(readings) == 1 else None
 
     return per_value(days, read, pl.Date)
+
+
+def _without_times(texts: pl.Series) -> pl.Series:
+    day = pl.first().str.replace(_TIME_OF_DAY, "").str.replace(r"^([0-9]{5})\.[0-9]+$", "$1")
+    return pl.LazyFrame([texts]).select(day).collect().to_series()
+
+
+def _nearest(parts: DateParts, near: date) -> date | None:
+    years = range(max(near.year - 1, date.min.year), min(near.year + 1, date.max.year) + 1)
+    possible = [year for year in years if parts.day <= monthrange(year, parts.month)[1]]
+    days = (date(year, parts.month, parts.day) for year in possible)
+    return min(days, key=lambda day: abs(day - near), default=None)

@@ -67,7 +67,6 @@ class LongTables:
 
             # fastexcel takes a while over the shared texts, and lets other work go on meanwhile.
             self._values = pool.submit(fastexcel.read_excel, book.content())
-        self._pool = pool
 
     def first_cells(self, worksheet: str) -> list[Cell]:
         """The filled cells of the worksheet's first rows."""
@@ -118,9 +117,9 @@ class LongTables:
             from qd_sheets.xlsx.book import XlsxBook
 
             assert isinstance(reader, XlsxBook)
-            loading = self._pool.submit(lambda: grids.value_grid(values.result(), header.worksheet))
+            # The survey refuses a worksheet that fastexcel could not hold, so it comes first.
             survey = reader.survey(header.worksheet)
-            return grids.completed(loading.result(), survey)
+            return grids.completed(grids.value_grid(values.result(), header.worksheet), survey)
         if isinstance(reader, TextBook) and not reader.is_markdown:
             return grids.delimited_grid(reader.text, header.row)
         assembly = Assembly(header.worksheet, limits.MAX_TABLE_CELLS)

@@ -93,8 +93,10 @@ class ColumnFinder:
             self.doubt(role, say("columns.several_fit", role=role_name(role), headers=found), found)
         return next(iter(found), None)
 
-    def weight(self, *, needed: bool = True, prefer: Sequence[str] = (), avoid: Sequence[str] = ()) -> str | None:
-        """Of several, those with a trait to `avoid` give way, and a well filled one that is preferred wins."""
+    def weight(
+        self, *, needed: bool = True, prefer: Sequence[str] = (), avoid: Sequence[str] = ()
+    ) -> str | None:
+        """Of several, one with a trait to `avoid` gives way, and a well filled preferred one wins."""
         found = self.candidates("weight")
         found = [header for header in found if not words_of(header).has(*avoid)] or found
         most = max((self.sample[header].count() for header in found), default=0)
@@ -164,7 +166,8 @@ def ask_about(doubts: Iterable[ColumnDoubt]) -> None:
     """Raises all the doubts as one error, each option once."""
     distinct = list({doubt.option: doubt for doubt in doubts}.values())
     if distinct:
-        raise ColumnNeeded(joined(doubt.problem for doubt in distinct), distinct)
+        message, first = joined(doubt.problem for doubt in distinct), distinct[0]
+        raise ColumnNeeded(message, first.option, tuple(first.samples), distinct)
 
 
 def role_name(role: str) -> Sentence:

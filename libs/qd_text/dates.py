@@ -81,6 +81,18 @@ def date_readings(text: str) -> list[date]:
     return [date(*parts) for parts in first.readings if all(parts)]
 
 
+def yearless_day(text: str) -> DateParts | None:
+    """The month and day of a text that is a day with no year, such as `5月25日` or `05-25 09:00`."""
+    folded = fold(text)
+    if found := re.fullmatch(rf"(\d\d?)[-/](\d\d?){_TIME}", folded, re.ASCII):
+        parts = DateParts(0, int(found[1]), int(found[2]))
+        return parts if parts.month and parts.day and _exists(parts) else None
+    first = next(iter(dates_in(folded)), None) if len(folded) < 60 else None
+    if not first or first.start or not re.fullmatch(_TIME, folded[first.end :], re.ASCII):
+        return None
+    return next((parts for parts in first.readings if parts.day and not parts.year), None)
+
+
 def parse_date(text: str) -> date | None:
     """A text that is one date, with or without a time of day. None where it could be two."""
     readings = date_readings(text)

@@ -1,6 +1,7 @@
 from datetime import date, datetime
 from decimal import Decimal
 
+import polars as pl
 import pytest
 
 from qd_errors import BadInput, TooLarge
@@ -203,3 +204,14 @@ def test_a_real_bill_beside_its_quote(corpus):
     path = corpus / "real" / "yunda-sichuan-2020-with-bill.xlsx"
     records = read_records(path, path.name, headers=lambda cells: cells.count("运单编号"))
     assert (records.header_row, records.frame.height) == (2, 10_725)
+
+
+def test_days_with_no_year_are_put_nearest_to_a_known_day():
+    texts = pl.Series(["12-31 09:00", "01-01", "1月2日", "13-45"])
+    assert dates(texts, date(2026, 12, 1)).to_list() == [
+        date(2026, 12, 31),
+        date(2027, 1, 1),
+        date(2027, 1, 2),
+        None,
+    ]
+    assert dates(texts).count() == 0
