@@ -1,4 +1,4 @@
-"""The recipe: where things are on a sheet and what they mean. It holds no price and no weight.
+"""The recipe: where things are on a sheet and what they mean. It never holds a price.
 
     {"tables": [{"header": "A2:H3", "body": "A4:H9", "destinations": "B",
                  "bands": [{"price": "C:F"}, {"first_price": "G", "step_price": "H"}]},
@@ -8,7 +8,7 @@
      "dismissed": {"A28": "compensation"}}
 
 `A24#2` is the second number in A24, counting from the left every number in it: a list number, each part
-of a date, and a Chinese numeral before a unit (两元) too. `grammar.tokens.numbers_in` lists them.
+of a date, and a Chinese numeral before a unit (两元) too. `qd_text.numerals.numerals_in` lists them.
 """
 
 import json
@@ -18,13 +18,15 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, JsonValue, ValidationError, model_validator
 
 from qd_errors import BadInput, TooLarge
+from qd_messages import say
+from qd_recipe.charts import Chart
 from qd_recipe.references import Amount, Area, Pointer, Reference, Spot
+from qd_recipe.statements import DraftCharge, DraftWeighing, Name, Statement, Wording
 from qd_tariff.records import Record
 
 MAX_RECIPE_BYTES = 256 * 1024
 MONEY_FIELDS = ("price", "first_price", "step_price", "rate", "minimum")
 
-Name = Annotated[str, Field(min_length=1, max_length=80)]
 Reason = Literal[
     "remark",
     "compensation",
@@ -41,6 +43,10 @@ Reason = Literal[
     "other_packaging",
     "scratch",
     "not_picked",
+    "calculator",
+    "form",
+    "chart",
+    "heading",
 ]
 
 
@@ -54,6 +60,7 @@ class Band(Record):
 
     Weights are read from the labels of the money: the header over it, or the words around it in its cell.
     The weight fields are needed only where a weight is somewhere else. One that is nowhere is asked.
+    `price` on its own leaves the formula to the labels too: they may say that it is a rate, or a first price.
     """
 
     # In a table, one of these may be a run (`C:F`, `7:156`): a band for each column or row of it.
@@ -76,6 +83,8 @@ class Band(Record):
     least_weight: Pointer | None = None
     # A cell that names the unit of weights written without one.
     unit: Pointer | None = None
+    # A person's word for weights that no cell states, such as {"up_to": "2kg", "first_weight": "1kg"}.
+    stated: Statement | None = None
 
     # Makes this a fee on top of the freight, under this name.
     fee: Name | None = None
@@ -111,23 +120,39 @@ class Table(Record):
     """Entries, one for each row of `body`; or for each column, where `destinations` is a row (`6:6`).
 
     `header` labels them: it is the rows above the body, or the columns left of it. An empty, `/` or 面议
-    price is not served. A price cell in prose (`7元/kg+3元`) is read as such. Columns that the header
-    shows to be no prices (transit times, codes, zones) need no dismissal.
+    price is not served. A price cell in prose (`7元/kg+3元`) is read as such. Cells of the header and the
+    body that the table does not read, and that are not dismissed, are remarks for the small print.
+    The bands that several tables give to one place are joined by weight.
     """
 
-    header: Area
+    # Where it is not on the product's own. The table's pointers are then on that worksheet.
+    worksheet: str = ""
+    header: Area | None = None
     body: Area
-    # Or one cell, such as a title, for a table that is all for one place.
-    destinations: Pointer
+    # Or several rows (`4:8`) whose places share each column; or one cell, such as a title, for a table that
+    # is all for one place. If left out, the place is the title's, or is asked.
+    destinations: Pointer | None = None
+    # Other columns or rows that name the same place, in another language or by its code.
+    also: list[Pointer] = Field(default=[], max_length=8)
     # The province, where `destinations` has only its cities; an empty city is the province itself.
     within: Pointer | None = None
-    # Read only the entries whose cell there has this text: {"A": "四川"} for one origin of several.
-    only: dict[Pointer, Name] = Field(default={}, max_length=4)
+    # The name of the zone that an entry's places make up.
+    zone: Pointer | None = None
+    # Cells outside the header that label all the bands, such as "Price per extra 0.5 kg" or 3kg以上.
+    headings: list[Area] = Field(default=[], max_length=20)
+    # Read only the entries whose cell there has this text, or one of these: {"A": "四川"} for one origin.
+    only: dict[Pointer, Name | list[Name]] = Field(default={}, max_length=4)
+    # Rows (`9:10`) or columns of the body that are neither entries nor bands.
+    skip: list[Pointer] = Field(default=[], max_length=2000)
+    # Each entry's heaviest parcel, and its volumetric divisor.
+    limit: Pointer | None = None
+    divisor: Pointer | None = None
     bands: list[Band] = Field(min_length=1, max_length=400)
 
     @property
     def across(self) -> bool:
-        spots = [spot for found in (self.destinations, *references(self.bands)) for spot in found.spots]
+        """Whether each column is an entry."""
+        spots = [spot for found in references([self.destinations, self.bands]) for spot in found.spots]
         return next((not spot.left for spot in spots if not (spot.top and spot.left)), False)
 
     @model_validator(mode="after")
@@ -171,12 +196,24 @@ class Recipe(Record):
     zones: list[Zones] = Field(default=[], max_length=200)
     # Cells for the note grammar to read: fees, prices, places not served, first weights, the divisor.
     notes: list[Area] = Field(default=[], max_length=2000)
-    # Each holds only as far as code can verify it. Text with no money in it needs no dismissal.
+    # Numbers that are no prices of this product. Words are read or shown whether dismissed or not.
     dismissed: dict[Area, Reason] = Field(default={}, max_length=2000)
-    # These three are found without help where the sheet states them plainly.
+    # Which zone each country or postcode is in.
+    charts: list[Chart] = Field(default=[], max_length=200)
+    # Percentages, discounts, minimums and fees with conditions, in the order in which they apply.
+    charges: list[DraftCharge] = Field(default=[], max_length=200)
+    weighing: list[DraftWeighing] = Field(default=[], max_length=200)
+    # What a cell with exactly these words states: {"小件": {"up_to": "1kg"}}.
+    statements: dict[Wording, Statement] = Field(default={}, max_length=500)
+    # The places that a name means: {"FRENCH GUINEA": ["French Guiana"]}. With none, it is kept as spelled.
+    places: dict[Wording, list[Name]] = Field(default={}, max_length=500)
+    # The rest are found without help where the sheet states them plainly.
     divisor: Pointer | None = None
     effective_date: Pointer | None = None
+    end_date: Pointer | None = None
     currency: Annotated[str, Field(pattern="^[A-Z]{3}$")] | None = None
+    # The cell that states the currency. A model must give it.
+    currency_cell: Pointer | None = None
 
 
 def parse_recipe(document: str | bytes | Mapping[str, object]) -> Recipe:
@@ -185,13 +222,15 @@ def parse_recipe(document: str | bytes | Mapping[str, object]) -> Recipe:
             document = json.dumps(dict(document), ensure_ascii=False)
         content = document.encode() if isinstance(document, str) else document
         if len(content) > MAX_RECIPE_BYTES:
-            raise TooLarge(f"the recipe is over the limit of {MAX_RECIPE_BYTES // 1024} KB")
+            raise TooLarge(say("recipe.too_large", kilobytes=MAX_RECIPE_BYTES // 1024))
         return Recipe.model_validate_json(content.decode("utf-8-sig"))
     except ValidationError as error:
         faults = [f"{'.'.join(map(str, f['loc'])) or 'recipe'}: {f['msg']}" for f in error.errors()[:5]]
-        raise BadInput(f"the recipe is not valid: {'; '.join(faults)}".replace("Value error, ", "")) from None
+        raise BadInput(
+            say("recipe.not_valid", faults="; ".join(faults).replace("Value error, ", ""))
+        ) from None
     except (ValueError, TypeError, RecursionError) as error:
-        raise BadInput(f"the recipe is not JSON in UTF-8: {error}") from None
+        raise BadInput(say("recipe.not_json", error=error)) from None
 
 
 def dump_recipe(recipe: Recipe) -> dict[str, JsonValue]:

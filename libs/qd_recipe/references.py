@@ -8,12 +8,16 @@ from typing import ClassVar, NamedTuple, Self
 from pydantic import GetCoreSchemaHandler
 from pydantic_core import CoreSchema, core_schema
 
+from qd_recipe.sources import worksheet_prefix
 from qd_sheets.cells import column_letters, column_number
 
 _COLUMN, _ROW, _NTH = "[A-Z]{1,3}", "[1-9][0-9]{0,6}", "(?:#[1-9][0-9]{0,2})?"
-_ONE = f"(?:{_COLUMN}(?:{_ROW})?|{_ROW}:{_ROW}){_NTH}"
-_PARTS = re.compile(r"([A-Z]*)([0-9]*)(?::([A-Z]*)([0-9]*))?(?:#([0-9]+))?")
-_SPOT = re.compile(r"[^+*]+")
+_WORKSHEET = r"(?:'(?:[^']|'')+'|\w+)!"
+_CELL = f"(?:{_WORKSHEET})?{_COLUMN}{_ROW}"
+_ONE = f"(?:{_CELL}|{_COLUMN}|{_COLUMN}:{_COLUMN}|{_ROW}:{_ROW}){_NTH}"
+_PARTS = re.compile(f"({_WORKSHEET})?([A-Z]*)([0-9]*)(?::([A-Z]*)([0-9]*))?(?:#([0-9]+))?")
+_SPOT = re.compile(f"(?:{_WORKSHEET})?[^-+*]+")
+_SIGNED_SPOT = re.compile(f"([-+*]?)({_SPOT.pattern})")
 
 
 class Spot(NamedTuple):
@@ -24,11 +28,14 @@ class Spot(NamedTuple):
     bottom: int
     right: int
     nth: int = 0
+    # Empty for the worksheet of the table that the spot belongs to, or else the product's.
+    worksheet: str = ""
 
     def __str__(self) -> str:
         first = f"{column_letters(self.left)}{self.top or ''}"
         last = f"{column_letters(self.right)}{self.bottom or ''}"
         area = first if first == last and self.left else f"{first}:{last}"
+        area = worksheet_prefix(self.worksheet) + area
         return f"{area}#{self.nth}" if self.nth else area
 
     def holds(self, row: int, column: int) -> bool:
@@ -36,7 +43,7 @@ class Spot(NamedTuple):
         return in_rows and (not self.left or self.left <= column <= self.right)
 
     def transposed(self) -> "Spot":
-        return Spot(self.left, self.top, self.right, self.bottom, self.nth)
+        return Spot(self.left, self.top, self.right, self.bottom, self.nth, self.worksheet)
 
 
 @lru_cache(maxsize=4096)
@@ -44,10 +51,11 @@ def spot_of(text: str) -> Spot:
     found = _PARTS.fullmatch(text)
     if not found:
         raise ValueError(f"{text!r} does not point at cells")
-    left, top, right, bottom, nth = found.groups("")
+    prefix, left, top, right, bottom, nth = found.groups("")
     rows = sorted((int(top or 0), int(bottom or top or 0)))
     columns = sorted((column_number(left), column_number(right or left)))
-    return Spot(rows[0], columns[0], rows[1], columns[1], int(nth or 0))
+    worksheet = prefix[1:-2].replace("''", "'") if prefix.startswith("'") else prefix[:-1]
+    return Spot(rows[0], columns[0], rows[1], columns[1], int(nth or 0), worksheet)
 
 
 @lru_cache(maxsize=4096)
@@ -73,7 +81,10 @@ class Reference(str):
 
     @classmethod
     def _checked(cls, text: str) -> Self:
-        tidy = text.replace(" ", "").upper()
+        # Every second piece is a worksheet's name, which keeps its case and its spaces.
+        pieces = re.split(f"({_WORKSHEET})", text)
+        pieces[::2] = [piece.replace(" ", "").upper() for piece in pieces[::2]]
+        tidy = "".join(pieces)
         if not re.fullmatch(cls.form, tidy):
             raise ValueError(f"{text!r} is not {cls.expected}")
         return cls(tidy)
@@ -81,20 +92,20 @@ class Reference(str):
     @classmethod
     def __get_pydantic_core_schema__(cls, _source: type, _handler: GetCoreSchemaHandler) -> CoreSchema:
         return core_schema.no_info_after_validator_function(
-            cls._checked, core_schema.str_schema(max_length=120)
+            cls._checked, core_schema.str_schema(max_length=240)
         )
 
 
 class Area(Reference):
-    """`A28`, or `A2:H3`."""
+    """`A28`, `A2:H3`, or `Terms!A1:A9` on another worksheet."""
 
     __slots__ = ()
-    form = f"{_COLUMN}{_ROW}(?::{_COLUMN}{_ROW})?"
+    form = f"{_CELL}(?::{_COLUMN}{_ROW})?"
     expected = "a cell or a range, such as A28 or A2:H3"
 
 
 class Pointer(Reference):
-    """One cell: `G3`; or, in a table, column `G` or row `6:6` of each entry. `#2` is its second number."""
+    """One cell (`G3`, `Terms!A3`), or column `G` or row `6:6` of each entry. `#2` is its second number."""
 
     __slots__ = ()
     form = _ONE
@@ -102,12 +113,21 @@ class Pointer(Reference):
 
 
 class Amount(Reference):
-    """Money: a pointer, a sum of products (`G+I3#1`, `C*B20`), or a run of columns or rows (`C:F`)."""
+    """Money: a pointer, a sum of products (`G+I3#1`, `C*B20-A9`), or a run of columns or rows (`C:F`)."""
 
     __slots__ = ()
-    form = f"{_COLUMN}:{_COLUMN}|{_ONE}(?:[+*]{_ONE}){{0,7}}"
+    form = f"-?{_ONE}(?:[-+*]{_ONE}){{0,7}}"
     expected = "where money is: C4, A24#2, C, C:F, 7:156, or a sum or product such as C+D. Never a number"
 
     def terms(self) -> Iterator[list[Spot]]:
         """The factors of each term of the sum."""
-        return ([spot_of(factor) for factor in term.split("*")] for term in self.split("+"))
+        return (factors for _, factors in self.signed_terms())
+
+    def signed_terms(self) -> list[tuple[bool, list[Spot]]]:
+        """For each term of the sum, whether it is subtracted, and its factors."""
+        terms: list[tuple[bool, list[Spot]]] = []
+        for sign, spot in _SIGNED_SPOT.findall(self):
+            if sign != "*":
+                terms.append((sign == "-", []))
+            terms[-1][1].append(spot_of(spot))
+        return terms

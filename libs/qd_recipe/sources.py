@@ -17,6 +17,13 @@ _CELL = r"(comment:)?(?:'((?:[^']|'')+)'!|(\w+)!)?([A-Z]{1,3}[0-9]+)(?:#([0-9]+)
 _FACTOR = re.compile(rf"([-+*]?)({_CELL})")
 
 
+def worksheet_prefix(name: str) -> str:
+    """`Terms!`, or `'page 2'!` for a name that needs quotes. Empty for an empty name."""
+    if not name:
+        return ""
+    return f"{name}!" if re.fullmatch(r"\w+", name) else "'" + name.replace("'", "''") + "'!"
+
+
 class _WrittenAsText:
     __slots__ = ()
 
@@ -65,10 +72,8 @@ class CellSource(_WrittenAsText):
 
     def __str__(self) -> str:
         text = address_of(self.row, self.column)
-        if re.fullmatch(r"\w+", self.worksheet):
-            text = f"{self.worksheet}!{text}"
-        elif self.worksheet:
-            text = "'" + self.worksheet.replace("'", "''") + f"'!{text}"
+        if self.worksheet:
+            text = worksheet_prefix(self.worksheet) + text
         if self.in_comment:
             text = f"comment:{text}"
         return f"{text}#{self.nth}" if self.nth else text

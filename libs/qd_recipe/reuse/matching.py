@@ -101,7 +101,7 @@ class Match:
             yield was, now
 
     def _region_now(self, block: Block) -> Region:
-        top, left, bottom, right, _ = block.region.turned(block.region.span)
+        top, left, bottom, right, *_ = block.region.turned(block.region.span)
         if block.across:
             beside = [c for row in self.label_rows(Spot(top, 0, bottom, 0)) for c in self.layout.labels[row]]
             end = min((column + self.shift - 1 for column in beside if column > right), default=_FAR)
