@@ -21,6 +21,7 @@ def own_home(tmp_path, monkeypatch):
         if name.startswith("QUOTEDISPATCH_") or name.endswith(("_API_KEY", "_API_TOKEN")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("QUOTEDISPATCH_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("LC_ALL", "C.UTF-8")
 
 
 @pytest.fixture(scope="session")

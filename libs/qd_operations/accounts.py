@@ -3,21 +3,21 @@
 import json
 from collections.abc import Sequence
 from datetime import date, datetime
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from pydantic import JsonValue
 
+from qd_bills.options import BillOptions
 from qd_errors import BadInput, NotFound
+from qd_messages import say
+from qd_operations.operation import Route, operation
 from qd_operations.requesting import Requester
 from qd_operations.results import Promotion, RunResult, result_of
 from qd_operations.upload import File
 from qd_runtime.accounts import Account, Asset, AssetHistory
 from qd_runtime.messages.requests import ConfirmRun
-from qd_runtime.tariffs import current_run
+from qd_runtime.tariffs import run_in_force
 from qd_tariff.records import Record
-
-if TYPE_CHECKING:
-    from qd_bills.options import BillOptions
 
 _MOST_ACCOUNTS = 100_000
 
@@ -31,6 +31,19 @@ class AssetView(Record):
 
 
 class AccountOperations(Requester):
+    @operation(
+        Route("POST", "/runs/{run}/promote", without=("golden", "bill", "bill_options")),
+        Route(
+            "POST",
+            "/runs/{run}/promote/golden",
+            name="promote_by_golden",
+            needs=("golden",),
+            without=("bill", "bill_options"),
+        ),
+        Route(
+            "POST", "/runs/{run}/promote/bill", name="promote_by_bill", needs=("bill",), without=("golden",)
+        ),
+    )
     async def promote(
         self,
         run: str,
@@ -38,12 +51,12 @@ class AccountOperations(Requester):
         by: str = "",
         golden: File | None = None,
         bill: File | None = None,
-        bill_options: "BillOptions | None" = None,
+        bill_options: BillOptions | None = None,
         leave_out: Sequence[str] = (),
     ) -> Promotion:
         """Make a converged run its account's asset, on the word of `by` or on a file that agrees with it."""
         if golden and bill:
-            raise BadInput("give a golden file or a bill, not both")
+            raise BadInput(say("accounts.golden_or_bill"))
         file = golden or bill
         evidence: Literal["person", "golden", "bill"] = "golden" if golden else "bill" if bill else "person"
         request = ConfirmRun(
@@ -63,44 +76,47 @@ class AccountOperations(Requester):
             remarks=outcome.remarks,
         )
 
+    @operation(Route("GET", "/accounts"))
     async def assets(self) -> list[AssetHistory]:
         """Every account that has been promoted."""
         return await self.store.asset_histories(_MOST_ACCOUNTS)
 
+    @operation(Route("GET", "/accounts/history"))
     async def history(self, account: Account) -> AssetHistory:
+        """The account's promotions, rollbacks and revocations."""
         history = await self.store.asset_history(account)
         if not history.assets:
-            raise NotFound(f"{account} has no asset")
+            raise NotFound(say("accounts.no_asset", account=account))
         return history
 
+    @operation(Route("GET", "/accounts/asset"))
     async def asset(self, account: Account, version: int | None = None) -> AssetView:
         """One version; by default the current one."""
         history = await self.history(account)
         asset = history.current if version is None else history.asset(version)
         if asset is None:
-            raise NotFound(f"{account} has no current asset: it was revoked")
+            raise NotFound(say("accounts.asset_was_revoked", account=account))
         layout = json.loads(await self.store.get_bytes(asset.lesson.layout))
         return AssetView(
             account=account, current=asset.version == history.current_version, asset=asset, layout=layout
         )
 
+    @operation(Route("POST", "/accounts/rollback", query=("version",)))
     async def roll_back(self, account: Account, version: int | None = None, *, by: str) -> AssetHistory:
         """Make an earlier version current; by default the one before."""
         return await self.store.change_assets(
             account, lambda old: old.rolled_back(version, _named(by), _now())
         )
 
+    @operation(Route("POST", "/accounts/revoke", query=("version",)))
     async def revoke(self, account: Account, version: int | None = None, *, by: str) -> AssetHistory:
         """Stop a version from being reused, and withdraw the tariffs that were reused from it."""
         return await self.store.change_assets(account, lambda old: old.revoked(version, _named(by), _now()))
 
+    @operation(Route("GET", "/accounts/current", name="current_run"))
     async def current(self, account: Account, on: date | None = None) -> RunResult:
         """The run whose tariff holds on that date (today by default). It is never a draft."""
-        on = on or _now().date()
-        run = await current_run(self.store, account, on)
-        if run is None:
-            raise NotFound(f"{account} has no confirmed tariff that is effective by {on}")
-        return await result_of(self.store, run)
+        return await result_of(self.store, await run_in_force(self.store, account, on or date.today()))
 
 
 def _now() -> datetime:
@@ -109,5 +125,5 @@ def _now() -> datetime:
 
 def _named(by: str) -> str:
     if not by.strip():
-        raise BadInput("a change of asset needs the name of who makes it")
+        raise BadInput(say("accounts.change_needs_name"))
     return by

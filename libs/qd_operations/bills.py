@@ -3,39 +3,44 @@
 import asyncio
 from collections.abc import Callable
 from datetime import date
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Annotated, NamedTuple
 
+from pydantic import Field
+
+from qd_bills.options import BillOptions
+from qd_bills.report import BillReport
 from qd_errors import NotFound
+from qd_operations.download import Base64
+from qd_operations.operation import Route, operation
 from qd_operations.prices import PriceOperations, _cautions
 from qd_operations.upload import File, as_upload
 from qd_runtime.accounts import Account
 from qd_runtime.runs import Run
 from qd_runtime.tariffs import standing_runs
 
-if TYPE_CHECKING:
-    from qd_bills.options import BillOptions
-    from qd_bills.report import BillReport
-
 
 class CheckedBill(NamedTuple):
-    report: "BillReport"
+    report: BillReport
     # The differences as an xlsx for the courier, if it was asked for.
-    workbook: bytes | None
+    workbook: Annotated[Base64 | None, Field(alias="workbook_base64")]
 
 
 class BillOperations(PriceOperations):
+    @operation(
+        Route("POST", "/runs/{run}/check-bill", reads=True, query=("workbook",), names={"priced_by": "run"}),
+        Route("POST", "/accounts/check-bill", reads=True, query=("workbook",), name="check_bill_by_date"),
+    )
     async def check_bill(
         self,
         priced_by: str | Account,
         bill: File,
-        options: "BillOptions | None" = None,
+        options: BillOptions | None = None,
         *,
         workbook: bool = False,
         progress: Callable[[str], None] | None = None,
     ) -> CheckedBill:
         """Price each line by a run's tariff, or by the account's tariff on the line's date."""
         from qd_bills.check import check_bill
-        from qd_bills.options import BillOptions
 
         upload = as_upload(bill)
         runs = await self._runs_of(priced_by)

@@ -6,10 +6,13 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from qd_errors import WrongState
+from qd_operations.download import Download, filename_of
+from qd_operations.operation import Route, operation
 from qd_operations.requesting import Requester
 from qd_operations.upload import File, as_upload
+from qd_runtime.accounts import Account
 from qd_runtime.runs import Run
-from qd_runtime.tariffs import tariff_of
+from qd_runtime.tariffs import as_they_stand, run_in_force, tariff_of
 from qd_tariff.diff import TariffDiff, diff
 from qd_tariff.rating import Parcel, Rater, Rating
 from qd_tariff.rows import Tariff
@@ -32,11 +35,14 @@ class PricedParcels(NamedTuple):
 class PriceOperations(Requester):
     """A run that has not converged is refused, unless `draft` is set."""
 
+    @operation(Route("GET", "/runs/{run}/rate"))
     async def rate(self, run: str, parcel: Parcel, *, draft: bool = False) -> Priced:
+        """One parcel's price, with its working."""
         found = await self.store.run_starting(run)
         rating = (await self._rater(found, draft)).rate(parcel)
         return Priced(**dict(rating), cautions=_cautions([found], parcel.destination, parcel.date))
 
+    @operation(Route("POST", "/runs/{run}/rates", reads=True, query=("on", "draft")))
     async def rate_parcels(
         self, run: str, parcels: File, *, on: date | None = None, draft: bool = False
     ) -> PricedParcels:
@@ -48,13 +54,27 @@ class PriceOperations(Requester):
         csv = await asyncio.to_thread(rate_parcels, tariff, upload.source, upload.filename, on)
         return PricedParcels(csv, _cautions([found]))
 
-    async def export(self, run: str, form: ExportForm = "json", *, draft: bool = False) -> bytes:
+    @operation(Route("GET", "/runs/{run}/export"))
+    async def export(self, run: str, form: ExportForm = "json", *, draft: bool = False) -> Download:
+        """The tariff as a file for a WMS."""
         from qd_tariff.export import export
 
         found, tariff = await self._tariff(run, draft)
-        return await asyncio.to_thread(export, tariff, form, run_id=found.run_id)
+        content = await asyncio.to_thread(export, tariff, form, run_id=found.run_id)
+        (found,) = await as_they_stand(self.store, [found])
+        return Download(content, filename_of(found, form))
 
+    @operation(Route("GET", "/accounts/tariff"))
+    async def current_tariff(
+        self, account: Account, on: date | None = None, form: ExportForm = "json"
+    ) -> Download:
+        """For a WMS: the tariff that holds on that date, today by default. It is never a draft."""
+        run = await run_in_force(self.store, account, on or date.today())
+        return await self.export(run.run_id, form)
+
+    @operation(Route("GET", "/runs/{run}/diff", names={"new": "run"}))
     async def diff(self, old: str, new: str, *, draft: bool = False) -> TariffDiff:
+        """The prices that moved from one run to the other."""
         (_, before), (_, after) = await self._tariff(old, draft), await self._tariff(new, draft)
         return await asyncio.to_thread(diff, before, after)
 

@@ -5,6 +5,8 @@ import uuid
 from collections.abc import Callable
 
 from qd_errors import BadInput, Unavailable, WrongState
+from qd_messages import say
+from qd_operations.operation import Performer
 from qd_operations.upload import File, as_upload
 from qd_runtime.messages.requests import Request, StoredFile
 from qd_runtime.ports import Bus, Files
@@ -15,7 +17,7 @@ from qd_runtime.store import Store
 _PATIENCE_SECONDS = 60
 
 
-class Requester:
+class Requester(Performer):
     def __init__(self, store: Store, files: Files, bus: Bus) -> None:
         self.store = store
         self._files = files
@@ -43,6 +45,6 @@ class Requester:
         deadline = time.monotonic() + seconds
         while not ((run := await self.store.run(run_id)) and reached(run)):
             if time.monotonic() > deadline:
-                raise Unavailable(f"main has not taken up the message for run {run_id}; it stays queued")
+                raise Unavailable(say("operations.not_taken_up", run=run_id))
             await self._bus.await_event(run_id)
         return run

@@ -5,6 +5,8 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing
 from datetime import date
 
+from qd_errors import NotFound
+from qd_messages import say
 from qd_notices.notice import Notice
 from qd_recipe.outcomes import Reading
 from qd_runtime.accounts import Account, Ref
@@ -66,6 +68,12 @@ async def standing_runs(store: Store, account: Account, on: date = date.max) -> 
 async def current_run(store: Store, account: Account, on: date) -> Run | None:
     async with aclosing(standing_runs(store, account, on)) as runs:
         return await anext(runs, None)
+
+
+async def run_in_force(store: Store, account: Account, on: date) -> Run:
+    if run := await current_run(store, account, on):
+        return run
+    raise NotFound(say("accounts.none_in_force", account=account, day=on))
 
 
 def _revoked_source(run: Run, revoked: set[int]) -> int | None:

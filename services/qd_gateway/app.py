@@ -10,9 +10,11 @@ from starlette.staticfiles import StaticFiles
 
 from qd_gateway.bodies import BodyLimits
 from qd_gateway.guard import Guard
+from qd_gateway.language import RequestLanguage
 from qd_gateway.pages import CONSOLE
 from qd_gateway.problems import answer_failures_as_problems
-from qd_gateway.routes import access, accounts, bills, prices, rules, runs
+from qd_gateway.routes import access, events
+from qd_gateway.routes.declared import router_of
 from qd_gateway.tokens import Tokens
 from qd_gateway.wire import Problem
 from qd_operations.operations import Operations
@@ -34,8 +36,13 @@ def create_app(operations: Operations, tokens: Tokens, host_names: Sequence[str]
     app.state.operations, app.state.tokens = operations, tokens
     # The guard does the checking. This only tells the OpenAPI document.
     bearer = Depends(HTTPBearer(auto_error=False))
-    for routes in (runs, prices, bills, accounts, rules, access):
-        app.include_router(routes.router, dependencies=[bearer])
+    for router in (
+        router_of(Operations, operations),
+        events.router,
+        router_of(Tokens, tokens),
+        access.router,
+    ):
+        app.include_router(router, dependencies=[bearer])
     app.include_router(access.open_router)
     app.mount("/console", StaticFiles(directory=CONSOLE))
     answer_failures_as_problems(app)
@@ -43,4 +50,5 @@ def create_app(operations: Operations, tokens: Tokens, host_names: Sequence[str]
     app.add_middleware(BodyLimits)
     app.add_middleware(Guard, tokens=tokens)
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=host_names, www_redirect=False)
+    app.add_middleware(RequestLanguage)
     return app

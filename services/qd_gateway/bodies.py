@@ -1,13 +1,14 @@
 """Limits on the bodies of requests, which are held in memory: each one's size, and all uploads' together."""
 
 import asyncio
-import re
 
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from qd_errors import QuoteDispatchError, Unavailable
+from qd_gateway.paths import TAKES_A_FILE
 from qd_gateway.problems import refusal
+from qd_messages import say
 from qd_sheets.limits import MAX_FILE_BYTES, MEGABYTE, check_size
 
 MAX_JSON_BYTES = MEGABYTE
@@ -15,8 +16,6 @@ MAX_JSON_BYTES = MEGABYTE
 MAX_HELD_BYTES = 1024 * MEGABYTE
 # Uvicorn would wait for ever for a sender that has vanished, and its room would stay taken.
 SILENCE_SECONDS = 60
-
-_TAKES_A_FILE = re.compile(r"/runs|/runs/[^/]+/(promote/[^/]+|rates|check-bill)|/accounts/check-bill")
 
 
 class BodyLimits:
@@ -30,7 +29,7 @@ class BodyLimits:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
-        body = _Body(receive, self._uploads if _TAKES_A_FILE.fullmatch(scope["path"]) else None)
+        body = _Body(receive, self._uploads if TAKES_A_FILE.fullmatch(scope["path"]) else None)
         try:
             body.grow_to(int(Headers(scope=scope).get("content-length", 0)))
         except QuoteDispatchError as error:
@@ -54,15 +53,12 @@ class _Body:
         if size <= self._size:
             return
         if self._uploads is None:
-            check_size("the request", size, MAX_JSON_BYTES)
+            check_size(say("gateway.the_request"), size, MAX_JSON_BYTES)
         else:
             # The form's other fields come on top of the file.
-            check_size("the request", size - MAX_JSON_BYTES, MAX_FILE_BYTES)
+            check_size(say("gateway.the_request"), size - MAX_JSON_BYTES, MAX_FILE_BYTES)
             if size + sum(other._size for other in self._uploads - {self}) > MAX_HELD_BYTES:
-                raise Unavailable(
-                    f"the gateway holds {MAX_HELD_BYTES // MEGABYTE:,} MB of uploads at once, "
-                    "and has no room for this one; send it again shortly"
-                )
+                raise Unavailable(say("gateway.no_room", megabytes=MAX_HELD_BYTES // MEGABYTE))
             self._uploads.add(self)
         self._size = size
 
@@ -72,7 +68,7 @@ class _Body:
             async with asyncio.timeout(None if self._whole else SILENCE_SECONDS):
                 message = await self._receive()
         except TimeoutError:
-            raise Unavailable("the request stopped arriving; send it again") from None
+            raise Unavailable(say("gateway.request_stopped")) from None
         self._whole = not message.get("more_body")
         self._received += len(message.get("body", b""))
         self.grow_to(self._received)

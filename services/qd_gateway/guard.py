@@ -13,14 +13,14 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from qd_errors import BadInput, NotAllowed, QuoteDispatchError
 from qd_gateway.pages import console_page
+from qd_gateway.paths import POSTED_TO_READ
 from qd_gateway.problems import refusal
 from qd_gateway.tokens import Tokens
+from qd_messages import say
 
 # The console's own files are the sign-in page, and hold no data.
 _PAGES = re.compile(r"/|/console/.*|/docs")
-_NEEDS_NO_TOKEN = re.compile(r"/|/console/.*|/health|/sign-in")
-# Posted, because they take a file.
-_CHANGES_NOTHING = re.compile(r"/runs/[^/]+/(rates|check-bill)|/accounts/check-bill")
+_NEEDS_NO_TOKEN = re.compile(r"/|/console/.*|/catalogue|/health|/sign-in")
 
 _CHALLENGE = {"WWW-Authenticate": "Bearer"}
 _HEADERS = {
@@ -61,18 +61,18 @@ class Guard:
     async def _refusal(self, request: Request) -> Response | None:
         path = request.scope["path"]
         if _from_another_site(request) and not _PAGES.fullmatch(path):
-            raise NotAllowed("a page of another site may not use this gateway")
+            raise NotAllowed(say("gateway.another_site"))
         if "\0" in path or b"%00" in request.scope["query_string"]:
-            raise BadInput("the address holds a NUL character")
+            raise BadInput(say("gateway.nul_in_address"))
         if _NEEDS_NO_TOKEN.fullmatch(path):
             return None
         holder = request.state.holder = await self._tokens.holder_of(token_of(request))
         if holder is None:
             # A browser cannot put a token on a link, so it gets the page that signs in.
             return console_page(401, _CHALLENGE) if _PAGES.fullmatch(path) else unknown_token()
-        reads = request.method in ("GET", "HEAD") or _CHANGES_NOTHING.fullmatch(path)
+        reads = request.method in ("GET", "HEAD") or POSTED_TO_READ.fullmatch(path)
         if holder.role != "operator" and (not reads or path.startswith("/tokens")):
-            raise NotAllowed(f"the token {holder.name!r} is read-only")
+            raise NotAllowed(say("gateway.read_only", name=holder.name))
         return None
 
 
@@ -82,7 +82,7 @@ def token_of(request: Request) -> str:
 
 
 def unknown_token() -> Response:
-    return refusal(NotAllowed("the token is missing, wrong or revoked"), 401, _CHALLENGE)
+    return refusal(NotAllowed(say("gateway.unknown_token")), 401, _CHALLENGE)
 
 
 def _from_another_site(request: Request) -> bool:

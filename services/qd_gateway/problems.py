@@ -8,6 +8,7 @@ from starlette.exceptions import HTTPException
 
 from qd_errors import BadInput, NotFound, QuoteDispatchError
 from qd_gateway.wire import Problem
+from qd_messages import say
 
 _LONGEST_FIELD = 80
 
@@ -30,12 +31,17 @@ def answer_failures_as_problems(app: FastAPI) -> None:
     async def invalid(_: Request, error: RequestValidationError) -> Response:
         first = error.errors()[0]
         field = ".".join(map(str, first["loc"][1:] or first["loc"]))
-        return refusal(BadInput(f"{field[:_LONGEST_FIELD]}: {first['msg']}"))
+        return refusal(
+            BadInput(say("gateway.invalid_field", field=field[:_LONGEST_FIELD], cause=first["msg"]))
+        )
 
     @app.exception_handler(HTTPException)
     async def refused_by_the_framework(_: Request, error: HTTPException) -> Response:
         # FastAPI wraps whatever goes wrong while a body is read, our own limits included.
         if isinstance(error.__cause__, QuoteDispatchError):
             return refusal(error.__cause__)
-        kind = NotFound if error.status_code == 404 else BadInput
-        return refusal(kind(error.detail), error.status_code, error.headers)
+        if error.status_code == 404:
+            return refusal(NotFound(say("gateway.no_such_route")))
+        return refusal(
+            BadInput(say("gateway.bad_request", cause=error.detail)), error.status_code, error.headers
+        )

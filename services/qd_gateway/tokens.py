@@ -10,6 +10,8 @@ from datetime import datetime
 from typing import Literal
 
 from qd_errors import BadInput, NotFound
+from qd_messages import say
+from qd_operations.operation import Performer, Route, operation
 from qd_runtime.ports import Documents
 from qd_runtime.store import as_document, from_document
 from qd_tariff.records import Record
@@ -46,7 +48,7 @@ def new_secret() -> str:
     return f"qd_{secrets.token_urlsafe(32)}"
 
 
-class Tokens:
+class Tokens(Performer):
     """`fixed` are those of the settings, by their secret. The others are made at run time, and stored."""
 
     def __init__(self, documents: Documents, fixed: Mapping[str, Holder]) -> None:
@@ -64,30 +66,34 @@ class Tokens:
         issued = from_document(_Kept, document).issued if document else None
         return Holder(name=issued.name, role=issued.role) if issued and not issued.revoked_at else None
 
+    @operation(Route("POST", "/tokens", status=201))
     async def make_token(self, name: str, role: Role) -> Grant:
+        """Make a named token. Its secret is in this reply, and nowhere else."""
         if not _NAME.fullmatch(name):
-            raise BadInput("a token's name has 1 to 64 letters or digits, with spaces and . @ - inside")
+            raise BadInput(say("gateway.token_name"))
         in_use = [*self._fixed.values(), *(issued for issued in await self.tokens() if not issued.revoked_at)]
         if any(holder.name == name for holder in in_use):
-            raise BadInput(f"a token named {name!r} is in use; revoke it, or choose another name")
+            raise BadInput(say("gateway.token_in_use", name=name))
         if len(await self._kept()) >= _MOST_TOKENS:
-            raise BadInput(f"the limit of {_MOST_TOKENS:,} tokens is reached")
+            raise BadInput(say("gateway.too_many_tokens", most=_MOST_TOKENS))
         secret = new_secret()
         issued = Issued(name=name, role=role, made_at=datetime.now().astimezone())
         await self._keep(_Kept(digest=_digest(secret), issued=issued), _MADE)
         return Grant(name=name, role=role, token=secret)
 
+    @operation(Route("GET", "/tokens", name="list_tokens"))
     async def tokens(self) -> list[Issued]:
+        """The stored tokens, without their secrets. For operators only."""
         return [kept.issued for kept in await self._kept()]
 
+    @operation(Route("DELETE", "/tokens/{name}"))
     async def revoke_token(self, name: str) -> Issued:
+        """Revoke a stored token, from the next request on."""
         found = [
             kept for kept in await self._kept() if kept.issued.name == name and not kept.issued.revoked_at
         ]
         if not found:
-            raise NotFound(
-                f"no stored token named {name[:64]!r} is in use; one from a setting is changed there"
-            )
+            raise NotFound(say("gateway.no_such_token", name=name[:64]))
         for kept in found:
             revoked = kept.issued.model_copy(update={"revoked_at": datetime.now().astimezone()})
             await self._keep(_Kept(digest=kept.digest, issued=revoked), _REVOKED)

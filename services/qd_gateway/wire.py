@@ -2,9 +2,6 @@
 
 from typing import Self
 
-from pydantic import ConfigDict
-
-from qd_bills.report import BillReport
 from qd_errors import (
     BadInput,
     ColumnNeeded,
@@ -45,7 +42,7 @@ class Problem(Record):
     @classmethod
     def of(cls, error: QuoteDispatchError) -> Self:
         kind = next(kind for kind in _STATUS_OF if isinstance(error, kind))
-        problem = cls(error=kind.__name__, message=str(error).encode(errors="replace").decode())
+        problem = cls(error=kind.__name__, message=error.sentence.worded().encode(errors="replace").decode())
         return problem.model_copy(update=vars(error)) if isinstance(error, ColumnNeeded) else problem
 
     @property
@@ -60,16 +57,3 @@ class Problem(Record):
     @property
     def _kind(self) -> type[QuoteDispatchError]:
         return next((kind for kind in _STATUS_OF if kind.__name__ == self.error), QuoteDispatchError)
-
-
-class BillChecked(Record):
-    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
-
-    report: BillReport
-    # The differences as an xlsx for the courier, if it was asked for. In the URL-safe alphabet.
-    workbook_base64: bytes | None
-
-
-class RatedTable(Record):
-    csv: str
-    cautions: list[str]

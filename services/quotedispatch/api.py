@@ -3,14 +3,14 @@
 import asyncio
 import os
 import threading
-from collections.abc import Callable, Coroutine, Mapping, Sequence
+from collections.abc import Callable, Coroutine, Iterator, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, AsyncExitStack
 from datetime import date
 from decimal import Decimal
-from functools import wraps
-from typing import TYPE_CHECKING, Any, Concatenate, Literal, ParamSpec, Self, TypeVar
+from typing import Any, Literal, Self, TypeVar
 
 from qd_errors import BadInput
+from qd_operations.operation import BlockingPerformer, Operation
 from qd_operations.operations import Operations
 from qd_operations.prices import Priced
 from qd_operations.results import RunResult
@@ -18,30 +18,16 @@ from qd_operations.upload import File
 from qd_runtime.accounts import Account
 from qd_runtime.events import Event
 from qd_runtime.settings import Settings
+from qd_sheets.cells import Picture
 from qd_tariff.rating import Parcel
 from qd_text.weights import parse_weight
 from quotedispatch.wiring import embedded
 
-if TYPE_CHECKING:
-    from quotedispatch.remote import RemoteOperations
-
-Parameters = ParamSpec("Parameters")
 Result = TypeVar("Result")
 OnEvent = Callable[[Event], None]
 
 
-def _blocking(
-    operation: Callable[Concatenate[Operations, Parameters], Coroutine[Any, Any, Result]],
-) -> Callable[Concatenate["QuoteDispatch", Parameters], Result]:
-    @wraps(operation)
-    def call(self: "QuoteDispatch", /, *args: Parameters.args, **kwargs: Parameters.kwargs) -> Result:
-        result: Result = self._wait(getattr(self._operations, operation.__name__)(*args, **kwargs))
-        return result
-
-    return call
-
-
-class QuoteDispatch:
+class QuoteDispatch(BlockingPerformer, Operations):
     """Settings come from the environment. Given a `server` it is that gateway's client; else it is embedded.
 
     It works on a thread of its own, so it can be called from async code and from several threads.
@@ -109,19 +95,14 @@ class QuoteDispatch:
         answered = self._wait(self._operations.answer(run, answers, by=by))
         return self.follow(answered.run_id, after=after, on_event=on_event)
 
-    def resume(self, run: str, *, on_event: OnEvent | None = None) -> RunResult:
+    def resume(self, run: str, *, on_event: OnEvent | None = None) -> RunResult:  # type: ignore[override]
         """Take up a run that was interrupted, or whose model or store could not be reached."""
         after = self.show(run).last_seq if on_event else 0
         return self.follow(self._wait(self._operations.resume(run)).run_id, after=after, on_event=on_event)
 
     def follow(self, run: str, *, after: int = 0, on_event: OnEvent | None = None) -> RunResult:
         """Wait until the run ends or asks. `on_event` gets each event past `after`, on the calling thread."""
-        events = self._operations.events(run, after=after)
-
-        async def next_event() -> Event | None:
-            return await anext(events, None)
-
-        while event := self._wait(next_event()):
+        for event in self.events(run, after=after):
             if on_event:
                 on_event(event)
         result = self.show(run)
@@ -129,7 +110,17 @@ class QuoteDispatch:
             raise BadInput(result.reason)
         return result
 
-    def rate(
+    def events(self, run: str, *, after: int = 0, stay: bool = False) -> Iterator[Event]:  # type: ignore[override]
+        """The run's events past `after`, as they happen: until it ends or asks, or with `stay` for ever."""
+        events = self._operations.events(run, after=after, stay=stay)
+
+        async def next_event() -> Event | None:
+            return await anext(events, None)
+
+        while event := self._wait(next_event()):
+            yield event
+
+    def rate(  # type: ignore[override]
         self,
         run: str,
         to: str,
@@ -143,31 +134,14 @@ class QuoteDispatch:
         parcel = Parcel(destination=to, weight_g=parse_weight(weight), date=on, size_cm=size_cm)
         return self._wait(self._operations.rate(run, parcel, draft=draft))
 
-    submit = _blocking(Operations.submit)
-    show = _blocking(Operations.show)
-    runs = _blocking(Operations.runs)
-    cancel = _blocking(Operations.cancel)
-    review = _blocking(Operations.review)
-    recipe = _blocking(Operations.recipe)
-    sheet = _blocking(Operations.sheet)
-    picture = _blocking(Operations.picture)
-    decide_notice = _blocking(Operations.decide_notice)
-    rate_parcels = _blocking(Operations.rate_parcels)
-    export = _blocking(Operations.export)
-    diff = _blocking(Operations.diff)
-    check_bill = _blocking(Operations.check_bill)
-    promote = _blocking(Operations.promote)
-    withdraw = _blocking(Operations.withdraw)
-    assets = _blocking(Operations.assets)
-    history = _blocking(Operations.history)
-    asset = _blocking(Operations.asset)
-    roll_back = _blocking(Operations.roll_back)
-    revoke = _blocking(Operations.revoke)
-    current = _blocking(Operations.current)
-    rules = _blocking(Operations.rules)
-    replay_rule = _blocking(Operations.replay_rule)
-    decide_rule = _blocking(Operations.decide_rule)
-    examples = _blocking(Operations.examples)
+    def picture(self, run: str, notice: str) -> Picture:
+        """A notice's picture, with the cell that it lies on."""
+        content = self.picture_file(run, notice)
+        shown = next(known for known in self.show(run).notices if known.id == notice)
+        return Picture(shown.anchor, shown.media_type, bytes(content))
+
+    def _perform(self, operation: Operation[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+        return self._wait(self._operations._perform(operation, *args, **kwargs))
 
     def _wait(self, work: Coroutine[Any, Any, Result]) -> Result:
         future = asyncio.run_coroutine_threadsafe(work, self._loop)
@@ -177,7 +151,7 @@ class QuoteDispatch:
             future.cancel()
 
 
-def _connection(settings: Settings) -> "AbstractAsyncContextManager[Operations | RemoteOperations]":
+def _connection(settings: Settings) -> AbstractAsyncContextManager[Operations]:
     if not settings.server:
         return embedded(settings)
     from quotedispatch.remote import connect

@@ -4,18 +4,19 @@ import asyncio
 from collections.abc import AsyncGenerator, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import TypeVar
 
 import httpx
 from pydantic import TypeAdapter, ValidationError
 
 from qd_errors import BadInput, Unavailable
 from qd_gateway.wire import AT_REST, Problem
+from qd_messages import current_language, say
 from qd_operations.upload import File, as_upload
 from qd_runtime.events import Event
 
 Reply = TypeVar("Reply")
-Fields = Mapping[str, Any]
+Fields = Mapping[str, list[str]]
 
 # The waits before each new try at a stream of events. Progress starts them afresh.
 RETRY_SECONDS = (0.1, 0.5, 1, 2, 4, 8, 15, 30)
@@ -28,54 +29,51 @@ class Connection:
         self._client = client
         self._address = client.base_url.copy_with(userinfo=b"")
 
-    async def _ask(
+    async def send(
         self,
-        kind: type[Reply],
         method: str,
         path: str,
-        query: Fields | None = None,
         *,
-        json: Fields | None = None,
-        form: Fields | None = None,
-        files: Mapping[str, File] | None = None,
-    ) -> Reply:
+        query: Fields,
+        json: object,
+        form: Fields,
+        files: list[tuple[str, File]],
+    ) -> httpx.Response:
         with ExitStack() as opened, self._faults_named():
-            parts = {}
-            for field, file in (files or {}).items():
+            parts = []
+            for field, file in files:
                 name, source = as_upload(file)
-                parts[field] = (
-                    name,
-                    opened.enter_context(source.open("rb")) if isinstance(source, Path) else source,
-                )
+                content = opened.enter_context(source.open("rb")) if isinstance(source, Path) else source
+                parts.append((field, (name, content)))
+            headers = {"Accept-Language": current_language()}
             response = await self._client.request(
-                method, path, params=_given(query), json=json, data=_given(form), files=parts
+                method, path, params=query, json=json, data=form, files=parts, headers=headers
             )
-        content = self._accepted(response).content
-        return cast(Reply, content) if kind is bytes else self._parsed(kind, content)
+        return self._accepted(response)
 
-    async def _follow(self, path: str, after: int) -> AsyncGenerator[Event, None]:
+    async def events(self, path: str, after: int, stay: bool) -> AsyncGenerator[Event, None]:
         waits = iter(RETRY_SECONDS)
         while True:
             try:
-                async for line in self._lines(path, after):
+                async for line in self._lines(path, after, stay):
                     waits = iter(RETRY_SECONDS)
                     if line == f": {AT_REST}":
                         return
                     if line.startswith("data:"):
-                        event = self._parsed(Event, line.removeprefix("data:"))
+                        event = self.parsed(Event, line.removeprefix("data:"))
                         after = event.seq
                         yield event
-                raise Unavailable(f"the gateway at {self._address} broke off the run's events")
+                raise Unavailable(say("gateway.events_cut", address=self._address))
             except Unavailable:
                 if (wait := next(waits, None)) is None:
                     raise
                 await asyncio.sleep(wait)
 
-    async def _lines(self, path: str, after: int) -> AsyncGenerator[str, None]:
-        headers = {"Last-Event-ID": str(after)}
+    async def _lines(self, path: str, after: int, stay: bool) -> AsyncGenerator[str, None]:
+        headers = {"Last-Event-ID": str(after), "Accept-Language": current_language()}
         with self._faults_named():
             async with self._client.stream(
-                "GET", path, headers=headers, timeout=_SILENCE_SECONDS
+                "GET", path, params={"stay": stay}, headers=headers, timeout=_SILENCE_SECONDS
             ) as response:
                 if not response.is_success:
                     await response.aread()
@@ -94,14 +92,19 @@ class Connection:
             raise Problem.model_validate_json(response.content).as_error()
         except ValidationError:
             raise Unavailable(
-                f"{self._address} answered {response.status_code} {response.reason_phrase}"
+                say(
+                    "gateway.answered",
+                    address=self._address,
+                    status=response.status_code,
+                    phrase=response.reason_phrase,
+                )
             ) from None
 
-    def _parsed(self, kind: type[Reply], content: str | bytes) -> Reply:
+    def parsed(self, kind: type[Reply], content: str | bytes) -> Reply:
         try:
-            return TypeAdapter(kind).validate_json(content)
+            return TypeAdapter(kind).validate_json(content, extra="ignore")
         except ValidationError:
-            raise Unavailable(f"{self._address} is not a gateway of this release of quotedispatch") from None
+            raise Unavailable(say("gateway.not_a_gateway", address=self._address)) from None
 
     @contextmanager
     def _faults_named(self) -> Iterator[None]:
@@ -109,15 +112,6 @@ class Connection:
             yield
         except httpx.HTTPError as error:
             cause = str(error) or type(error).__name__
-            raise Unavailable(f"cannot reach the gateway at {self._address}: {cause}") from None
+            raise Unavailable(say("gateway.unreachable", address=self._address, cause=cause)) from None
         except (httpx.InvalidURL, UnicodeEncodeError) as error:
-            raise BadInput(f"this cannot be sent to a gateway: {error}") from None
-
-
-def _given(fields: Fields | None) -> dict[str, list[str]]:
-    """As a query or a form takes them: text, with a name repeated for each item of a list."""
-    return {
-        name: [*map(str, value if isinstance(value, list | tuple) else [value])]
-        for name, value in (fields or {}).items()
-        if value is not None
-    }
+            raise BadInput(say("gateway.cannot_be_sent", cause=error)) from None

@@ -6,6 +6,7 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager, closing
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from qd_messages import speaking
 from qd_operations.operations import Operations
 from qd_runtime.context import Context, Handler, deliver, give_up
 from qd_runtime.embedded.bus import MemoryBus
@@ -53,7 +54,9 @@ async def embedded(settings: Settings) -> AsyncIterator[Operations]:
 
     async def receive(message: Message) -> None:
         try:
-            await deliver(handler_of(message.to), context, message)
+            # The task inherits its sender's language, but events and models get English.
+            with speaking("en"):
+                await deliver(handler_of(message.to), context, message)
         except Exception as error:
             logger.exception("%s failed", type(message).__name__, extra={"run_id": message.run_id})
             await give_up(context, message, error)

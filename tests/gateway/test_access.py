@@ -10,7 +10,7 @@ from qd_gateway.tokens import Tokens
 from qd_runtime.embedded.sqlite import SqliteDocuments
 from tests.gateway.serving import HOLDERS, OPERATOR, READER, bearer, converge, gateway_in
 
-OPEN = {("GET", "/"), ("GET", "/health")}
+OPEN = {("GET", "/"), ("GET", "/health"), ("GET", "/catalogue")}
 POSTED_TO_READ = {"/sign-in", "/runs/{run}/rates", "/runs/{run}/check-bill", "/accounts/check-bill"}
 
 

@@ -1,5 +1,4 @@
 import asyncio
-import inspect
 import io
 import subprocess
 import sys
@@ -12,16 +11,11 @@ import pytest
 
 from qd_bills.options import BillOptions
 from qd_errors import BadInput, ColumnNeeded, NotAllowed, NotFound, Unavailable, WrongState
-from qd_operations.operations import Operations
 from qd_runtime.accounts import Account
 from quotedispatch import QuoteDispatch, Upload, connection
 from quotedispatch.remote import RemoteOperations
 from tests.gateway.bills import priced_parcels, write_bill
 from tests.gateway.serving import READER, converge, gateway_in
-
-OPERATIONS = [
-    name for name, _ in inspect.getmembers(Operations, inspect.isfunction) if not name.startswith("_")
-]
 
 
 @pytest.fixture
@@ -39,14 +33,6 @@ def both(tmp_path):
 def remote(gateway):
     with QuoteDispatch(server=gateway.url, token=gateway.token) as dispatch:
         yield dispatch
-
-
-@pytest.mark.parametrize("name", OPERATIONS)
-def test_each_operation_has_the_same_parameters_remotely(name):
-    local, remote = (
-        inspect.signature(getattr(kind, name)).parameters for kind in (Operations, RemoteOperations)
-    )
-    assert list(remote.values()) == list(local.values())
 
 
 def test_a_month_of_work_reads_the_same_remotely_as_embedded(both, may, june, account):

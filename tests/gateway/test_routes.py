@@ -3,7 +3,7 @@ import tempfile
 
 import pytest
 
-from qd_gateway import streaming
+from qd_gateway.routes import events as event_route
 from tests.agents.playing import MAY_RECIPE, competent
 from tests.gateway.serving import READER, converge, gateway_in, submit
 from tests.model_server import ModelServer
@@ -29,7 +29,7 @@ def test_events_go_on_after_the_last_one_seen(client, run):
 
 
 def test_a_quiet_stream_is_pinged_and_a_client_may_hang_up(tmp_path, may, monkeypatch, caplog):
-    monkeypatch.setattr(streaming, "PING_SECONDS", 0.05)
+    monkeypatch.setattr(event_route, "PING_SECONDS", 0.05)
     with (
         ModelServer(competent(MAY_RECIPE), delay=0.3) as model,
         gateway_in(tmp_path, model="llamacpp:any", base_url=model.url) as gateway,
@@ -129,8 +129,6 @@ def test_an_odd_address_is_refused_with_a_message(client, run, address):
 def test_a_picture_is_served_as_a_download(client, june):
     run = submit(client, june)
     picture = client.get(f"/runs/{run['run_id']}/notices/{run['notices'][0]['id']}/picture")
-    assert (picture.headers["content-type"], picture.headers["content-disposition"]) == (
-        "image/png",
-        "attachment",
-    )
+    assert picture.headers["content-type"] == "image/png"
+    assert picture.headers["content-disposition"].startswith("attachment;")
     assert picture.content.startswith(b"\x89PNG")

@@ -1,1 +1,1 @@
-"""One router for each group of operations. A route only translates: the work is the operation's."""
+"""The operations' own routes, and the few that are no operation: events, signing in, health and pages."""

@@ -2,6 +2,7 @@
 
 import argparse
 import io
+import locale
 import os
 import sys
 from collections.abc import Sequence
@@ -9,9 +10,11 @@ from importlib import import_module
 from typing import NoReturn
 
 from qd_errors import BadInput, QuoteDispatchError
+from qd_messages import Language, language_named, speaking
 from quotedispatch.cli import commands
 from quotedispatch.cli.output import Exit, tell
 
+_LANGUAGE_VARIABLES = ("QUOTEDISPATCH_LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
 _FILES = ("sheet", "bill", "golden", "parcels")
 
 
@@ -40,13 +43,23 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
-    options = _parsed(sys.argv[1:] if arguments is None else arguments)
+    with speaking(_users_language()):
+        return _status_of(_parsed(sys.argv[1:] if arguments is None else arguments))
+
+
+def _users_language() -> Language:
+    # Windows sets none of these variables, but names the user's locale: `Chinese (Simplified)_China`.
+    tags = [*map(os.environ.get, _LANGUAGE_VARIABLES), locale.setlocale(locale.LC_CTYPE)]
+    return language_named(next(filter(None, tags), ""))
+
+
+def _status_of(options: argparse.Namespace) -> int:
     try:
         _check_text(options)
         status: int = options.act(options)
         sys.stdout.flush()
     except QuoteDispatchError as error:
-        tell(f"quotedispatch: {' '.join(str(error).splitlines())}")
+        tell(f"quotedispatch: {' '.join(error.sentence.worded().splitlines())}")
         return Exit.BAD_INPUT
     except KeyboardInterrupt:
         tell("\nInterrupted. What was done is kept: `quotedispatch runs` shows where each run stands.")

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from qd_errors import BadInput
+from qd_messages import verbatim
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
@@ -26,12 +27,16 @@ class Exit(IntEnum):
 
 
 def write_lines(*lines: str) -> None:
-    print(_CONTROL.sub(" ", "\n".join(lines)))
+    print(_CONTROL.sub(" ", _worded(lines)))
 
 
 def tell(*lines: str) -> None:
     """Progress and errors, on standard error."""
-    print(_CONTROL.sub(" ", "\n".join(lines)), file=sys.stderr, flush=True)
+    print(_CONTROL.sub(" ", _worded(lines)), file=sys.stderr, flush=True)
+
+
+def _worded(lines: Sequence[str]) -> str:
+    return "\n".join(verbatim(line).worded() for line in lines)
 
 
 def say_json(document: "BaseModel | Sequence[BaseModel]") -> None:

@@ -6,16 +6,13 @@ import argparse
 import os
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
 
 from quotedispatch.cli.arguments import Options, Subcommands
 from quotedispatch.cli.output import Exit, say_json, tell, write_lines
 
 if TYPE_CHECKING:
     from qd_gateway.tokens import Tokens
-    from quotedispatch.remote import RemoteOperations
-
-Keeper: TypeAlias = "Tokens | RemoteOperations"
 
 
 def add_commands(subcommands: Subcommands) -> None:
@@ -52,14 +49,14 @@ def console(options: Options) -> int:
     return Exit.DONE
 
 
-async def make_token(keeper: Keeper, options: Options) -> None:
+async def make_token(keeper: Tokens, options: Options) -> None:
     """Make a token, read-only unless told otherwise. It is shown once."""
     grant = await keeper.make_token(options.name, options.role)
     tell(f"The {grant.role} token of {grant.name}. Keep it now: it cannot be shown again.")
     say_json(grant) if options.json else write_lines(grant.token)
 
 
-async def list_tokens(keeper: Keeper, options: Options) -> None:
+async def list_tokens(keeper: Tokens, options: Options) -> None:
     """List the stored tokens."""
     found = await keeper.tokens()
     lines = [
@@ -69,14 +66,14 @@ async def list_tokens(keeper: Keeper, options: Options) -> None:
     say_json(found) if options.json else write_lines(*lines or ["No token is stored."])
 
 
-async def revoke_token(keeper: Keeper, options: Options) -> None:
+async def revoke_token(keeper: Tokens, options: Options) -> None:
     """Revoke a token, from its next request on."""
     revoked = await keeper.revoke_token(options.name)
     say_json(revoked) if options.json else write_lines(f"The token of {revoked.name} is revoked.")
 
 
 def _add_token_command(
-    group: Subcommands, name: str, act: Callable[[Keeper, Options], Awaitable[None]]
+    group: Subcommands, name: str, act: Callable[[Tokens, Options], Awaitable[None]]
 ) -> argparse.ArgumentParser:
     def connected(options: Options) -> int:
         import asyncio
@@ -90,7 +87,7 @@ def _add_token_command(
     return parser
 
 
-async def _with_keeper(act: Callable[[Keeper, Options], Awaitable[None]], options: Options) -> None:
+async def _with_keeper(act: Callable[[Tokens, Options], Awaitable[None]], options: Options) -> None:
     from qd_gateway.tokens import Tokens
     from qd_runtime.settings import Settings
     from quotedispatch.remote import connect
