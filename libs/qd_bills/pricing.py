@@ -79,10 +79,10 @@ def _unreadable(role: str) -> pl.Expr:
 def _with_prices(part: pl.DataFrame, priced: Priced, own: Priced | None, first_span: int) -> pl.DataFrame:
     freight = [span.terms[0].row if span.terms else None for span in priced.spans]
     return part.with_columns(priced.frame["span"]).with_columns(
-        expected=priced.frame["cents"].cast(pl.Int64),
-        own_expected=own.frame["cents"].cast(pl.Int64) if own else pl.lit(None, pl.Int64),
+        expected=priced.frame["price"].cast(pl.Int64),
+        own_expected=own.frame["price"].cast(pl.Int64) if own else pl.lit(None, pl.Int64),
         span=pl.col("span") + first_span,
-        priced_as=per_span(priced.destinations),
+        priced_as=priced.frame["priced_as"],
         band=per_span([row and show_band(row.limit_bottom, row.limit_top) for row in freight]),
         reason=per_span([span.reason or None for span in priced.spans]),
         is_evidence=per_span([span.is_placed for span in priced.spans], pl.Boolean),

@@ -1,64 +1,68 @@
-"""The prices of a column of parcels. Each distinct address is looked up once; the formula runs on columns."""
+"""The prices of a frame of parcels. The formula runs on whole columns."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
-from decimal import Decimal
+from functools import partial
 
 import polars as pl
 
-from qd_sheets.columns import NUMBER, numbers, per_value, through_distinct, unreadable
+from qd_messages import joined, say
 from qd_tariff import formula
-from qd_tariff.formula import SIZE_PLACES, WEIGHT_PLACES, whole
-from qd_tariff.rating import BAD_SIZE, BAD_WEIGHT
-from qd_tariff.schedule import HEAVIEST, Schedule, Schedules, Span, no_price
-from qd_text.places.spellings import TO_DISTRICT
-from qd_text.weights import HEAVIEST_GRAMS, split_unit, unit_grams
+from qd_tariff.amounts import Measured, amount_of, chargeable_weight, holds
+from qd_tariff.breakdown import BAD_SIZE, BAD_TOTAL, BAD_WEIGHT
+from qd_tariff.flags import flag_key, flags_in
+from qd_tariff.formula import SIZE_PLACES, Truth, whole
+from qd_tariff.measures import read_sides as read_sides
+from qd_tariff.measures import read_weights as read_weights
+from qd_tariff.placements import placements_of
+from qd_tariff.provisions import Provisions
+from qd_tariff.schedule import Schedules
+from qd_tariff.span_table import SpanTable
+from qd_tariff.span_table import per_span as per_span
+from qd_tariff.spans import HEAVIEST, Span
 
-# A term that adds nothing, for spans with fewer fees than others.
-_NOTHING = (0, 0, 1, 0)
-_MANY = 500
-_NUMBER_SCALE: int = 10**NUMBER.scale
+SIDES = ("length", "width", "height")
+# What stands between the names in a cell of `left_out`, and between remarks.
+BETWEEN = "; "
+
+_OPTIONAL = {"postcode": pl.String, "date": pl.Date, "flags": pl.String, "fault": pl.String}
 
 
 @dataclass(frozen=True)
-class Priced:
-    """Row for row: the charged `weight`, the price in `cents` or null, and the index of its `span`."""
+class PricedFrame:
+    """Row for row with the parcels.
+
+    `weight` is the chargeable weight. `freight` and `price` are cents, or null. `left_out`, `reason`,
+    `remark`, `band` and `priced_as` are text in the current language, or null. `is_placed` is false where
+    the fault lies with the parcel, and `span` is an index into `spans`.
+    """
 
     frame: pl.DataFrame
     spans: list[Span]
-    # For each span, the tariff's destination that gave the freight.
-    destinations: list[str]
 
 
-def per_span(values: Sequence[object], dtype: type[pl.DataType] = pl.String) -> pl.Expr:
-    """Of one value for each span, that of each row's."""
-    return pl.lit(pl.Series(values, dtype=dtype)).gather(pl.col("span"))
+def price_frame(parcels: pl.DataFrame, *tariffs: Schedules) -> PricedFrame:
+    """The prices of parcels that have an `address`, and a `weight` from `read_weights`.
 
-
-def read_weights(texts: pl.Series, unit: str | None) -> pl.Series:
-    """Weights as the formula takes them; null where unreadable. A cell's own unit wins over `unit`."""
-
-    def size_of(stated: str | None) -> int | None:
-        return whole(unit_grams(stated), WEIGHT_PLACES) if stated else None
-
-    def read(distinct: pl.Series) -> pl.Series:
-        amounts, sizes = numbers(distinct), pl.lit(size_of(unit), pl.Int128)
-        if unreadable(distinct, amounts).any():
-            amounts = numbers(per_value(distinct, lambda text: split_unit(text)[0], pl.String))
-            sizes = pl.lit(per_value(distinct, lambda text: size_of(split_unit(text)[1] or unit), pl.Int128))
-        # Anything past the limit stays past it, and cannot overflow.
-        most = (int(HEAVIEST_GRAMS) + 1) * _NUMBER_SCALE
-        scaled = pl.lit(amounts).to_physical().clip(0, most) * sizes
-        return pl.select((scaled + _NUMBER_SCALE // 2) // _NUMBER_SCALE).to_series()
-
-    return through_distinct(texts, read)
-
-
-def read_sides(texts: pl.Series) -> pl.Series:
-    """Centimetres as the formula takes them. What cannot be read is 0, which no parcel may have."""
-    sides = pl.lit(numbers(texts)).to_physical() // 10 ** (NUMBER.scale - SIZE_PLACES)
-    return pl.select(pl.when(texts.is_not_null()).then(sides.fill_null(0))).to_series()
+    They may have a `postcode`, a `date`, `flags`, the three SIDES from `read_sides`, a `fault` that denies
+    the row a price, and the index of their `tariff`, which is null where none is in force.
+    """
+    parcels = _completed(parcels)
+    placements, which = placements_of(parcels, tariffs)
+    table = SpanTable([placement.schedule for placement in placements])
+    groups = {provisions: None for _, provisions in placements} or {Provisions(): None}
+    numbers = {provisions: number for number, provisions in enumerate(groups)}
+    parcels = parcels.drop("address", "postcode", "date", "fault", "tariff").with_columns(
+        schedule=pl.Series([table.index_of(one.schedule) for one in placements], dtype=pl.UInt32).gather(
+            which
+        )
+    )
+    if len(groups) == 1:
+        priced = _priced(parcels, table, *groups)
+    else:
+        group = pl.Series("group", [numbers[placement.provisions] for placement in placements]).gather(which)
+        parts = parcels.with_columns(group).with_row_index().partition_by("group")
+        priced = pl.concat(_priced(part, table, [*groups][part["group"][0]]) for part in parts).sort("index")
+    return PricedFrame(_described(priced, table), table.spans)
 
 
 def as_money(cents: pl.Expr) -> pl.Expr:
@@ -66,112 +70,116 @@ def as_money(cents: pl.Expr) -> pl.Expr:
     return cents.cast(pl.Decimal(38, 0)) * pl.lit("0.01").cast(pl.Decimal(38, 2))
 
 
-def price_columns(
-    schedules: Schedules,
-    addresses: pl.Series,
-    weights: pl.Series,
-    *,
-    days: pl.Series | None = None,
-    sides: Sequence[pl.Series] = (),
-    faults: pl.Series | None = None,
-) -> Priced:
-    """`faults` holds a reason for each row that must get no price, and null for the others."""
-    frame = _weighed(weights, sides, schedules.tariff.volumetric_divisor)
-    faults = frame["fault"] if faults is None else faults.fill_null(frame["fault"])
-    found, which = _schedules(schedules, _shortened(addresses.fill_null(""), schedules), days, faults)
-    spans = [span for schedule in found for span in schedule.spans]
-    prices = (
-        frame.select(pl.col("weight").fill_null(1).clip(1, HEAVIEST), schedule=which)
-        .with_columns(span=_span_index(found))
-        .lazy()
-        .select("span", cents=_cents(spans))
-    )
-    return Priced(
-        prices.collect().with_columns(frame["weight"]),
-        spans,
-        [schedule.destination for schedule in found for _ in schedule.spans],
-    )
-
-
-def _weighed(weights: pl.Series, sides: Sequence[pl.Series], divisor: Decimal | None) -> pl.DataFrame:
-    frame = pl.DataFrame({"weight": weights} | {f"side {index}": side for index, side in enumerate(sides)})
-    charged = weight = pl.col("weight")
-    bad_size = pl.lit(False)
-    if sides:
-        length, width, height = each = [pl.col(name) for name in frame.columns[1:]]
-        longest = whole(formula.LONGEST_SIDE_CM, SIZE_PLACES)
-        sized = pl.all_horizontal((side > 0) & (side <= longest) for side in each).fill_null(False)
-        bad_size = ~sized & pl.any_horizontal(side.is_not_null() for side in each)
-        if divisor and divisor >= 1:
-            by_size = formula.charged_weight(
-                weight, length, width, height, pl.lit(whole(divisor, SIZE_PLACES))
-            )
-            charged = pl.when(sized).then(by_size).otherwise(weight)
+def _completed(parcels: pl.DataFrame) -> pl.DataFrame:
+    """The parcels with every optional column but the sides, and with a fault for a bad weight or size."""
+    has_sides = SIDES[0] in parcels.columns
+    defaults = {name: pl.lit(None, dtype) for name, dtype in _OPTIONAL.items()} | {"tariff": pl.lit(0)}
+    parcels = parcels.with_columns(**{name: value for name, value in defaults.items() if name not in parcels})
+    weight = pl.col("weight")
     fault = (
         pl.when(weight.is_null())
-        .then(pl.lit("the weight is empty, is not a number, or could be two"))
-        .when((weight <= 0) | (charged > HEAVIEST))
-        .then(pl.lit(BAD_WEIGHT))
-        .when(bad_size)
-        .then(pl.lit(BAD_SIZE))
+        .then(pl.lit(say("rating.unreadable_weight").worded()))
+        .when((weight <= 0) | (weight > HEAVIEST))
+        .then(pl.lit(BAD_WEIGHT.worded()))
     )
-    return frame.select(weight=charged, fault=fault)
+    if has_sides:
+        is_sound = pl.col(SIDES).is_between(1, whole(formula.LONGEST_SIDE_CM, SIZE_PLACES)).fill_null(False)
+        is_bad = ~pl.all_horizontal(is_sound) & pl.any_horizontal(pl.col(SIDES).is_not_null())
+        fault = fault.when(is_bad).then(pl.lit(BAD_SIZE.worded()))
+    kept = ["address", "weight", "postcode", "date", "flags", "tariff", *(SIDES if has_sides else ())]
+    return parcels.select(*kept, pl.col("fault").cast(pl.String).fill_null(fault))
 
 
-def _shortened(addresses: pl.Series, schedules: Schedules) -> pl.Series:
-    """A million street addresses lie in a few thousand districts."""
-    if addresses.head(_MANY * 2).n_unique() <= _MANY:
-        return addresses
-    starts = addresses.str.extract(TO_DISTRICT)
-    is_enough = per_value(starts, schedules.destinations.is_settled_by, pl.Boolean)
-    return starts.zip_with(is_enough.fill_null(False), addresses)
+def _priced(parcels: pl.DataFrame, table: SpanTable, provisions: Provisions) -> pl.DataFrame:
+    """The prices of parcels that the same weighing rules and charges reach."""
+    weight, freight, total = pl.col("weight"), pl.col("freight"), pl.col("total")
+    sides = (pl.col("longest"), pl.col("second"), pl.col("shortest"))
+    parcel = Measured(weight, *sides, partial(_has_flag, parcels["flags"]))
+    lines = (
+        parcels.lazy()
+        .with_columns(**_sorted_sides(parcels))
+        .with_columns(weight=chargeable_weight(provisions.weighing, parcel))
+        .with_columns(held=weight.fill_null(1).clip(1, HEAVIEST))
+        .with_columns(span=table.span_index(pl.col("held")))
+        .with_columns(freight=table.freight(pl.col("held")))
+        .with_columns(total=freight + table.fees(pl.col("held")))
+    )
+    missing: dict[str, Truth] = {}
+    for charge in provisions.charges:
+        is_due = holds(charge.when, parcel)
+        if charge.figure is None:
+            missing[charge.name] = missing.get(charge.name, False) | is_due
+        else:
+            amount = amount_of(charge, charge.figure, weight, freight, total)
+            lines = lines.with_columns(total=formula.choose(is_due, total + amount, total))
+    return lines.select(
+        pl.col("^(index|weight|span)$"),
+        freight=formula.cents(freight),
+        price=pl.when(total >= 0).then(formula.cents(total)),
+        left_out=_names(missing),
+        remark=pl.when(parcel.longest > 0)
+        .then(_remark(provisions, True))
+        .otherwise(_remark(provisions, False)),
+    ).collect()
 
 
-def _schedules(
-    schedules: Schedules, addresses: pl.Series, days: pl.Series | None, faults: pl.Series
-) -> tuple[list[Schedule], pl.Series]:
-    """The distinct schedules, and each row's index among them."""
-    found: dict[Schedule, int] = {}
+def _sorted_sides(parcels: pl.DataFrame) -> dict[str, pl.Expr]:
+    if SIDES[0] not in parcels:
+        return dict.fromkeys(("longest", "second", "shortest"), pl.lit(0, pl.Int128))
+    sides = pl.col(SIDES).fill_null(0)
+    longest, shortest = pl.max_horizontal(sides), pl.min_horizontal(sides)
+    return {"longest": longest, "second": pl.sum_horizontal(sides) - longest - shortest, "shortest": shortest}
 
-    def index(schedule: Schedule) -> int:
-        return found.setdefault(schedule, len(found))
 
-    def on(day: date | None, texts: pl.Series) -> pl.Series:
-        return per_value(texts, lambda address: index(schedules.find(address, day)), pl.UInt32)
+def _has_flag(cells: pl.Series, flag: str) -> pl.Expr:
+    having = [cell for cell in cells.drop_nulls().unique() if flag_key(flag) in map(flag_key, flags_in(cell))]
+    return pl.col("flags").is_in(having).fill_null(False)
 
-    if days is None or not schedules.is_dated:
-        which = on(None, addresses)
-    else:
-        periods = days.replace_strict(
-            {day: schedules.period(day) for day in days.unique()}, return_dtype=pl.Date
+
+def _names(missing: dict[str, Truth]) -> pl.Expr:
+    """The names whose condition holds, in one cell."""
+    if all(is_due is True for is_due in missing.values()):
+        return pl.lit(BETWEEN.join(missing) or None, pl.String)
+    names = [pl.when(is_due).then(pl.lit(name)) for name, is_due in missing.items()]
+    return pl.concat_str(names, separator=BETWEEN, ignore_nulls=True).replace("", None)
+
+
+def _remark(provisions: Provisions, has_size: bool) -> pl.Expr:
+    return pl.lit(joined(provisions.remarks(has_size=has_size), BETWEEN).worded() or None, pl.String)
+
+
+def _described(priced: pl.DataFrame, table: SpanTable) -> pl.DataFrame:
+    """The prices with their texts. A row that has a reason loses its price."""
+    is_too_heavy = (pl.col("weight") > HEAVIEST).fill_null(False)
+    is_impossible = (pl.col("price") > formula.LARGEST_CENTS).fill_null(True)
+    reason = (
+        pl.when(table.is_placed() & is_too_heavy)
+        .then(pl.lit(BAD_WEIGHT.worded()))
+        .otherwise(table.reason().fill_null(pl.when(is_impossible).then(pl.lit(BAD_TOTAL.worded()))))
+    )
+    is_priced = pl.col("reason").is_null()
+    return (
+        priced.lazy()
+        .with_columns(reason=reason)
+        .select(
+            "weight",
+            pl.when(is_priced).then(pl.col("freight", "price")).cast(pl.Int64, strict=False),
+            pl.when(is_priced).then(pl.col("left_out", "remark")),
+            "reason",
+            "span",
+            band=table.band(),
+            priced_as=table.destination(),
+            is_placed=table.is_placed() & ~is_too_heavy,
         )
-        which = pl.zeros(len(addresses), pl.UInt32, eager=True)
-        for period in periods.unique():
-            rows = periods.eq_missing(period).arg_true()
-            which.scatter(rows, on(period, addresses.gather(rows)))
-    if faults.count():
-        which = per_value(faults, lambda reason: index(no_price(reason)), pl.UInt32).fill_null(which)
-    return list(found), which
+        .collect()
+    )
 
 
-def _span_index(found: list[Schedule]) -> pl.Expr:
-    """With the schedules laid end to end on one scale, a single search finds every span.
-
-    The scale counts band edges rather than weights, since small numbers are much quicker to search.
-    """
-    edges = sorted({top for schedule in found for top in schedule.tops})
-    ranks = {top: rank for rank, top in enumerate(edges)}
-    tops = [index * len(edges) + ranks[top] for index, schedule in enumerate(found) for top in schedule.tops]
-    rank = pl.lit(pl.Series(edges, dtype=pl.Int128)).search_sorted(pl.col("weight"), side="left")
-    on_scale = pl.col("schedule").cast(pl.Int64) * len(edges) + rank
-    return pl.lit(pl.Series(tops, dtype=pl.Int64)).search_sorted(on_scale, side="left")
+Priced = PricedFrame
 
 
-def _cents(spans: list[Span]) -> pl.Expr:
-    total = pl.lit(0, pl.Int128)
-    for layer in range(max((len(span.terms) for span in spans), default=0)):
-        terms = [span.terms[layer].numbers if layer < len(span.terms) else _NOTHING for span in spans]
-        columns = (per_span(column, pl.Int128) for column in zip(*terms, strict=True))
-        total += formula.charge(pl.col("weight"), *columns)
-    priced = per_span([bool(span.terms) for span in spans], pl.Boolean)
-    return pl.when(priced).then(formula.cents(total))
+def price_columns(
+    schedules: Schedules, addresses: pl.Series, weights: pl.Series, *, days: pl.Series, faults: pl.Series
+) -> PricedFrame:
+    parcels = pl.DataFrame({"address": addresses, "weight": weights, "date": days, "fault": faults})
+    return price_frame(parcels, schedules)

@@ -12,7 +12,8 @@ from qd_tariff.ladders import fee_of
 from qd_tariff.moves import Move
 from qd_tariff.probes import Stretch, addresses, stretches
 from qd_tariff.rows import Row, Tariff
-from qd_tariff.schedule import GRAM, Schedule, Schedules, Term, falls, turning_days
+from qd_tariff.schedule import Schedules, turning_days
+from qd_tariff.spans import GRAM, Schedule, Term, falls
 from qd_tariff.wording import show_band
 from qd_text.places.mentions import ALL_OTHERS, place_named
 from qd_text.weights import show_number
@@ -45,7 +46,7 @@ class Comparison:
         found: dict[Rows, Move] = {}
         for address in self._addresses:
             for day in self._days:
-                old, new = self._old.find(address, day), self._new.find(address, day)
+                old, new = self._old.find(address, day).schedule, self._new.find(address, day).schedule
                 for rows, move in _moves(old, new) if old.is_served and new.is_served else ():
                     if rows not in found or (move.suspicious and not found[rows].suspicious):
                         found[rows] = move.model_copy(update={"on": day})
@@ -55,7 +56,7 @@ class Comparison:
         """Destinations that lose their price, or fall to a wider destination's different one."""
         names = []
         for address in self._addresses:
-            mine, theirs = one.find(address), other.find(address)
+            mine, theirs = one.find(address).schedule, other.find(address).schedule
             if mine.is_served and _is_own(mine.destination, address):
                 widened = not _is_own(theirs.destination, address) and any(_moves(mine, theirs))
                 if widened or not theirs.is_served:
@@ -108,7 +109,9 @@ def _shared_band(rows: list[Row]) -> tuple[Decimal, Decimal | None]:
 
 def _charge(term: Term | None, weight: int) -> Decimal | None:
     return (
-        Decimal(show_number(decimal(formula.charge(weight, *term.numbers), MONEY_PLACES))) if term else None
+        Decimal(show_number(decimal(formula.band_price(weight, *term.numbers), MONEY_PLACES)))
+        if term
+        else None
     )
 
 
@@ -140,7 +143,7 @@ def _suspicion(stretch: Stretch, weight: int, old: Term | None, new: Term | None
         if max(factors) >= NUMBER_JUMP:
             return f"a number changed {NUMBER_JUMP} times or more"
     totals = (
-        sum(formula.charge(weight, *term.numbers) for term in span.terms)
+        sum(formula.band_price(weight, *term.numbers) for term in span.terms)
         for span in (stretch.one, stretch.other)
     )
     jump = STEPPED_JUMP if new and _rate(new) else FLAT_JUMP

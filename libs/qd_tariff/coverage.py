@@ -7,7 +7,7 @@ import polars as pl
 
 from qd_tariff.ladders import Ladder, equally_priced, ladders_of
 from qd_tariff.rows import Row, Tariff
-from qd_tariff.schedule import Span, Term
+from qd_tariff.spans import Span, Term
 from qd_tariff.wording import show_band, show_charge, show_some
 
 # The least share of each that the evidence must test.

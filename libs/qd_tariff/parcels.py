@@ -4,16 +4,20 @@ import io
 import re
 from dataclasses import dataclass
 from datetime import date
+from decimal import Decimal
 from pathlib import Path
 
 import polars as pl
 
 from qd_errors import BadInput
+from qd_messages import say
 from qd_sheets.columns import dates, unreadable
 from qd_sheets.records import NoHeader, Records, read_records
-from qd_tariff.bulk import Priced, as_money, price_columns, read_sides, read_weights
+from qd_tariff.bulk import SIDES, PricedFrame, as_money, price_frame
+from qd_tariff.measures import read_sides, read_sizes, read_weights
 from qd_tariff.rows import Tariff
 from qd_tariff.schedule import Schedules
+from qd_tariff.sizes import CENTIMETRE, length_unit_in
 from qd_tariff.spreadsheet import SIGNED_NUMBER, STARTS_FORMULA, as_csv_text
 from qd_text.spelling import fold
 from qd_text.weights import UNIT_GRAMS, unit_in
@@ -25,10 +29,12 @@ HEADERS = {
     "destination": "destination|目的地",
     "weight": f"(?:weight|重量)(?:in)?(?:{'|'.join(UNIT_GRAMS)})?",
     "date": "date|shipdate|日期|发货日期",
-    "length": "(?:length|长)(?:cm)?",
-    "width": "(?:width|宽)(?:cm)?",
-    "height": "(?:height|高)(?:cm)?",
-    "size": "(?:size|尺寸)(?:cm)?",
+    "length": "(?:length|长)(?:cm|mm|in)?",
+    "width": "(?:width|宽)(?:cm|mm|in)?",
+    "height": "(?:height|高)(?:cm|mm|in)?",
+    "size": "(?:size|尺寸)(?:cm|mm|in)?",
+    "postcode": "postcode|邮编",
+    "flags": "flags",
     "price": "price|价格|运费",
     PRICED_AS: "pricedas",
 }
@@ -43,46 +49,41 @@ class ParcelTable:
     def column(self, role: str) -> pl.Series:
         return self.records.frame[self.headers[role]]
 
-    def price(self, tariff: Tariff, on: date | None = None) -> Priced:
+    def price(self, tariff: Tariff, on: date | None = None) -> PricedFrame:
         """A parcel's own date wins over `on`, and that over the tariff's effective date."""
-        days = faults = None
+        columns = {
+            "address": self.column("destination"),
+            "weight": read_weights(self.column("weight"), unit_in(self.headers["weight"])),
+            **{role: self.column(role) for role in ("postcode", "flags") if role in self.headers},
+            **dict(zip(SIDES, self._sides(), strict=False)),
+        }
         if "date" in self.headers:
-            days = dates(self.column("date"))
-            bad = unreadable(self.column("date"), days)
-            faults = pl.select(
-                pl.when(bad).then(pl.lit("the date cannot be read, or could be two dates"))
+            columns["date"] = dates(self.column("date"))
+            bad = unreadable(self.column("date"), columns["date"])
+            columns["fault"] = pl.select(
+                pl.when(bad).then(pl.lit(say("rating.unreadable_date").worded()))
             ).to_series()
-        return price_columns(
-            Schedules(tariff.model_copy(update={"effective_date": on}) if on else tariff),
-            self.column("destination"),
-            read_weights(self.column("weight"), unit_in(self.headers["weight"])),
-            days=days,
-            sides=[read_sides(side) for side in self._sides()],
-            faults=faults,
-        )
+        schedules = Schedules(tariff.model_copy(update={"effective_date": on}) if on else tariff)
+        return price_frame(pl.DataFrame(columns), schedules)
 
     def _sides(self) -> list[pl.Series]:
-        if "size" not in self.headers:
-            return [self.column(role) for role in ("length", "width", "height") if role in self.headers]
-        size = self.column("size")
-        sides = size.str.extract_groups(
-            r"(?i)^{0}[x×*]{0}[x×*]{0}(?:cm)?$".format(r"\s*([\d.,]+)\s*")
-        ).struct.unnest()
-        return [side.fill_null(size.str.replace("(?s).*", "?")) for side in sides]
+        if "size" in self.headers:
+            return read_sizes(self.column("size"), self._unit("size"))
+        return [read_sides(self.column(role), self._unit(role)) for role in SIDES if role in self.headers]
+
+    def _unit(self, role: str) -> Decimal:
+        return length_unit_in(self.headers[role]) or CENTIMETRE
 
 
 def rate_parcels(tariff: Tariff, source: Path | bytes, filename: str, on: date | None = None) -> bytes:
-    """The file's own columns as CSV, then `price`, the `reason` where there is none, and `priced_as`."""
+    """The file's own columns as CSV, and then those of the price."""
     table = read_parcels(source, filename)
-    priced = table.price(tariff, on)
-    added = {
-        "price": priced.frame["cents"],
-        "reason": _labels([span.reason for span in priced.spans]).gather(priced.frame["span"]),
-        PRICED_AS: _labels(priced.destinations).gather(priced.frame["span"]),
-    }
-    given = table.records.frame.rename(_output_names(table, set(added)))
-    lines = given.with_columns(**added).lazy().with_columns(_as_text(given), as_money(pl.col("price")))
-    lines.sink_csv(file := io.BytesIO())
+    added = table.price(tariff, on).frame.select(
+        "price", "reason", PRICED_AS, "freight", "left_out", "remark"
+    )
+    given = table.records.frame.rename(_output_names(table, set(added.columns)))
+    lines = given.hstack(added).with_columns(as_money(pl.col("price", "freight")))
+    lines.lazy().with_columns(_as_text(lines.select(pl.col(pl.String)))).sink_csv(file := io.BytesIO())
     return file.getvalue()
 
 
@@ -123,15 +124,12 @@ def _all_have_units(weights: pl.Series) -> bool:
     return not weights.str.contains(r"\d$").any()
 
 
-def _labels(texts: list[str]) -> pl.Series:
-    labels = pl.Series([as_csv_text(text) or None for text in texts], dtype=pl.String)
-    return labels.cast(pl.Enum(labels.drop_nulls().unique()))
-
-
 def _as_text(given: pl.DataFrame) -> pl.Expr:
     """Those columns in which a cell could be taken for a formula, with an apostrophe before it."""
     suspect = given.lazy().select(pl.all().str.contains(STARTS_FORMULA).any()).collect().row(0)
-    cells = pl.nth([index for index, found in enumerate(suspect) if found])
+    cells = pl.selectors.by_name(
+        [name for name, found in zip(given.columns, suspect, strict=True) if found]
+    ).as_expr()
     is_formula = cells.str.contains(STARTS_FORMULA) & ~cells.str.contains(SIGNED_NUMBER)
     return pl.when(is_formula).then("'" + cells).otherwise(cells).name.keep()
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from qd_tariff.addresses import destination_key
 from qd_tariff.formula import WEIGHT_PLACES, decimal
 from qd_tariff.rows import Tariff
-from qd_tariff.schedule import GRAM, HEAVIEST, Schedule, Span
+from qd_tariff.spans import GRAM, HEAVIEST, Schedule, Span
 
 # Far enough into an open band for a small difference in its rate to reach a cent.
 _FAR = 100_000 * GRAM

@@ -14,7 +14,8 @@ from qd_tariff import formula
 from qd_tariff.addresses import destination_key, is_mainland
 from qd_tariff.ladders import Ladder, fee_of, ladders_of
 from qd_tariff.rows import Row, Tariff, Violation
-from qd_tariff.schedule import Schedules, falls, schedule_of
+from qd_tariff.schedule import Schedules
+from qd_tariff.spans import falls, schedule_of
 from qd_tariff.wording import cells_of, show_charge, show_row, show_some
 from qd_text.places.gazetteer import gazetteer
 from qd_text.places.mentions import ALL_OTHERS, place_named
@@ -86,7 +87,7 @@ def fees_have_freight(tariff: Tariff) -> Iterator[Fault]:
     }
     schedules = Schedules(tariff) if fees else None
     for name, row in fees.items():
-        if schedules and not schedules.find(name, row.valid_from or date.max).destination:
+        if schedules and not schedules.find(name, row.valid_from or date.max).schedule.destination:
             problem = f"{show_charge(row)} is a fee on a destination that has no freight."
             yield Fault(problem, "Check the fee's destination.", warning=True, rows=(row,))
 

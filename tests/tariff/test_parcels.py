@@ -23,10 +23,10 @@ def rated(content, of=None, on=None):
 
 def test_the_output_is_row_for_row():
     assert rate_parcels(domestic(), CLEAN.encode(), "parcels.csv").decode() == (
-        "destination,weight_g,price,reason,priced_as\n"
-        "江苏,500,2.00,,江苏\n"
-        "深圳,3200.5,9.00,,广东深圳\n"
-        "香港,1,,香港 is not served,香港\n"
+        "destination,weight_g,price,reason,priced_as,freight,left_out,remark\n"
+        "江苏,500,2.00,,江苏,2.00,,\n"
+        "深圳,3200.5,9.00,,广东深圳,9.00,,\n"
+        "香港,1,,香港 is not served,香港,,,\n"
     )
 
 
@@ -109,7 +109,7 @@ def test_many_street_addresses_are_priced_as_each_is_alone():
 def test_a_header_alone_gives_a_header():
     assert (
         rate_parcels(domestic(), b"destination,weight_g\n", "p.csv")
-        == b"destination,weight_g,price,reason,priced_as\n"
+        == b"destination,weight_g,price,reason,priced_as,freight,left_out,remark\n"
     )
 
 

@@ -55,7 +55,7 @@ def against_table(tariff: Tariff, table: ParcelTable, filename: str) -> Evidence
         for index in bad.arg_true().head(1):
             cell = f"the {role} {(table.column(role)[index] or '')[:80]!r} in row {table.records.rows[index]}"
             raise BadInput(f"{filename}: {cell} is not a number, or could be two")
-    ours = priced.frame.select(as_money(pl.col("cents"))).to_series()
+    ours = priced.frame.select(as_money(pl.col("price"))).to_series()
     # Where the right price has more decimals than a cent, either rounding of it agrees.
     agreed = ((right - ours).abs() < Decimal("0.01")).fill_null(right.is_null() & ours.is_null())
     lines = pl.DataFrame(

@@ -6,6 +6,7 @@ from decimal import Decimal
 from pydantic import ValidationError
 
 from qd_errors import BadInput
+from qd_tariff.breakdown import breakdown_of, ordinary_parcel
 from qd_tariff.coverage import Price, prices_used
 from qd_tariff.formula import decimal
 from qd_tariff.golden.evidence import Evidence, difference
@@ -49,13 +50,15 @@ def against_tariff(tariff: Tariff, golden: Tariff, has_currency: bool, *, is_own
             mine, right = ours.find(address, day), theirs.find(address, day)
             for weight in (
                 weight
-                for stretch in stretches(mine, right)
+                for stretch in stretches(mine.schedule, right.schedule)
                 for weight in stretch.weights()
-                if right.destination
+                if right.schedule.destination
             ):
                 checked += 1
-                if (cents := mine.cents_at(weight)) == (right_cents := right.cents_at(weight)):
-                    tested |= prices_used(mine.span_at(weight).terms, weight)
+                if (cents := breakdown_of(mine, ordinary_parcel(weight)).cents) == (
+                    right_cents := breakdown_of(right, ordinary_parcel(weight)).cents
+                ):
+                    tested |= prices_used(mine.schedule.span_at(weight).terms, weight)
                 else:
                     prices = (None if one is None else decimal(one, 2) for one in (cents, right_cents))
                     differences.append(difference(f"{address} on {day}" if day else address, weight, *prices))
