@@ -14,9 +14,17 @@ from qd_cluster.cluster import Cluster
 from qd_cluster.files import ObjectFiles
 from qd_cluster.streams import ANSWERED, SUBMITTED, UPLOADS_BUCKET
 from qd_errors import BadInput
+from qd_messages import say
 from qd_runtime.accounts import Account, Name
 from qd_runtime.messages.message import Message
-from qd_runtime.messages.requests import ConfirmRun, GiveAnswers, StoredFile, SubmitSheet, checked_picks
+from qd_runtime.messages.requests import (
+    ConfirmRun,
+    GiveAnswers,
+    StoredFile,
+    SubmitSheet,
+    checked_currency,
+    checked_picks,
+)
 
 _UUID = r"^[0-9a-fA-F]{8}(-?[0-9a-fA-F]{4}){3}-?[0-9a-fA-F]{12}$"
 _LONGEST_FIELD_NAME = 60
@@ -43,6 +51,7 @@ class Submission(Published):
     site: str | None = None
     pick: list[str] | None = None
     effective: date | None = None
+    currency: str | None = None
     extractor: Literal["auto", "model"] = "auto"
 
 
@@ -89,13 +98,16 @@ async def _submitted(cluster: Cluster, body: bytes) -> SubmitSheet:
             account=Account.from_ids(submission.warehouse, submission.express_type, submission.site),
             pick=checked_picks(submission.pick or []),
             effective=submission.effective,
+            currency=checked_currency(submission.currency),
             extractor=submission.extractor,
             file=await _stored(cluster, submission),
         )
     except BadInput as error:
         if not (run_id := _run_named_in(body)):
             raise
-        return SubmitSheet(run_id=run_id, file=_NO_FILE, refusal=f"the submission was refused: {error}")
+        return SubmitSheet(
+            run_id=run_id, file=_NO_FILE, refusal=say("loop.submission_refused", cause=error.sentence)
+        )
 
 
 async def _stored(cluster: Cluster, submission: Submission) -> StoredFile:

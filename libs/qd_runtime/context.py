@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, TypeVar, TypeVarTuple
 
 from qd_errors import BadInput, QuoteDispatchError, Unavailable
+from qd_messages import say
 from qd_runtime.messages.commands import Command
 from qd_runtime.messages.message import Message
 from qd_runtime.messages.replies import Failed, Reply
@@ -59,7 +60,7 @@ async def deliver(handler: Handler, context: Context, message: Message) -> None:
     except BadInput as error:
         if not isinstance(message, Command):
             raise
-        reply = Failed(cause=str(error), bad_input=True)
+        reply = Failed(cause=error.sentence, bad_input=True)
     if reply:
         await context.bus.send(reply.model_copy(update={"run_id": message.run_id, "id": message.id}))
 
@@ -67,7 +68,10 @@ async def deliver(handler: Handler, context: Context, message: Message) -> None:
 async def give_up(context: Context, message: Message, error: Exception) -> None:
     """Tell main that a message will not be tried again, so that its run ends with the cause."""
     if message.run_id and isinstance(message, Command | Reply) and not isinstance(message, Failed):
-        cause = str(error) if isinstance(error, QuoteDispatchError) else f"internal error: {error!r}"
+        if isinstance(error, QuoteDispatchError) and len(error.sentence) <= _LONGEST_CAUSE:
+            cause = error.sentence
+        else:
+            cause = say("loop.internal_error", error=repr(error)[:_LONGEST_CAUSE])
         usage = error.usage if isinstance(error, ModelUnavailable) else Usage()
-        failed = Failed(run_id=message.run_id, id=message.id, cause=cause[:_LONGEST_CAUSE], usage=usage)
+        failed = Failed(run_id=message.run_id, id=message.id, cause=cause, usage=usage)
         await context.bus.send(failed)

@@ -15,6 +15,7 @@ EventType = Literal[
     "judged",
     "questions_asked",
     "answered",
+    "marked",
     "audited",
     "compared",
     "converged",

@@ -4,6 +4,7 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Literal, Self
 
+from qd_messages import Sentence, verbatim
 from qd_recipe.outcomes import Finding
 from qd_recipe.questions import Question
 from qd_runtime.accounts import PromptEdit, Ref
@@ -32,7 +33,7 @@ class Turn(Record):
     """One verdict of main's."""
 
     verdict: Verdict
-    reason: str
+    reason: Sentence
     by_model: bool = False
     # The destinations and fees that a retry is meant to change.
     targets: list[str] = []
@@ -58,11 +59,11 @@ class Round(Record):
     source: Author | Literal["auditor"]
     started_at: datetime
     verdict: Verdict | Literal["agrees", "dissents"] | None = None
-    reason: str = ""
+    reason: Sentence = verbatim("")
     prompt: str = ""
     recipe: Ref | None = None
     reading: Ref | None = None
-    problems: list[str] = []
+    problems: list[Sentence] = []
     violations: list[Violation] = []
     turns: list[Turn] = []
     human_answers: list[HumanAnswer] = []

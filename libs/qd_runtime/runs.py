@@ -6,14 +6,16 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, PlainSerializer, PlainValidator
 
+from qd_messages import Sentence, verbatim
 from qd_notices.notice import Notice
+from qd_recipe.marks import Mark
 from qd_recipe.outcomes import Finding
 from qd_recipe.questions import Answer, Question, picks_as_answers
 from qd_runtime.accounts import Account, Asset, Confirmation, PromptEdit, Ref
 from qd_runtime.events import Event
 from qd_runtime.messages.commands import Command, Promote
 from qd_runtime.messages.message import decode, encode
-from qd_runtime.messages.replies import Compared, Worksheet
+from qd_runtime.messages.replies import Candidate, Compared
 from qd_runtime.rounds import Author, HumanAnswer, Round, Usage
 from qd_tariff.gate import GateReport
 from qd_tariff.records import Money, Record
@@ -41,7 +43,7 @@ class Policy(Record):
 class Outcome(Record):
     """What became of a request."""
 
-    refusal: str = ""
+    refusal: Sentence = verbatim("")
     wrong_state: bool = False
     report: GateReport | None = None
     remarks: list[str] = []
@@ -55,7 +57,7 @@ class Run(BaseModel):
     run_id: str
     version: int = 0
     status: Status = "running"
-    reason: str = ""
+    reason: Sentence = verbatim("")
     bad_input: bool = False
     submitted_at: datetime
     submitted_on: date
@@ -66,18 +68,20 @@ class Run(BaseModel):
     pick: list[str] = []
     pick_in_sheet: list[str] = []
     given_effective: date | None = None
+    given_currency: str | None = None
     given_recipe: Ref | None = None
     skip_reader: bool = False
+    marks: list[Mark] = []
 
     worksheets: list[str] = []
-    candidates: list[Worksheet] = []
-    worksheet: Worksheet | None = None
-    left_out: list[str] = []
+    candidates: list[Candidate] = []
+    worksheet: Candidate | None = None
+    left_out: list[Sentence] = []
     effective: date | None = None
     prices: str = ""
 
     asset: Asset | None = None
-    changes: list[str] = []
+    changes: list[Sentence] = []
     reused: bool = False
     comparison: Compared | None = None
 

@@ -1,7 +1,6 @@
 """Runs, rounds, assets and payloads, typed, over any `Documents` adapter."""
 
 import hashlib
-import json
 import zlib
 from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
@@ -12,10 +11,11 @@ from pydantic import BaseModel
 
 from qd_errors import BadInput, NotFound
 from qd_runtime.accounts import Account, AssetHistory, Ref
+from qd_runtime.packed_quotes import packed_quote, unpacked_quote
 from qd_runtime.ports import Document, Documents
 from qd_runtime.rounds import Round
 from qd_runtime.runs import Run
-from qd_sheets.cells import Cell, Merge, Sheet
+from qd_sheets.cells import Quote, Sheet
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -124,11 +124,14 @@ class Store:
         assert isinstance(record, kind)
         return record
 
-    async def put_sheet(self, sheet: Sheet) -> Ref:
-        return await self.put_bytes(json.dumps([sheet.name, sheet.cells, sheet.merges]).encode())
+    async def put_quote(self, quote: Quote) -> Ref:
+        return await self.put_bytes(packed_quote(quote))
 
     async def get_sheet(self, ref: Ref) -> Sheet:
-        return _parsed_sheet(await self.get_bytes(ref))
+        return (await self.get_quote(ref)).sheet
+
+    async def get_quote(self, ref: Ref) -> Quote:
+        return _parsed_quote(await self.get_bytes(ref))
 
 
 # Each step of a run reads what the step before it wrote, and parsing costs more than fetching.
@@ -137,7 +140,4 @@ def _parsed(kind: type[BaseModel], content: bytes) -> BaseModel:
     return kind.model_validate_json(content)
 
 
-@lru_cache(maxsize=8)
-def _parsed_sheet(content: bytes) -> Sheet:
-    name, cells, merges = json.loads(content)
-    return Sheet(name, tuple(Cell(*cell) for cell in cells), tuple(Merge(*merge) for merge in merges))
+_parsed_quote = lru_cache(maxsize=8)(unpacked_quote)

@@ -15,7 +15,7 @@ async def handle(context: Context, message: Message) -> Audited:
     assert isinstance(message, Audit)
     store = context.store
     recipe = parse_recipe(await store.get_bytes(message.recipe))
-    sheet = await store.get_sheet(message.sheet)
+    sheet = (await store.get_quote(message.sheet)).sheet
     tariff = await tariff_at(store, message.reading, [])
     assert tariff
     findings = await asyncio.to_thread(audit, recipe, sheet, message.answers, tariff)

@@ -12,7 +12,7 @@ from qd_transport import TransportError
 
 
 async def extract_by_model(context: Context, command: Extract) -> Extracted:
-    sheet = await context.store.get_sheet(command.sheet)
+    sheet = (await context.store.get_quote(command.sheet)).sheet
     rules = await Proposals(context.store.documents).accepted()
     bundle = extractor_bundle(context.settings, rules, command.edits)
     # A resumed round is a new command, and goes on from the replies that the round already has.

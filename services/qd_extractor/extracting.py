@@ -17,7 +17,7 @@ _FEWEST_NUMBER_CELLS = 3
 
 
 async def extract(context: Context, command: Extract) -> Extracted:
-    sheet = await context.store.get_sheet(command.sheet)
+    sheet = (await context.store.get_quote(command.sheet)).sheet
     if command.recipe:
         return await applied(
             context, command, sheet, parse_recipe(await context.store.get_bytes(command.recipe))
@@ -63,7 +63,7 @@ async def _by_reader(context: Context, command: Extract, sheet: Sheet) -> Extrac
         proposal = await asyncio.to_thread(propose, sheet, command.pick, command.answers)
     except BadInput as error:
         numbers = sum(any(map(str.isdigit, cell.text)) for cell in sheet.cells)
-        return Extracted(unreadable=str(error), has_numbers=numbers >= _FEWEST_NUMBER_CELLS)
+        return Extracted(unreadable=error.sentence, has_numbers=numbers >= _FEWEST_NUMBER_CELLS)
     if proposal.recipe is None:
         return Extracted(questions=proposal.questions)
     draft = await applied(context, command, sheet, proposal.recipe)

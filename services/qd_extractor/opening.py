@@ -13,9 +13,9 @@ from qd_recipe.questions import Answer, Question
 from qd_runtime.accounts import Lesson
 from qd_runtime.context import Context
 from qd_runtime.messages.commands import OpenSheet
-from qd_runtime.messages.replies import SheetOpened, Worksheet
+from qd_runtime.messages.replies import Candidate, SheetOpened
 from qd_runtime.store import Store
-from qd_sheets.cells import Picture, Sheet
+from qd_sheets.cells import Picture, Quote, Sheet
 from qd_sheets.finding import find_quotes, names_matching
 from qd_sheets.workbook import Workbook, open_workbook
 
@@ -111,16 +111,16 @@ def _with_the_rest(
     ]
 
 
-async def _kept(store: Store, quote: _Quote) -> Worksheet:
+async def _kept(store: Store, quote: _Quote) -> Candidate:
     by_id = {hashlib.sha256(picture.content).hexdigest()[:12]: picture for picture in quote.pictures}
     notices = [
         Notice(id=id_, anchor=found.anchor, media_type=found.media_type) for id_, found in by_id.items()
     ]
-    sheet = await store.put_sheet(quote.sheet)
+    sheet = await store.put_quote(Quote(quote.sheet))
     if quote.picture_fault:
         notices.append(Notice(id=sheet[:12], anchor="A1", media_type="", hint=quote.picture_fault))
     pictures = {id_: await store.put_bytes(found.content) for id_, found in by_id.items()}
-    return Worksheet(
+    return Candidate(
         name=quote.sheet.name,
         sheet=sheet,
         notices=notices,

@@ -31,7 +31,7 @@ async def replay_rule(context: Context, request: ReplayRule) -> None:
 async def _replayed(context: Context, calls: Calls, rules: list[str], run_id: str) -> ReplayedSheet:
     store = context.store
     run = await store.run_starting(run_id)
-    sheet, confirmed = await store.get_sheet(run.sheet), await tariff_at(store, run.round.reading, [])
+    sheet, confirmed = (await store.get_quote(run.sheet)).sheet, await tariff_at(store, run.round.reading, [])
     assert confirmed
     bundle = extractor_bundle(context.settings, rules, [e for e in run.edits if e.kind == "structural"])
     recipe, problem = await write_recipe(calls, bundle, sheet, run.all_answers)

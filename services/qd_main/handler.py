@@ -41,7 +41,7 @@ async def _advanced(context: Context, run: Run | None, message: Message) -> Run:
             raise NotFound(f"there is no run {message.run_id}")
         return start(message, _policy(context.settings), now)
     needs_sheet = isinstance(message, GiveAnswers) and run.worksheet
-    return step(run, message, now, await context.store.get_sheet(run.sheet) if needs_sheet else None)
+    return step(run, message, now, await context.store.get_quote(run.sheet) if needs_sheet else None)
 
 
 async def _send_outbox(context: Context, run: Run) -> None:

@@ -21,7 +21,7 @@ async def promote(context: Context, command: Promote) -> Promoted | GateFailed:
     confirmation = await weigh_evidence(context, command.request, tariff)
     if confirmation.report and not confirmation.report.passed:
         return GateFailed(report=confirmation.report)
-    sheet = await store.get_sheet(command.sheet)
+    sheet = (await store.get_quote(command.sheet)).sheet
     lesson = await lesson_of(store, command, sheet, tariff)
     # The differences quote prices and waybills, so only the run keeps them.
     report = confirmation.report and confirmation.report.model_copy(update={"differences": []})

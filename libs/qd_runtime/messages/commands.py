@@ -2,7 +2,9 @@
 
 from datetime import date
 
+from qd_messages import Sentence
 from qd_notices.notice import Notice
+from qd_recipe.marks import Mark
 from qd_recipe.outcomes import Finding
 from qd_recipe.questions import Answer, Question
 from qd_runtime.accounts import Account, PromptEdit, Ref
@@ -20,6 +22,7 @@ class OpenSheet(Command):
     to = "extractor"
 
     file: StoredFile
+    companions: list[StoredFile] = []
     pick: list[str]
     account: Account | None
 
@@ -36,6 +39,10 @@ class Extract(Command):
     # With a recipe, it is applied as it is.
     recipe: Ref | None
     layout: Ref | None
+    marks: list[Mark] = []
+    # The zones that the account has kept.
+    chart: Ref | None = None
+    currency: str | None = None
     effective: date | None
     submitted_on: date
 
@@ -78,14 +85,14 @@ class Judge(Command):
     # The reading of the last turn, to show what changed.
     earlier_reading: Ref | None
     edits: list[PromptEdit]
-    problems: list[str]
+    problems: list[Sentence]
     violations: list[Violation]
     questions: list[Question]
     answers: list[Answer]
     # Given since the last turn.
     human_answers: list[HumanAnswer]
     # How the sheet differs from the one that the account's asset was learned on.
-    changes: list[str]
+    changes: list[Sentence]
     dissent: list[Finding]
 
 

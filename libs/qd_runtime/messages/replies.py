@@ -2,6 +2,7 @@
 
 from datetime import date
 
+from qd_messages import Sentence
 from qd_notices.notice import Notice
 from qd_recipe.outcomes import Finding
 from qd_recipe.questions import Answer, Question
@@ -17,9 +18,16 @@ class Reply(Message):
     usage: Usage = Usage.model_construct()
 
 
-class Worksheet(Record):
+class Candidate(Record):
+    """A product that may be the quote."""
+
+    # Its worksheet's name, and its `Quote`.
     name: str
     sheet: Ref
+    # The page or picture that each worksheet was made from, by the worksheet's name.
+    pages: dict[str, Ref] = {}
+    # Its numbers were recognised in a picture, not read.
+    recognised: bool = False
     notices: list[Notice] = []
     pictures: dict[str, Ref] = {}
     # The places of its zones, where another worksheet lists them.
@@ -30,11 +38,11 @@ class Worksheet(Record):
 
 class SheetOpened(Reply):
     # More than one means that a person must choose.
-    candidates: list[Worksheet]
+    candidates: list[Candidate]
     worksheets: list[str]
     pick: list[str]
     pick_in_sheet: list[str]
-    left_out: list[str]
+    left_out: list[Sentence]
     asset: Asset | None = None
 
 
@@ -45,11 +53,11 @@ class Extracted(Reply):
     prices: str = ""
     prompt: str = ""
     questions: list[Question] = []
-    problems: list[str] = []
+    problems: list[Sentence] = []
     # Why the asset no longer fits, when it does not.
-    changes: list[str] = []
+    changes: list[Sentence] = []
     # Why the built-in reader could not start, when it could not.
-    unreadable: str = ""
+    unreadable: Sentence | None = None
     has_numbers: bool = True
 
 
@@ -93,5 +101,5 @@ class GateFailed(Reply):
 class Failed(Reply):
     """The command could not be carried out."""
 
-    cause: str
+    cause: Sentence
     bad_input: bool = False

@@ -7,17 +7,31 @@ from typing import Literal
 from pydantic import JsonValue
 
 from qd_errors import BadInput
+from qd_messages import Sentence, say, verbatim
+from qd_recipe.marks import Mark
 from qd_runtime.accounts import MAX_NAME_LENGTH, Account, Ref
 from qd_runtime.messages.message import Message
 from qd_tariff.records import Record
+from qd_text.currencies import currency_code
 
 MOST_PICKS = 10
+MOST_COMPANIONS = 10
+MOST_MARKS = 500
 
 
 def checked_picks(picks: Sequence[str]) -> list[str]:
     if len(picks) > MOST_PICKS or not all(0 < len(pick.strip()) <= MAX_NAME_LENGTH for pick in picks):
-        raise BadInput(f"give at most {MOST_PICKS} picks, each of 1 to {MAX_NAME_LENGTH} characters")
+        raise BadInput(say("loop.too_many_picks", most=MOST_PICKS, longest=MAX_NAME_LENGTH))
     return list(picks)
+
+
+def checked_currency(currency: str | None) -> str | None:
+    """The code of a currency that is given by its code, sign or name."""
+    if currency is None:
+        return None
+    if not (code := currency_code(currency)):
+        raise BadInput(say("loop.no_currency", text=currency[:40]))
+    return code
 
 
 class StoredFile(Record):
@@ -28,13 +42,16 @@ class StoredFile(Record):
 
 class SubmitSheet(Message):
     file: StoredFile
+    # Files that go with it, such as a zone chart.
+    companions: list[StoredFile] = []
     account: Account | None = None
+    currency: str | None = None
     pick: list[str] = []
     effective: date | None = None
     recipe: Ref | None = None
     extractor: Literal["auto", "model"] = "auto"
     # Why a submission from outside cannot be used. Its run ends at once, so that its sender can see why.
-    refusal: str = ""
+    refusal: Sentence = verbatim("")
 
 
 class Request(Message):
@@ -45,6 +62,12 @@ class Request(Message):
 
 class GiveAnswers(Request):
     answers: dict[str, str]
+
+
+class MarkCells(Request):
+    """Read the sheet again by what a person has pointed at. These marks replace any earlier ones."""
+
+    marks: list[Mark]
 
 
 class CancelRun(Request):

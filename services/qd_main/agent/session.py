@@ -26,7 +26,7 @@ _MOST_TARGETS = 300
 
 async def judge_by_model(context: Context, command: Judge) -> Judged:
     store, calls = context.store, Calls(context, command, "main")
-    sheet = await store.get_sheet(command.sheet)
+    sheet = (await store.get_quote(command.sheet)).sheet
     reading = await store.get_record(Reading, command.reading) if command.reading else Reading()
     history = DurableHistory(store.documents, context.history)
     session = Session(calls, calls.model, system=await _prompt(context), history=history, name=command.run_id)

@@ -5,19 +5,20 @@ from qd_main.machine.auditing import ACCEPT, REJECT, dispute_decided
 from qd_main.machine.extracting import extract, first_round, judge
 from qd_main.machine.opening import worksheet_chosen
 from qd_main.machine.progress import Progress
+from qd_messages import say
 from qd_recipe.answering import LONGEST_ANSWER, accept_answer
 from qd_recipe.asking import IGNORE
 from qd_recipe.questions import Answer, Question
-from qd_runtime.messages.requests import GiveAnswers
+from qd_runtime.messages.requests import MOST_MARKS, GiveAnswers, MarkCells
 from qd_runtime.rounds import HumanAnswer
-from qd_sheets.cells import Sheet
+from qd_sheets.cells import Quote
 from qd_sheets.finding import names_matching
 from qd_text.spelling import fold
 
 _IN_CHINESE = {"接受": ACCEPT, "拒绝": REJECT, "忽略": IGNORE}
 
 
-def answered(progress: Progress, request: GiveAnswers, sheet: Sheet | None) -> None:
+def answered(progress: Progress, request: GiveAnswers, quote: Quote | None) -> None:
     run = progress.run
     if run.status != "awaiting_answers":
         raise WrongState(f"run {run.run_id[:8]} is {run.status.replace('_', ' ')}, and has no open question")
@@ -39,11 +40,25 @@ def answered(progress: Progress, request: GiveAnswers, sheet: Sheet | None) -> N
     elif first.question.kind == "dispute":
         dispute_decided(progress, _decision(first))
     else:
-        assert sheet
-        answers = [accept_answer(pair.question, pair.answer, sheet) for pair in given]
+        assert quote
+        answers = [accept_answer(pair.question, pair.answer, quote.sheet) for pair in given]
         run.answers, run.unjudged_answers = [*run.answers, *answers], [*run.unjudged_answers, *given]
         if not run.questions:
             _read_again(progress)
+
+
+def marked(progress: Progress, request: MarkCells) -> None:
+    run = progress.run
+    if run.status == "running" or run.stands or run.withdrawn_by or not run.worksheet:
+        raise WrongState(say("loop.cannot_be_marked", run=run.run_id[:8]))
+    if len(request.marks) > MOST_MARKS:
+        raise BadInput(say("loop.too_many_marks", most=MOST_MARKS))
+    run.marks, run.questions, run.disputed, run.bad_input = request.marks, [], [], False
+    # The limit on turns is there to stop agents that go round in circles, not a person.
+    run.policy = run.policy.model_copy(update={"max_turns": run.policy.max_turns + 1})
+    progress.emit("marked", marks=len(request.marks), by=request.by)
+    progress.carry_on()
+    extract(progress, "reader")
 
 
 def _read_again(progress: Progress) -> None:

@@ -1,10 +1,12 @@
 """From the auditor's findings to convergence, another round, or a person's word."""
 
 from datetime import timedelta
+from functools import reduce
 
 from qd_main.machine.extracting import judge
-from qd_main.machine.judging import BY_HAND, can_retry, retry
+from qd_main.machine.judging import can_retry, retry
 from qd_main.machine.progress import Progress
+from qd_messages import Sentence, joined, say
 from qd_recipe.outcomes import Finding
 from qd_recipe.questions import Answer, Question
 from qd_runtime.messages.commands import Compare
@@ -19,7 +21,7 @@ _MOST_QUOTED = 12
 def audited(progress: Progress, reply: Audited) -> None:
     run = progress.run
     doubts = [*run.disputed, *(found for found in reply.findings if _in_doubt(run, found))]
-    reason = " ".join(doubt.text for doubt in doubts[:_MOST_QUOTED])
+    reason = joined(doubt.text for doubt in doubts[:_MOST_QUOTED])
     _keep_audit(progress, reply, reason)
     run.audits, run.disputed = ["code", "model"] if reply.by_model else ["code"], []
     if not doubts:
@@ -46,7 +48,7 @@ def dispute_decided(progress: Progress, decision: Answer) -> None:
     run = progress.run
     doubts, run.disputed = run.disputed, []
     if decision.value == REJECT:
-        progress.end(f"A person rejected the reading that the audit doubted. {BY_HAND}.")
+        progress.end(say("loop.by_hand", cause=say("loop.rejected")))
         return
     accepted = [decision.model_copy(update={"topic": doubt.topic}) for doubt in doubts if doubt.topic]
     run.answers, run.audits = [*run.answers, *accepted], [*run.audits, "person"]
@@ -69,7 +71,7 @@ def _in_doubt(run: Run, finding: Finding) -> bool:
     return finding.outcome == "contradicted" and not accepted
 
 
-def _keep_audit(progress: Progress, reply: Audited, doubts: str) -> None:
+def _keep_audit(progress: Progress, reply: Audited, doubts: Sentence) -> None:
     run = progress.run
     audit = Round(
         run_id=run.run_id,
@@ -88,14 +90,15 @@ def _keep_audit(progress: Progress, reply: Audited, doubts: str) -> None:
     progress.emit("audited", verdict=audit.verdict, reason=doubts, by_model=reply.by_model)
 
 
-def _dispute(doubts: list[Finding], quoted: str) -> Question:
+def _dispute(doubts: list[Finding], quoted: Sentence) -> Question:
     if len(doubts) > _MOST_QUOTED:
-        quoted += f" (+{len(doubts) - _MOST_QUOTED}: review)"
+        quoted = say("loop.more_doubts", doubts=quoted, count=len(doubts) - _MOST_QUOTED)
+    text = say("loop.dispute", doubts=quoted)
     return Question(
         kind="dispute",
         topic="audit",
-        text=f"The audit could not confirm the draft. {quoted} Check it against the sheet: accept or reject?",
-        text_zh=f"审核未能确认草稿：{quoted} 请对照报价表核对：接受（accept）还是拒绝（reject）？",
+        text=text,
+        text_zh=text.worded("zh"),
         options=[ACCEPT, REJECT],
         cells=list(dict.fromkeys(cell for doubt in doubts for cell in doubt.cells)),
     )
@@ -120,7 +123,15 @@ def _converge(progress: Progress) -> None:
     run = progress.run
     run.status, run.reused = "converged", run.author == "reuse"
     if run.reused and run.asset:
-        run.reason = f"reused asset version {run.asset.version}: only prices, dates and destinations differ"
+        run.reason = say("loop.reused", version=run.asset.version)
     else:
-        run.reason = f"every number is accounted for, and the audit agrees (by {' and '.join(run.audits)})"
+        run.reason = say("loop.converged", audits=reduce(_both, map(_auditor, run.audits)))
     progress.emit("converged", reason=run.reason, reused=run.reused, effective=str(run.effective))
+
+
+def _auditor(name: str) -> Sentence:
+    return say(f"loop.audit_by_{name}")
+
+
+def _both(one: Sentence, other: Sentence) -> Sentence:
+    return say("loop.both", one=one, other=other)

@@ -1,6 +1,7 @@
 """From the quote's cells to a draft that main can judge."""
 
 from qd_main.machine.progress import Progress
+from qd_messages import say
 from qd_runtime.messages.commands import Extract, Judge, ReadNotices, Reflect
 from qd_runtime.messages.replies import Extracted, Reflected
 from qd_runtime.rounds import Author, Round
@@ -45,6 +46,8 @@ def extract(progress: Progress, author: Author, recipe: str | None = None) -> No
             edits=run.edits,
             recipe=recipe,
             layout=run.asset.lesson.layout if run.asset and author == "reuse" else None,
+            marks=run.marks,
+            currency=run.given_currency,
             effective=run.given_effective,
             submitted_on=run.submitted_on,
         )
@@ -86,7 +89,7 @@ def reflected(progress: Progress, reply: Reflected) -> None:
 def judge(progress: Progress) -> None:
     run, draft = progress.run, progress.run.round
     if run.turns >= run.policy.max_turns:
-        progress.end(f"it reached the limit of {run.policy.max_turns} turns")
+        progress.end(say("loop.too_many_turns", most=run.policy.max_turns))
         return
     author = run.author
     use_model = run.policy.main_has_model and author != "reuse" and bool(draft.recipe or author == "model")
@@ -124,7 +127,7 @@ def out_of_money(progress: Progress) -> bool:
     limit = progress.run.policy.max_cost_usd
     spent = progress.run.usage.cost_usd >= limit
     if spent:
-        progress.end(f"it reached the limit of {limit} USD for model calls")
+        progress.end(say("loop.too_costly", most=limit))
     return spent
 
 
@@ -141,11 +144,12 @@ def _read_notices(progress: Progress) -> None:
 
 def _without_a_table(progress: Progress, reply: Extracted) -> None:
     run = progress.run
+    assert reply.unreadable
     if run.notices and not reply.has_numbers:
-        progress.end("the quote is only a picture, and a price must come from a cell; ask for it as cells")
+        progress.end(say("loop.only_a_picture"))
     elif run.policy.extractor_has_model:
         extract(progress, "model")
     elif run.notices:
-        progress.end(f"{reply.unreadable}; if the quote is in its picture, ask for it as cells")
+        progress.end(say("loop.perhaps_a_picture", cause=reply.unreadable))
     else:
         progress.end(reply.unreadable, bad_input=True)

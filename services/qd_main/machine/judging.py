@@ -3,6 +3,7 @@
 from qd_main.machine.extracting import fresh_author, next_round, out_of_money
 from qd_main.machine.progress import Progress
 from qd_main.verdict import blockers
+from qd_messages import Sentence, joined, say
 from qd_recipe.asking import IGNORE
 from qd_recipe.outcomes import Finding
 from qd_recipe.questions import Question
@@ -11,15 +12,13 @@ from qd_runtime.messages.replies import Judged
 from qd_runtime.rounds import Turn
 from qd_runtime.runs import Run
 
-BY_HAND = "To finish by hand: export the recipe, edit it, and run the sheet with --recipe"
-
 
 def judged(progress: Progress, reply: Judged) -> None:
     run, turn = progress.run, reply.turn
     questions = _unasked(run, [*run.draft_questions, *turn.questions])
     faults = blockers(run.round.problems, run.round.violations)
     if not questions:
-        faults += [f"An answer did not settle this: {question.text}" for question in run.draft_questions]
+        faults += [say("loop.not_settled", question=question.text) for question in run.draft_questions]
     turn = _enforced(turn, questions, faults)
     run.edits = [*(edit for edit in run.edits if edit.id not in turn.dropped_edits), *turn.edits]
     progress.amend_round(verdict=turn.verdict, reason=turn.reason, turns=[*run.round.turns, turn])
@@ -30,13 +29,13 @@ def judged(progress: Progress, reply: Judged) -> None:
     elif questions:
         progress.ask(questions)
     elif faults or not run.round.reading:
-        progress.end(f"{' '.join(faults) or turn.reason} {BY_HAND}.")
+        progress.end(say("loop.by_hand", cause=joined(faults) if faults else turn.reason))
     else:
         if turn.verdict == "retry":
             # Nobody can act on main's objection, so a person hears it together with the audit.
             run.disputed = [Finding(check="main", outcome="contradicted", text=turn.reason)]
         elif reply.turn.verdict == "await_human_input" and not turn.questions:
-            doubt = f"Main asks for a person, but puts no question. {reply.turn.reason}".strip()
+            doubt = say("loop.no_question", reason=reply.turn.reason)
             run.disputed = [Finding(check="main", outcome="unverifiable", text=doubt)]
         _audit(progress)
 
@@ -46,13 +45,13 @@ def can_retry(run: Run) -> bool:
     return run.author == "reuse" or (run.policy.extractor_has_model and run.author != "person")
 
 
-def retry(progress: Progress, reason: str) -> None:
+def retry(progress: Progress, reason: Sentence) -> None:
     run = progress.run
     if run.author == "reuse":
         run.changes = [reason]
         next_round(progress, fresh_author(run))
     elif run.round.number >= run.policy.max_rounds:
-        progress.end(f"it reached the limit of {run.policy.max_rounds} rounds. Last: {reason}")
+        progress.end(say("loop.too_many_rounds", most=run.policy.max_rounds, reason=reason))
     elif not out_of_money(progress):
         next_round(progress, "model")
 
@@ -68,13 +67,15 @@ def _unasked(run: Run, questions: list[Question]) -> list[Question]:
     return [question for topic, question in first_of_topic.items() if topic not in answered]
 
 
-def _enforced(turn: Turn, questions: list[Question], faults: list[str]) -> Turn:
+def _enforced(turn: Turn, questions: list[Question], faults: list[Sentence]) -> Turn:
     """Main may always retry, but it can pass neither an open question nor a fault."""
     allowed = "await_human_input" if questions else "retry" if faults else "ok"
     if turn.verdict in ("retry", allowed):
         return turn
-    why = " ".join(faults) if allowed == "retry" else f"{len(questions)} question(s) are open."
-    return turn.model_copy(update={"verdict": allowed, "reason": f"{turn.reason} Overruled by code: {why}"})
+    why = joined(faults) if allowed == "retry" else say("loop.questions_open", count=len(questions))
+    return turn.model_copy(
+        update={"verdict": allowed, "reason": say("loop.overruled", reason=turn.reason, why=why)}
+    )
 
 
 def _audit(progress: Progress) -> None:

@@ -2,9 +2,10 @@
 
 from qd_main.machine.extracting import first_round
 from qd_main.machine.progress import Progress
+from qd_messages import say
 from qd_recipe.questions import Question
 from qd_runtime.accounts import Lesson
-from qd_runtime.messages.replies import SheetOpened, Worksheet
+from qd_runtime.messages.replies import Candidate, SheetOpened
 from qd_runtime.runs import Run
 
 
@@ -36,7 +37,7 @@ def worksheet_chosen(progress: Progress, name: str) -> None:
     _take_worksheet(progress, next(found for found in run.candidates if found.name == name))
 
 
-def _take_worksheet(progress: Progress, worksheet: Worksheet) -> None:
+def _take_worksheet(progress: Progress, worksheet: Candidate) -> None:
     run = progress.run
     run.worksheet, run.candidates, run.notices = worksheet, [], worksheet.notices
     if run.asset:
@@ -54,5 +55,6 @@ def _recall(run: Run, lesson: Lesson) -> None:
         for notice in run.notices
     ]
     if sorted(lesson.pick) != sorted(run.pick):
-        run.changes = [f"The pick was {lesson.pick or 'none'} and is now {run.pick or 'none'}."]
+        none = say("loop.none")
+        run.changes = [say("loop.pick_changed", was=lesson.pick or none, now=run.pick or none)]
         run.answers = [answer for answer in lesson.answers if answer.kind != "table"]

@@ -5,6 +5,7 @@ from datetime import datetime
 
 from pydantic import JsonValue
 
+from qd_messages import Sentence, say, verbatim
 from qd_recipe.questions import Question
 from qd_runtime.events import Event, EventType
 from qd_runtime.messages.commands import Command
@@ -55,15 +56,15 @@ class Progress:
             for number, question in enumerate(questions, run.questions_asked + 1)
         ]
         run.questions_asked += len(questions)
-        run.status, run.reason = "awaiting_answers", "a person must settle what the sheet leaves open"
+        run.status, run.reason = "awaiting_answers", say("loop.waits")
         self.emit(
             "questions_asked", questions=[question.model_dump(mode="json") for question in run.questions]
         )
 
     def carry_on(self) -> None:
-        self.run.status, self.run.reason = "running", ""
+        self.run.status, self.run.reason = "running", verbatim("")
 
-    def end(self, reason: str, *, bad_input: bool = False) -> None:
+    def end(self, reason: Sentence, *, bad_input: bool = False) -> None:
         run = self.run
         run.status, run.reason, run.bad_input, run.questions = "not_converged", reason, bad_input, []
         self.emit("not_converged", reason=reason)

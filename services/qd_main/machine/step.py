@@ -5,12 +5,13 @@ from datetime import datetime
 from qd_errors import BadInput, WrongState
 from qd_main.machine import answering, auditing, confirming, extracting, judging, noticing, opening
 from qd_main.machine.progress import Progress
+from qd_messages import Sentence, say
 from qd_runtime.messages import commands, replies, requests
 from qd_runtime.messages.commands import Command
 from qd_runtime.messages.message import Message
 from qd_runtime.rounds import Round
 from qd_runtime.runs import Outcome, Policy, Run
-from qd_sheets.cells import Sheet
+from qd_sheets.cells import Quote
 
 
 def start(submitted: requests.SubmitSheet, policy: Policy, now: datetime) -> Run:
@@ -24,6 +25,7 @@ def start(submitted: requests.SubmitSheet, policy: Policy, now: datetime) -> Run
         account=submitted.account,
         pick=submitted.pick,
         given_effective=submitted.effective,
+        given_currency=submitted.currency,
         given_recipe=submitted.recipe,
         skip_reader=submitted.extractor == "model",
         round=Round(run_id=submitted.run_id, position=1, number=1, source="reader", started_at=now),
@@ -34,23 +36,27 @@ def start(submitted: requests.SubmitSheet, policy: Policy, now: datetime) -> Run
     if submitted.refusal:
         progress.end(submitted.refusal, bad_input=True)
     elif run.skip_reader and not policy.extractor_has_model:
-        progress.end("the model extractor needs a model: set QUOTEDISPATCH_MODEL", bad_input=True)
+        progress.end(say("loop.needs_a_model"), bad_input=True)
     else:
-        progress.send(commands.OpenSheet(file=submitted.file, pick=run.pick, account=run.account))
+        progress.send(
+            commands.OpenSheet(
+                file=submitted.file, companions=submitted.companions, pick=run.pick, account=run.account
+            )
+        )
     return progress.run
 
 
-def step(run: Run, message: Message, now: datetime, sheet: Sheet | None = None) -> Run:
-    """`sheet` is the run's own, and is needed only to check answers."""
+def step(run: Run, message: Message, now: datetime, quote: Quote | None = None) -> Run:
+    """`quote` is the run's own, and is needed only to check answers."""
     progress = Progress(run, now)
     if isinstance(message, requests.Request):
         if run.has_taken(message.id):
             return run
         try:
-            _on_request(progress, message, sheet)
+            _on_request(progress, message, quote)
         except BadInput as error:
             progress = Progress(run, now)
-            _refuse(progress, message.id, str(error), wrong_state=isinstance(error, WrongState))
+            _refuse(progress, message.id, error.sentence, wrong_state=isinstance(error, WrongState))
         if run.status == "running" and not isinstance(message, requests.ResumeRun):
             progress.run.working_since = run.working_since
         return progress.run
@@ -67,13 +73,15 @@ def step(run: Run, message: Message, now: datetime, sheet: Sheet | None = None) 
     return progress.run
 
 
-def _on_request(progress: Progress, request: requests.Request, sheet: Sheet | None) -> None:
+def _on_request(progress: Progress, request: requests.Request, quote: Quote | None) -> None:
     match request:
         case requests.ConfirmRun():
             confirming.confirm(progress, request)
             return
         case requests.GiveAnswers():
-            answering.answered(progress, request, sheet)
+            answering.answered(progress, request, quote)
+        case requests.MarkCells():
+            answering.marked(progress, request)
         case requests.CancelRun():
             _cancel(progress, request.by)
         case requests.ResumeRun():
@@ -103,7 +111,7 @@ def _on_reply(progress: Progress, command: Command, reply: replies.Reply) -> Non
         case commands.Compare(), replies.Compared() as compared:
             auditing.compared(progress, compared)
         case _:
-            progress.end(f"{type(reply).__name__} is no reply to {type(command).__name__}")
+            progress.end(say("loop.no_reply", reply=type(reply).__name__, command=type(command).__name__))
 
 
 def _on_reply_beside_the_loop(progress: Progress, command: Command, reply: replies.Reply) -> None:
@@ -130,7 +138,7 @@ def _count(progress: Progress, command: Command, reply: replies.Reply) -> None:
         progress.amend_round(usage=draft.usage + reply.usage, elapsed_ms=draft.elapsed_ms + progress.step_ms)
 
 
-def _refuse(progress: Progress, request_id: str, refusal: str, *, wrong_state: bool = False) -> None:
+def _refuse(progress: Progress, request_id: str, refusal: Sentence, *, wrong_state: bool = False) -> None:
     progress.settle(request_id, Outcome(refusal=refusal, wrong_state=wrong_state))
     progress.emit("refused", request=request_id, reason=refusal)
 
@@ -138,16 +146,16 @@ def _refuse(progress: Progress, request_id: str, refusal: str, *, wrong_state: b
 def _cancel(progress: Progress, by: str) -> None:
     run = progress.run
     if run.status not in ("running", "awaiting_answers"):
-        raise WrongState(f"run {run.run_id[:8]} has already ended")
+        raise WrongState(say("loop.already_ended", run=run.run_id[:8]))
     run.pending = []
-    progress.end(f"cancelled by {by}" if by else "cancelled")
+    progress.end(say("loop.cancelled_by", by=by) if by else say("loop.cancelled"))
 
 
 def _resume(progress: Progress) -> None:
     """An interrupted run needs nothing more: every step sends whatever is pending."""
     run = progress.run
     if not (run.stalled or run.pending):
-        raise WrongState(f"run {run.run_id[:8]} was not interrupted, and no step of it failed")
+        raise WrongState(say("loop.not_interrupted", run=run.run_id[:8]))
     progress.emit("resumed")
     if stalled := run.stalled:
         run.stalled = None
