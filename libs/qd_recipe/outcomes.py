@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from qd_messages import Sentence
 from qd_recipe.full import FullRecipe
 from qd_recipe.questions import Question
 from qd_tariff.records import Record
@@ -12,7 +13,7 @@ Use = Literal["used", "not_a_price", "unexplained"]
 
 class Assumption(Record):
     name: str
-    text: str
+    text: Sentence
     text_zh: str = ""
 
 
@@ -25,7 +26,7 @@ class Reading(Record):
     # What only a person can settle. Every unexplained cell is in one of these.
     questions: list[Question] = []
     # Faults of the recipe itself, each saying where and how to mend it.
-    problems: list[str] = []
+    problems: list[Sentence] = []
     assumptions: list[Assumption] = []
     # Every cell's address, and what became of it.
     ledger: dict[str, Use] = {}
@@ -39,7 +40,7 @@ class Finding(Record):
 
     check: str
     outcome: Literal["confirmed", "contradicted", "unverifiable"]
-    text: str
+    text: Sentence
     cells: list[str] = []
     # As a question's topic: what a person's word on this finding is bound to.
     topic: str = ""

@@ -8,6 +8,7 @@ from pydantic import StringConstraints
 
 from qd_errors import BadInput, NotFound
 from qd_recipe.questions import Answer
+from qd_tariff.charges import ZoneEntry
 from qd_tariff.gate import GateReport
 from qd_tariff.records import Record
 
@@ -62,10 +63,16 @@ class Confirmation(Record):
     report: GateReport | None = None
 
 
+class ZoneChart(Record):
+    zones: list[ZoneEntry]
+
+
 class Lesson(Record):
     """How to read an account's sheets. Structure only: no price is in it."""
 
     layout: Ref
+    # A `ZoneChart`, for a later sheet that comes without one.
+    chart: Ref | None = None
     pick: list[str] = []
     # Every worksheet that the pick was made among.
     worksheets: list[str] = []

@@ -42,6 +42,8 @@ class Turn(Record):
     # Which edits code refused or made scratch, and why.
     remarks: list[str] = []
     questions: list[Question] = []
+    # The topics of the clauses in the small print that main finds harmless.
+    harmless: list[str] = []
 
 
 class HumanAnswer(Record):

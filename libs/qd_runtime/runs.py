@@ -97,6 +97,8 @@ class Run(BaseModel):
     questions_asked: int = 0
     answers: list[Answer] = []
     unjudged_answers: list[HumanAnswer] = []
+    # The topics of the clauses that the auditor has weighed.
+    weighed: list[str] = []
     disputed: list[Finding] = []
     audits: list[Literal["code", "model", "person"]] = []
 

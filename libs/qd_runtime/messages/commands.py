@@ -6,7 +6,7 @@ from qd_messages import Sentence
 from qd_notices.notice import Notice
 from qd_recipe.marks import Mark
 from qd_recipe.outcomes import Finding
-from qd_recipe.questions import Answer, Question
+from qd_recipe.questions import Answer, Item, Question
 from qd_runtime.accounts import Account, PromptEdit, Ref
 from qd_runtime.messages.message import Message
 from qd_runtime.messages.requests import ConfirmRun, StoredFile
@@ -96,9 +96,21 @@ class Judge(Command):
     dissent: list[Finding]
 
 
+class WeighClauses(Command):
+    """Main finds these clauses of the small print harmless. The auditor says which it does too."""
+
+    to = "auditor"
+
+    sheet: Ref
+    reading: Ref
+    clauses: list[Item]
+
+
 class Audit(Command):
     to = "auditor"
 
+    # What a person states or marks is settled already.
+    is_by_person: bool = False
     use_model: bool
     sheet: Ref
     recipe: Ref

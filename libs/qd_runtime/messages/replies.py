@@ -4,6 +4,7 @@ from datetime import date
 
 from qd_messages import Sentence
 from qd_notices.notice import Notice
+from qd_reader.products.product import Product
 from qd_recipe.outcomes import Finding
 from qd_recipe.questions import Answer, Question
 from qd_runtime.accounts import Asset, Confirmation, Ref
@@ -24,6 +25,8 @@ class Candidate(Record):
     # Its worksheet's name, and its `Quote`.
     name: str
     sheet: Ref
+    # None in a run of stored format 1, where the whole worksheet was the candidate.
+    product: Product | None = None
     # The page or picture that each worksheet was made from, by the worksheet's name.
     pages: dict[str, Ref] = {}
     # Its numbers were recognised in a picture, not read.
@@ -71,6 +74,10 @@ class Reflected(Reply):
 
 class Judged(Reply):
     turn: Turn
+
+
+class ClausesWeighed(Reply):
+    answers: list[Answer]
 
 
 class Audited(Reply):
