@@ -22,7 +22,9 @@ def labels_of(recipe: Recipe, quote: Quote) -> list[SheetLabel]:
     Entries have none, since they may come and go, unless they are struck out or hidden.
     """
     labels: list[SheetLabel] = []
-    for sheet in filter(None, map(quote.worksheet, dict.fromkeys(["", *(t.worksheet for t in recipe.tables)]))):
+    for sheet in filter(
+        None, map(quote.worksheet, dict.fromkeys(["", *(t.worksheet for t in recipe.tables)]))
+    ):
         entries = entry_areas(recipe, sheet, is_own=sheet is quote.sheet)
         others = [area.spot for area in recipe.dismissed if area.spot.worksheet in ("", sheet.name)]
         masked = (_label(cell, entries, others) for cell in sheet.cells)
@@ -77,6 +79,9 @@ def _told_apart(labels: list[SheetLabel]) -> list[SheetLabel]:
 def _lists_sorted(labels: list[SheetLabel]) -> list[SheetLabel]:
     """The notes of a numbered list may come in any order, but may not pass a heading."""
     ordered: list[SheetLabel] = []
-    for is_listed, run in groupby(labels, lambda label: label.mask.startswith(LIST_MARK) and label.mask[-1] != ":"):
-        ordered += sorted(run) if is_listed else run
+    for is_listed, run in groupby(
+        labels, lambda label: label.mask.startswith(LIST_MARK) and label.mask[-1] != ":"
+    ):
+        members = list(run)
+        ordered += sorted(members) if is_listed else members
     return ordered

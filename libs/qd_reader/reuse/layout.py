@@ -29,7 +29,9 @@ class Layout(Record):
     assumptions: list[str]
 
 
-def learn(recipe: Recipe, quote: Quote, picks: Sequence[str], answers: Sequence[Answer], given: Given) -> Layout:
+def learn(
+    recipe: Recipe, quote: Quote, picks: Sequence[str], answers: Sequence[Answer], given: Given
+) -> Layout:
     reading = read(recipe, quote, answers, given)
     full = reading.full_recipe or FullRecipe()
     is_readers = propose(quote, picks, answers).recipe == recipe

@@ -14,11 +14,16 @@ from qd_text.weights import KILOGRAM
 
 # Addresses, and numbers that only count rows or the like.
 _ADDRESSES = re.compile(
-    r"(?<![A-Za-z])(?!RMB|CNY|USD|EUR|GBP|HKD)[A-Z]{1,3}\d{1,7}(?![.\d]\d)(?:#\d+)?|#\d+(?: ?元)?|(?<![\d.])\d+:\d+"
+    r"(?<![A-Za-z])(?!RMB|CNY|USD|EUR|GBP|HKD)[A-Z]{1,3}\d{1,7}(?![.\d]\d)(?:#\d+)?"
+    r"|#\d+(?: ?元)?|(?<![\d.])\d+:\d+"
 )
-_COUNTED = Rule("counted_part number ((dash | comma | listed_and) number)* | number counted_part | number dash weight")
-_CHARGED = Rule("(priced_word | place) !(number | weight) ? !(number | weight) ? !(number | weight) ? amount:number"
-    " | amount:number priced_per")
+_COUNTED = Rule(
+    "counted_part number ((dash | comma | listed_and) number)* | number counted_part | number dash weight"
+)
+_FILLER = Rule("!(number | weight)?")
+_CHARGED = Rule(
+    f"(priced_word | place) {_FILLER} {_FILLER} {_FILLER} amount:number | amount:number priced_per"
+)
 # More of a quote's prices than this in one sentence are a list of them.
 _MOST_BY_CHANCE = 3
 
@@ -27,7 +32,9 @@ def prices_in(text: str, quote: Quote, tariff: Tariff) -> list[str]:
     """Any amount with a currency, and any bare number that is one of the quote's prices or is called one."""
     prices, tokens = _prices(quote, tariff), tokens_in(_ADDRESSES.sub(" ", text))
     sentences = groupby(tokens, lambda token: token.is_a("stop", "semicolon", "line_break"))
-    return list(dict.fromkeys(found for _, sentence in sentences for found in _money(tuple(sentence), prices)))
+    return list(
+        dict.fromkeys(found for _, sentence in sentences for found in _money(tuple(sentence), prices))
+    )
 
 
 def prices_in_recipe(recipe: Recipe, quote: Quote, tariff: Tariff) -> list[str]:

@@ -11,7 +11,9 @@ NUMBER, PLACES, LIST_MARK = "#", "<places>", "<n>"
 _DATE = "<date>"
 
 _PERIOD = Rule("(number dash)? (date | year) (dash? date)*")
-_NAMES_ONLY = Rule("place (place | list_comma | comma | slash | stop | semicolon | line_break | open | close)*")
+_NAMES_ONLY = Rule(
+    "place (place | list_comma | comma | slash | stop | semicolon | line_break | open | close)*"
+)
 # The 0 of 0-0.5kg is a weight too.
 _LOWER_BOUND = Rule("bound:number !(number | money | weight) ? !(number | money | weight) ? weight")
 

@@ -80,7 +80,10 @@ def _first_column(sheet: Sheet) -> int:
 
 
 def _digest(rows: Iterable[list[Cell]], first_column: int, *, keeps_places: bool) -> str:
-    words = [[(cell.column - first_column, mask(cell.text, keeps_places=keeps_places)) for cell in row] for row in rows]
+    words = [
+        [(cell.column - first_column, mask(cell.text, keeps_places=keeps_places)) for cell in row]
+        for row in rows
+    ]
     return hashlib.sha256(repr(words).encode()).hexdigest()[:16]
 
 
@@ -108,7 +111,9 @@ def _found(outline: Outline, sheet: Sheet) -> list[Stretch] | None:
 
 def _with_rows_moved(spot: Spot, was: list[Stretch], now: list[Stretch]) -> Spot:
     """The spot from the first to the last written row that it covered."""
-    places = [(row, number, index) for number, stretch in enumerate(was) for index, row in enumerate(stretch.rows)]
+    places = [
+        (row, number, index) for number, stretch in enumerate(was) for index, row in enumerate(stretch.rows)
+    ]
     covered = places[bisect_left(places, (spot.top,)) : bisect_right(places, (spot.bottom + 1,))]
     if not covered:
         raise _Unplaceable

@@ -33,7 +33,9 @@ class Refit(NamedTuple):
     reading: Reading | None = None
 
 
-def refit(layout: Layout, quote: Quote, picks: Sequence[str], answers: Sequence[Answer], given: Given) -> Refit:
+def refit(
+    layout: Layout, quote: Quote, picks: Sequence[str], answers: Sequence[Answer], given: Given
+) -> Refit:
     if layout.has_twin:
         return Refit([say("reuse.twin")])
     if layout.outline:
@@ -66,7 +68,9 @@ def _label_changes(was: list[str], now: list[SheetLabel]) -> Iterator[Sentence]:
     for text in missing:
         if like := get_close_matches(text, new, n=1, cutoff=0.5):
             cell = new.pop(like[0])
-            yield say("reuse.reads", cell=cell.address, now=_short(cell.text or cell.struck), was=_short(text))
+            yield say(
+                "reuse.reads", cell=cell.address, now=_short(cell.text or cell.struck), was=_short(text)
+            )
         else:
             gone.append(text)
     for cell in new.values():

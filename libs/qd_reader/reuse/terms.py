@@ -25,9 +25,17 @@ def rules_of(full: FullRecipe, quote: Quote) -> str:
     """A digest of the charges, the weighing and the scale of money, which may not change at all."""
     parts = [_weight(full.money_scale)]
     for charge in full.charges:
-        parts += [mask(charge.name), charge.kind, charge.of, _weight(charge.per_weight), str(not charge.figure)]
+        parts += [
+            mask(charge.name),
+            charge.kind,
+            charge.of,
+            _weight(charge.per_weight),
+            str(not charge.figure),
+        ]
         parts.append(charge.when.model_dump_json(exclude={"valid_from", "valid_to"}))
-    parts += sorted({rule.model_dump_json(exclude={"sources": True, "when": {"places"}}) for rule in full.weighing})
+    parts += sorted(
+        {rule.model_dump_json(exclude={"sources": True, "when": {"places"}}) for rule in full.weighing}
+    )
     if any(clause.outcome == "restated" and not _names_a_place(clause.text) for clause in full.clauses):
         # Whoever restated a note on 偏远 or 二区 listed the places that the group had then.
         parts += [mask(cell.text, keeps_places=True) for cell in quote.sheet.cells]

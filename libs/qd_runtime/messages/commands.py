@@ -109,8 +109,8 @@ class WeighClauses(Command):
 class Audit(Command):
     to = "auditor"
 
-    # What a person states or marks is settled already.
-    is_by_person: bool = False
+    # `person` too where the reader followed a person's marks.
+    author: Author = "reader"
     use_model: bool
     sheet: Ref
     recipe: Ref
