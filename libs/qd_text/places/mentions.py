@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from qd_text.places import spellings as words
+from qd_text.places.countries import country_named
 from qd_text.places.gazetteer import Entry, Place, gazetteer, splits_word
 from qd_text.places.zone_names import zones_at
 from qd_text.spelling import fold
@@ -152,6 +153,8 @@ def _narrowed(text: str, mentions: list[Mention]) -> list[Mention]:
 def _split(text: str) -> tuple[tuple[Place, ...], str]:
     if re.fullmatch(words.ALL_OTHERS_ALONE, text):
         return (_OTHERS,), ""
+    if country := country_named(text):
+        return (country,), ""
     mentions = find_places(text)
     masked = list(text)
     for start, end, _ in mentions:

@@ -1,65 +1,23 @@
 """What people call places, where the official lists do not say. All of it is in folded spelling."""
 
-# Each province's one-character names, then its other names.
-PROVINCES = {
-    "北京": ("京", "beijing"),
-    "天津": ("津", "tianjin"),
-    "河北": ("冀", "hebei"),
-    "山西": ("晋", "shanxi"),
-    "内蒙古": ("蒙", "内蒙", "inner mongolia", "nei mongol", "neimenggu"),
-    "辽宁": ("辽", "liaoning"),
-    "吉林": ("吉", "jilin"),
-    "黑龙江": ("黑", "heilongjiang"),
-    "上海": ("沪", "shanghai"),
-    "江苏": ("苏", "jiangsu"),
-    "浙江": ("浙", "zhejiang"),
-    "安徽": ("皖", "anhui"),
-    "福建": ("闽", "fujian"),
-    "江西": ("赣", "jiangxi"),
-    "山东": ("鲁", "shandong"),
-    "河南": ("豫", "henan"),
-    "湖北": ("鄂", "hubei"),
-    "湖南": ("湘", "hunan"),
-    "广东": ("粤", "guangdong"),
-    "广西": ("桂", "guangxi"),
-    "海南": ("琼", "海南岛", "hainan"),
-    "重庆": ("渝", "chongqing"),
-    "四川": ("川蜀", "sichuan"),
-    "贵州": ("贵黔", "guizhou"),
-    "云南": ("云滇", "yunnan"),
-    "西藏": ("藏", "tibet", "xizang"),
-    "陕西": ("陕", "shaanxi"),
-    "甘肃": ("甘", "gansu"),
-    "青海": ("青", "qinghai"),
-    "宁夏": ("宁", "ningxia"),
-    "新疆": ("新", "新疆维吾尔族自治区", "xinjiang"),
-    "香港": ("港", "hong kong", "hongkong"),
-    "澳门": ("澳", "macau", "macao"),
-    "台湾": ("台", "taiwan"),
-}
+from pathlib import Path
+
+
+def listed(filename: str) -> dict[str, list[str]]:
+    """The lines of a data file beside this one, each `key: value | value`."""
+    lines = Path(__file__).with_name(filename).read_text(encoding="utf-8").splitlines()
+    pairs = (line.split(": ", 1) for line in lines if not line.startswith("#"))
+    return {key: values.split(" | ") for key, values in pairs}
+
+
+PROVINCES = listed("province_spellings.txt")
+GROUPS = {name: letters for name, (letters,) in listed("province_groups.txt").items()}
+CITIES = listed("city_spellings.txt")
+COUNTRIES = listed("country_spellings.txt")
 OUTSIDE_MAINLAND = {"HK": "香港", "MO": "澳门", "TW": "台湾"}
 
 # These one-character names are also everyday words (最新, 平台, 贵司), so prose has them only in a group.
 EVERYDAY_CHARACTERS = "蒙吉黑贵云藏甘青宁新港澳台"
-GROUPS = {
-    "江浙": "苏浙",
-    "东三省": "黑吉辽",
-    "东北三省": "黑吉辽",
-    "两广": "粤桂",
-    "两湖": "湘鄂",
-} | {group: group for group in ("黑吉辽", "云贵", "陕甘", "陕甘宁", "甘青宁", "青藏", "港澳", "港澳台")}
-
-CITIES = {
-    "内蒙古呼和浩特": ("呼市",),
-    "内蒙古锡林郭勒": ("锡盟",),
-    "新疆乌鲁木齐": ("乌市",),
-    "新疆博尔塔拉": ("博州",),
-    "新疆克孜勒苏": ("克州",),
-    "湖北襄阳": ("襄樊",),
-    "云南西双版纳": ("版纳",),
-    "广东深圳": ("shenzhen",),
-    "广东广州": ("guangzhou",),
-}
 
 # Cut from an official name to leave the short one: 延边朝鲜族自治州 is 延边.
 PEOPLES = (
@@ -72,56 +30,6 @@ NEED_MORE = frozenset(
     {"朝阳", "合作", "东方", "新星", "北票", "和平", "长寿", "河东", "河西", "安达", "新民"}
 )
 
-COUNTRIES = {
-    "AE": "阿联酋|uae",
-    "AU": "澳洲",
-    "BA": "波黑",
-    "BD": "孟加拉",
-    "BN": "brunei darussalam",
-    "CC": "科科斯群岛|cocos islands",
-    "CD": "刚果金|刚果民主共和国|民主刚果|dr congo|congo (kinshasa)|congo (congo-kinshasa)"
-    "|democratic republic of the congo|democratic republic of congo",
-    "CF": "中非",
-    "CG": "刚果布|刚果共和国|congo (brazzaville)|republic of the congo",
-    "CI": "象牙海岸|ivory coast",
-    "CN": "中国大陆|mainland china",
-    "CV": "cabo verde",
-    "CZ": "捷克共和国|czech republic|czech",
-    "DO": "多米尼加",
-    "FK": "福克兰群岛(马尔维纳斯)|马尔维纳斯群岛",
-    "GB": "great britain|britain",
-    "GL": "格陵兰岛",
-    "GS": "南乔治亚岛和南桑德韦奇岛",
-    "HM": "赫德岛和麦克唐那岛",
-    "ID": "印尼",
-    "IO": "英属印度洋领土",
-    "KG": "吉尔吉斯",
-    "KN": "圣基茨|圣基茨和尼维斯联邦",
-    "KP": "北朝鲜|korea (north)|korea, north|korea north",
-    "KR": "南韩|南朝鲜|大韩民国|korea (south)|korea, south|korea south|republic of korea",
-    "MK": "马其顿|macedonia",
-    "MM": "myanmar|burma",
-    "MN": "蒙古国|外蒙古",
-    "MP": "北马里亚纳",
-    "NL": "holland|the netherlands",
-    "PM": "圣皮埃尔和密克隆",
-    "PS": "巴勒斯坦|palestine",
-    "RU": "俄罗斯联邦|russian federation",
-    "SA": "沙特",
-    "SH": "saint helena",
-    "SJ": "斯瓦尔巴岛和扬马延岛",
-    "SK": "slovak republic",
-    "SZ": "swaziland",
-    "TA": "特里斯达库尼亚群岛",
-    "TF": "法属南部领土",
-    "TL": "east timor",
-    "TR": "turkey",
-    "US": "usa|u.s.a.|u.s.|united states of america",
-    "VA": "vatican",
-    "VC": "saint vincent and the grenadines",
-    "VN": "viet nam",
-    "WS": "西萨摩亚|western samoa",
-}
 OTHER_CODES = {"UK": "GB"}
 
 # Text that holds a place's name without meaning that place.
@@ -130,7 +38,7 @@ DECOYS = (
     r"|阿里(?:巴巴|云|旺旺)|大理石|普洱茶|开封(?=[验后前检])|(?:朝鲜|蒙古|俄罗斯)族|印度洋"
     r"|捷克斯洛伐克|塞尔维亚和黑山|民主德国|[南北]也门|北爱尔兰|北塞浦路斯|新墨西哥|索马里兰"
     r"|netherlands antilles|serbia (?:and|&) montenegro|northern (?:ireland|cyprus)|east germany"
-    r"|new (?:mexico|jersey|guinea)"
+    r"|new (?:mexico|jersey|guinea)|french guinea|法属几内亚"
 )
 
 _OTHER = "(?:其他|其它|其余)"

@@ -1,14 +1,17 @@
-"""A carrier's zones: `Zone 2`, `zone2`, `Zones 1-3`, `Zone 601/631`, 一区 and 1区."""
+"""A carrier's zones: `Zone 2`, `zone2`, `Zones 1-3`, `Zone 601/631`, `ZONA R`, `area4`, 一区 and 1区."""
 
 import re
+from functools import cache, lru_cache
 
+from qd_text.lexicon import spellings_of
 from qd_text.places.gazetteer import Place
+from qd_text.spelling import fold
 
 _DIGITS = "一二三四五六七八九"
 _LABEL = r"(?:\d{1,3}[a-z]?|[a-z])(?![a-z\d]|\.\d)"
 _NUMERAL = rf"[{_DIGITS}]?十[{_DIGITS}]?|[{_DIGITS}]"
 _ZONE = re.compile(
-    rf"(?:zones?(?![a-z])|分区|区域)[ :#_-]{{0,2}}"
+    rf"(?:(?:zon(?:es?|a|en)|strefa|vùng|зона)(?![a-z])|area(?= ?\d)|分区|区域)[ :#_-]{{0,2}}"
     rf"(?P<after>{_LABEL}(?: ?[/&-] ?\d{{1,3}}(?![\w.])){{0,20}})"
     rf"(?! ?(?:元|kg|lb|公斤|[天个、]))"
     rf"|(?<![\d.])第?(?P<before>\d{{1,3}}|[a-z]|{_NUMERAL}) ?区(?![间别分])域?"
@@ -20,6 +23,22 @@ def zone_named(label: str) -> Place:
         tens, ten, units = label.rpartition("十")
         label = str((_DIGITS.find(tens) + 1) * 10 * bool(ten) + (_DIGITS.find(units) + 1 if units else 0))
     return Place(f"Zone {(label.lstrip('0') or '0').upper()}", "zone")
+
+
+@lru_cache(maxsize=1 << 14)
+def zone_of(text: str) -> Place | None:
+    """The zone that a whole text names: `2`, `005`, `A2`, `SYD`, `area4`, `ZONA R`, `Zone IV` or 二区."""
+    found = _whole_zone().fullmatch(fold(text))
+    return zone_named(found["label"]) if found else None
+
+
+@cache
+def _whole_zone() -> re.Pattern[str]:
+    word = "|".join(map(re.escape, sorted(spellings_of("zone_word"), key=len, reverse=True)))
+    label = rf"\d{{1,3}}[a-z]?|[a-z]{{1,4}}|[a-z]{{1,3}}\d{{1,3}}|{_NUMERAL}"
+    return re.compile(
+        rf"(?!(?:{word})$)(?:(?:{word})(?![a-z]{{2}})[\s:#_.-]*|z(?=\d)|第)?(?P<label>{label})(?:\.0)?\s*(?:{word}|区)?"
+    )
 
 
 def zones_at(text: str, start: int) -> tuple[int, tuple[Place, ...]] | None:
