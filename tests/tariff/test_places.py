@@ -119,7 +119,7 @@ def test_one_parcel_is_priced_without_heavy_libraries():
         "import qd_tariff.rules, qd_tariff.table, qd_tariff.export, qd_tariff.diff, qd_bills.report;"
         "print({'babel', 'polars', 'openpyxl'} & set(sys.modules))"
     )
-    root = country_list.PATH.parents[2]
+    root = country_list.PATH.parents[3]
     assert (
         subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, cwd=root).stdout
         == "set()\n"
