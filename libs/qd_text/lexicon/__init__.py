@@ -44,6 +44,18 @@ def concepts_of(folded: str) -> frozenset[str]:
     return lexicon().concepts.get(tuple(ATOM.findall(folded)), frozenset())
 
 
+def concepts_in(folded: str) -> frozenset[str]:
+    """The concepts of every spelling in a text, also of those inside a longer one."""
+    words, atoms = lexicon(), tuple(ATOM.findall(folded))
+    found: set[str] = set()
+    for first in range(len(atoms)):
+        end = first + 1
+        while end <= len(atoms) and atoms[first:end] in words.starts:
+            found |= words.concepts.get(atoms[first:end], frozenset())
+            end += 1
+    return frozenset(found)
+
+
 def _entries() -> Iterator[tuple[str, list[str]]]:
     yield "currency", list(currency_spellings())
     for path in sorted(Path(__file__).parent.glob("*/*.txt")):

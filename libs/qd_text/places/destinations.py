@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from qd_text.lexicon import concepts_of
+from qd_text.lexicon import concepts_in, concepts_of
 from qd_text.places.countries import country_named, name_key
 from qd_text.places.gazetteer import Place, gazetteer, is_mainland, place_code
 from qd_text.places.mentions import ALL_OTHERS, split_places
@@ -68,6 +68,9 @@ def match_names(texts: Sequence[str], *, codes: bool = True) -> DestinationText:
     if len(readings) < 2:
         return _together(readings)
     named = [reading for reading in readings if reading.places and not reading.unknown]
+    # A city's province, in a column of its own, only says where it is.
+    holding = {name for reading in named for place in reading.places for name in place.within}
+    named = [reading for reading in named if not {place.name for place in reading.places} <= holding]
     meant = {frozenset(reading.places) for reading in named}
     remark = _together(readings).remark
     has_only_code = all(
@@ -87,8 +90,8 @@ def match_names(texts: Sequence[str], *, codes: bool = True) -> DestinationText:
 
 def codes_are_countries(header: str) -> bool:
     """Whether two letters under this header are a country. Under `State` or `Unit` they are not."""
-    concepts = {concept for token in tokens_in(header, lines=False) for concept in token.concepts}
-    others = {"state_heading", "postcode_heading", "unit_heading", "weight_unit", "zone_word"}
+    concepts = concepts_in(fold(header))
+    others = {"state_heading", "postcode_heading", "unit_heading", "kilogram", "pound", "zone_word"}
     return "country_heading" in concepts or concepts.isdisjoint(others)
 
 
