@@ -59,11 +59,13 @@ class Destinations:
     def __init__(
         self, names: Iterable[str], currency: str, zones: Sequence[ZoneEntry] = (), also: Iterable[str] = ()
     ) -> None:
+        names = set(names)
         priced = {place_named(name) for name in names}
         places = priced | {place_named(name) for name in {*also, *(entry.place for entry in zones)} if name}
         self.keys = {destination_key(place.name) for place in priced}
         self._named = {destination_key(place.name) for place in places}
         self._unknown = {spelling_key(place.name) for place in places if place.kind == "unknown"}
+        self._lookalikes = _lookalikes(names | {entry.place for entry in zones})
         self._divided = {name for place in places for name in place.within}
         self._kinds = {place.kind for place in priced}
         abroad = self._kinds & {"country", "zone"}
@@ -71,7 +73,8 @@ class Destinations:
         self._by_zone = {zone: destination_key(place.name) for place in priced if (zone := _as_zone(place))}
         # A chart that names no country is of the one whose money the tariff is in, where that is only one.
         self._home = "" if currency in ("CNY", "EUR") else currency[:2]
-        by_place, by_postcode = defaultdict(list), defaultdict(list)
+        by_place: defaultdict[str, list[ZoneEntry]] = defaultdict(list)
+        by_postcode: defaultdict[str, list[ZoneEntry]] = defaultdict(list)
         for entry in zones:
             (by_postcode if entry.postcodes else by_place)[
                 entry.place and destination_key(entry.place)
@@ -181,6 +184,8 @@ class Destinations:
         if found := (starts_with_addressee(text) and locate_further_on(text)) or locate(text):
             return [self._checked(found)]
         places, left = split_places(text)
+        if any(self._lookalikes.get(place, key) != key for place in places):
+            raise Unplaced(say("places.unknown"))
         if places and not left:
             return [self._lineage(place) for place in places]
         if place := gazetteer().codes.get(text):
@@ -225,6 +230,13 @@ def _as_zone(place: Place) -> Place | None:
     if place.kind == "unknown":
         return zone_of(place.name)
     return place if place.kind == "zone" else None
+
+
+def _lookalikes(names: Iterable[str]) -> dict[Place, str]:
+    """The countries whose codes mean something else here, as CA does among NY and TX, with those codes."""
+    codes = {name.lower(): place_named(name) for name in names if re.fullmatch("[A-Z]{2,3}", name)}
+    countries = {place: code for code, place in codes.items() if place.kind != "unknown"}
+    return countries if len(countries) < 0.8 * len(codes) else {}
 
 
 def _less_others(lineage: Lineage) -> Lineage:

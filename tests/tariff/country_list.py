@@ -1,4 +1,4 @@
-"""Writes libs/qd_text/places/countries.tsv and country_translations.txt from Babel's copy of the Unicode CLDR.
+"""Writes countries.tsv and country_translations.txt of qd_text.places from Babel's copy of the Unicode CLDR.
 
 Run `python -m tests.tariff.country_list` after Babel is updated.
 Loading Babel's locales takes longer than reading a whole sheet, so the product reads this extract.

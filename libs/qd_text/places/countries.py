@@ -23,8 +23,8 @@ def country_named(folded: str) -> Place | None:
     key = name_key(folded)
     # Yemen, Rep. of
     plain = " ".join(word for word in key.split() if word != "republic")
-    codes = english_names().get(key) or english_names().get(plain) or translated_names().get(key, ())
-    return gazetteer().codes[min(codes).lower()] if len(codes) == 1 else None
+    codes = english_names().get(key) or english_names().get(plain) or translated_names().get(key)
+    return gazetteer().codes[min(codes).lower()] if codes and len(codes) == 1 else None
 
 
 def name_key(name: str) -> str:

@@ -11,6 +11,7 @@ from qd_text.places.countries import country_named, name_key
 from qd_text.places.gazetteer import Place, gazetteer, is_mainland, place_code
 from qd_text.places.mentions import ALL_OTHERS, split_places
 from qd_text.places.near_misses import near_misses
+from qd_text.places.spellings import OUTSIDE_MAINLAND
 from qd_text.spelling import fold
 from qd_text.tokens import text_of, tokens_in
 
@@ -21,6 +22,7 @@ _FOOTNOTE_MARK = re.compile(r"(?:\s*(?:\*+\d?\)?|[†‡]|\^\d|[(\[]\d\d?[)\]]))
 _WAREHOUSE_CODE = re.compile(r"[A-Z]{3}\d|[A-Z]{4}\d?(?<=\d)")
 _PLACE_AND_POSTCODES = re.compile(r"(\D{2,40}?)[\s:(-]*(\d[\d\s,、/~–-]*)\)?")
 _MOST_PARTS_OF_A_NAME = 3
+_OUTSIDE_MAINLAND = frozenset(OUTSIDE_MAINLAND.values())
 
 
 class DestinationText(NamedTuple):
@@ -71,6 +73,9 @@ def match_names(texts: Sequence[str], *, codes: bool = True) -> DestinationText:
     # A city's province, in a column of its own, only says where it is.
     holding = {name for reading in named for place in reading.places for name in place.within}
     named = [reading for reading in named if not {place.name for place in reading.places} <= holding]
+    if any(len(reading.places) == 1 and reading.places[0].name in _OUTSIDE_MAINLAND for reading in named):
+        # Hong Kong, China
+        named = [one._replace(places=one.places[:1]) if _ends_in_china(one) else one for one in named]
     meant = {frozenset(reading.places) for reading in named}
     remark = _together(readings).remark
     has_only_code = all(
@@ -178,14 +183,10 @@ def _unbracketed(text: str) -> DestinationText:
     words = text.split()
     if len(words) > 1 and all(word[0] >= "\u2e80" and len(word) > 1 for word in words):
         return _together(map(_item, words))
-    first, *rest = tokens_in(text) or [None]
-    if (
-        first
-        and first.places
-        and rest
-        and not any(token.kind in ("unknown", "place", "number") for token in rest)
-    ):
-        return DestinationText(first.places, remark=text_of(tuple(rest)))
+    tokens = tokens_in(text)
+    rest = tokens[1:]
+    if rest and tokens[0].places and not any(token.kind in ("unknown", "place", "number") for token in rest):
+        return DestinationText(tokens[0].places, remark=text_of(rest))
     return DestinationText(unknown=(text,))
 
 
@@ -199,8 +200,8 @@ def _with_brackets(head: DestinationText, inside: str, text: str) -> Destination
         if len(named) == 1 and any(_resembles(name, named[0]) for name in head.unknown) and _is_code(inside):
             return DestinationText(named, remark=head.remark)
         return ambiguous if named or _is_code(inside) else _together([head, DestinationText(remark=inside)])
-    if set(named) <= set(head.places) and (named or not inside or (_is_code(inside) and inside[0] == "x")):
-        # Carriers make up codes that start with X.
+    if set(named) <= set(head.places) and (named or not inside or (_is_code(inside) and len(inside) == 2)):
+        # Carriers make up codes of their own.
         return head
     if named:
         is_list = all(is_mainland(place) or place.kind == "zone" for place in head.places)
@@ -228,6 +229,10 @@ def _with_exceptions(text: str) -> DestinationText | None:
     )
     exceptions = _plain_list(after)
     return DestinationText(places, exceptions) if places and exceptions and not (before and rest) else None
+
+
+def _ends_in_china(reading: DestinationText) -> bool:
+    return [place.name for place in reading.places[1:]] == ["China"]
 
 
 def _is_code(folded: str) -> bool:
