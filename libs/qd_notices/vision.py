@@ -3,7 +3,9 @@
 import asyncio
 import io
 
-from qd_notices.pictures import open_picture
+from qd_sheets.cells import Sheet
+from qd_sheets.pages.images import open_picture
+from qd_sheets.pages.readings import with_transcript
 from qd_transport import Client, Model, Picture, Result, Session
 
 NO_TEXT = "NO TEXT"
@@ -24,3 +26,14 @@ async def read_text(client: Client, model: Model, prompt: str, content: bytes) -
     result = await Session(client, model).ask(prompt, pictures=[picture])
     text = result.output.strip()
     return Result("" if text == NO_TEXT else text, result.messages)
+
+
+async def second_reading(
+    client: Client, model: Model, prompt: str, sheet: Sheet, content: bytes
+) -> Result[Sheet]:
+    """The recognised sheet, with each number that the model reads otherwise marked as doubtful.
+
+    Give it only a quote's own picture. The model is not shown the first reading, and changes no cell's text.
+    """
+    transcript = await read_text(client, model, prompt, content)
+    return Result(with_transcript(sheet, transcript.output), transcript.messages)

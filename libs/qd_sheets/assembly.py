@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
+from qd_messages import say
 from qd_sheets import limits
 from qd_sheets.cells import Cell, Merge, Sheet
 from qd_text.numbers import DOUBTFUL_MARK, respelled
@@ -56,7 +57,10 @@ class Assembly:
             return
         if len(cell.text) > limits.MAX_CELL_CHARACTERS:
             limits.check_count(
-                f"cell {cell.address}", len(cell.text), limits.MAX_CELL_CHARACTERS, "characters"
+                say("sheets.cell", address=cell.address),
+                len(cell.text),
+                limits.MAX_CELL_CHARACTERS,
+                say("sheets.characters"),
             )
         self.cells[cell.row, cell.column] = cell
         if len(self.cells) > self.most_cells:
@@ -64,7 +68,9 @@ class Assembly:
 
     def check_count(self, cells: int) -> None:
         if cells > self.most_cells:
-            limits.check_count(f"worksheet {self.name}", cells, self.most_cells, "cells")
+            limits.check_count(
+                say("sheets.worksheet", name=self.name), cells, self.most_cells, say("sheets.cells")
+            )
 
     def sheet(self) -> Sheet:
         merges = self._clipped_merges()
@@ -101,7 +107,9 @@ class Assembly:
             if merge.top <= min(merge.bottom, bottom) and merge.left <= min(merge.right, right)
         }
         area = sum((merge.bottom - merge.top + 1) * (merge.right - merge.left + 1) for merge in merges)
-        limits.check_count(f"worksheet {self.name}", area, limits.MAX_MERGED_CELLS, "merged cells")
+        limits.check_count(
+            say("sheets.worksheet", name=self.name), area, limits.MAX_MERGED_CELLS, say("sheets.merged_cells")
+        )
         return tuple(sorted(merge for merge in merges if merge[:2] != merge[2:]))
 
     def _is_hidden(self, area: Merge) -> bool:

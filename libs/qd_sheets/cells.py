@@ -6,6 +6,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from qd_errors import BadInput
+from qd_messages import say
 
 _ADDRESS = re.compile(r"([A-Z]{1,3})([1-9][0-9]{0,6})")
 
@@ -36,7 +37,7 @@ def position_of(address: str) -> tuple[int, int]:
     """`B4` as (row, column), both from 1."""
     found = _ADDRESS.fullmatch(address)
     if not found:
-        raise BadInput(f"{address!r} is not a cell address such as B4")
+        raise BadInput(say("sheets.not_an_address", address=repr(address)))
     return int(found[2]), column_number(found[1])
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from qd_errors import BadInput
+from qd_messages import say
 from qd_sheets.assembly import text_cell
 from qd_sheets.cells import Cell
 from qd_text.numbers import parse_number
@@ -40,7 +41,7 @@ def split_rows(text: str) -> Iterator[list[str]]:
             yield [_KEPT_AS_TEXT.sub(r"\1", value) if value[:1] == "=" else value for value in row]
             start = reader.line_num + 1
     except csv.Error as error:
-        raise BadInput(f"line {start} has an unmatched quotation mark or a cell that is too long") from error
+        raise BadInput(say("sheets.unmatched_quote", line=start)) from error
 
 
 def delimited_cells(text: str) -> Iterator[Cell]:

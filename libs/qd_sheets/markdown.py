@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+from qd_messages import say
 from qd_sheets import limits
 from qd_sheets.assembly import text_cell
 from qd_sheets.cells import Cell
@@ -57,9 +58,10 @@ def _runs(value: str) -> Iterator[tuple[str, bool]]:
 
 def markdown_cells(text: str) -> Iterator[Cell]:
     lines = [line.strip() for line in text.splitlines()]
+    longest = max(map(len, lines), default=0)
+    limits.check_count(say("sheets.line"), longest, 10 * limits.MAX_CELL_CHARACTERS, say("sheets.characters"))
     row = table_rows = 0
     for line, following in pairwise([*lines, ""]):
-        limits.check_count("a line", len(line), 10 * limits.MAX_CELL_CHARACTERS, "characters")
         in_table = line.startswith("|") or ("|" in line and (table_rows > 0 or _is_rule(following)))
         table_rows = table_rows + 1 if in_table else 0
         # Further down, a row of dashes is a row of prices that are not offered.

@@ -6,6 +6,7 @@ from itertools import groupby, islice
 from pathlib import PurePath
 
 from qd_errors import BadInput
+from qd_messages import say
 from qd_sheets.assembly import Assembly
 from qd_sheets.cells import Picture, Worksheet
 from qd_sheets.delimited import delimited_cells
@@ -31,7 +32,7 @@ def decode(content: bytes) -> str:
 
     encoding = chardet.detect(content, include_encodings=_ENCODINGS, max_bytes=len(content))["encoding"]
     if encoding is None:
-        raise BadInput("it is not a workbook, CSV or Markdown file")
+        raise BadInput(say("sheets.unknown_format"))
     return content.decode(encoding).removeprefix("\ufeff")
 
 
@@ -47,7 +48,7 @@ class TextBook:
         if self.text.startswith("```"):
             self.text = _CODE_FENCE.sub("", self.text)
         if not self.text or self.text.isspace():
-            raise BadInput("it is empty")
+            raise BadInput(say("sheets.empty"))
         self.is_markdown = _is_markdown(self.text, filename)
         self.worksheets = [Worksheet(PurePath(filename).stem or "sheet")]
 

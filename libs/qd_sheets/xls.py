@@ -8,6 +8,7 @@ from itertools import pairwise
 import xlrd
 
 from qd_errors import BadInput
+from qd_messages import say
 from qd_sheets.assembly import Assembly, text_cell
 from qd_sheets.cells import Cell, Merge, Picture, Worksheet
 from qd_sheets.formats import BUILT_IN, EPOCH_1900, EPOCH_1904, number_cell
@@ -15,14 +16,13 @@ from qd_sheets.styles import PLAIN, Style, colour_code, styled
 from qd_sheets.xls_pictures import placed_pictures, stored_pictures
 
 _SOLID, _BOLD = 1, 600
-_ENCRYPTED = "it is encrypted; save a copy without the password"
 
 
 class XlsBook:
     def __init__(self, content: bytes) -> None:
         # An encrypted .xlsx is kept in the same kind of container as an .xls.
         if "EncryptedPackage".encode("utf-16-le") in content:
-            raise BadInput(_ENCRYPTED)
+            raise BadInput(say("sheets.encrypted"))
         try:
             self._book = xlrd.open_workbook(
                 file_contents=content,
@@ -35,9 +35,9 @@ class XlsBook:
             )
         except xlrd.XLRDError as error:
             if "encrypted" in str(error):
-                raise BadInput(_ENCRYPTED) from error
+                raise BadInput(say("sheets.encrypted")) from error
             if "Can't find workbook" in str(error):
-                raise BadInput("it is a Word or other Office document, not a workbook") from error
+                raise BadInput(say("sheets.office_document")) from error
             raise
         hidden = map(bool, self._book._sheet_visibility)
         self.worksheets = list(map(Worksheet, self._book.sheet_names(), hidden))

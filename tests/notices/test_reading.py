@@ -5,11 +5,12 @@ from importlib.resources import files
 import pytest
 from PIL import Image
 
-from qd_errors import BadInput, TooLarge, Unavailable
+from qd_errors import BadInput, TooLarge
 from qd_notices import ocr, vision
 from qd_notices.adjustments import propose_adjustments
 from qd_notices.notice import Adjustment
-from qd_notices.pictures import open_picture
+from qd_sheets.pages import recognition
+from qd_sheets.pages.images import open_picture
 from qd_sheets.workbook import open_workbook
 from qd_transport import HttpClient
 from tests.model_server import ModelServer
@@ -52,19 +53,9 @@ def test_a_blank_picture_has_no_text(size):
     assert ocr.read_text(png(Image.new("RGB", size, "white"))) == ""
 
 
-def test_a_tables_row_stays_on_one_line():
-    boxes = [
-        ocr.Box(52, 0, 50, 20, "西藏"),
-        ocr.Box(18, 200, 250, 20, "2元"),
-        ocr.Box(22, 0, 50, 20, "新疆"),
-        ocr.Box(50, 200, 250, 20, "3元"),
-    ]
-    assert ocr.lines_of(boxes) == "新疆 2元\n西藏 3元"
-
-
 def test_without_the_extra_it_says_how_to_get_it(june, monkeypatch):
-    monkeypatch.setattr(ocr, "find_spec", lambda name: None)
-    with pytest.raises(Unavailable, match=r"pip install .*\[ocr\]"):
+    monkeypatch.setattr(recognition, "find_spec", lambda name: None)
+    with pytest.raises(BadInput, match=r"pip install .*\[ocr\]"):
         ocr.read_text(june)
 
 

@@ -27,7 +27,7 @@ def with_password(content):
         (b"", "empty"),
         (b" \r\n\n", "empty"),
         (b"%PDF-1.7", "a PDF"),
-        (b"\x89PNG\r\n", "a picture"),
+        (b"\x89PNG\r\n", "picture is damaged"),
         (bytes(range(256)) * 9, "not a workbook, CSV or Markdown"),
         (b"\xef\xbb\xbf<html><table><tr><td>5</td></tr></table>", "HTML"),
         (b"<!-- export -->\n<h2>May</h2>\n<TABLE><TR><TD>5</TD></TR></TABLE>", "HTML"),

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import BinaryIO
 
 from qd_errors import BadInput
+from qd_messages import say
 from qd_sheets import limits
 from qd_sheets.assembly import Assembly, Position
 from qd_sheets.cells import Picture, Worksheet, address_of
@@ -24,7 +25,7 @@ def _workbook_part(package: Package) -> str:
         kind = "a binary .xlsb" if part.endswith(".bin") else "an OpenDocument"
         raise BadInput(f"it is {kind} file; save it as .xlsx")
     if part not in package or not package.tree(part).tag.endswith("}workbook"):
-        raise BadInput("it is a zip archive or another kind of document, not a workbook")
+        raise BadInput(say("sheets.zip"))
     return part
 
 
@@ -55,7 +56,7 @@ class XlsxBook:
         for block in slim_blocks(self._package, part):
             cells, size = cells + block.count(b"</c>"), size + len(block)
             assembly.check_count(cells)
-            limits.check_size(f"worksheet {assembly.name}", size, limits.MAX_PART_BYTES)
+            limits.check_size(say("sheets.worksheet", name=assembly.name), size, limits.MAX_PART_BYTES)
             blocks.append(block)
         self._shared.strings.load({index for block in blocks for index in shared_indexes(block)})
         reader.read(blocks)

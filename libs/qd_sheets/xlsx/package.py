@@ -13,6 +13,7 @@ from xml.etree.ElementTree import Element, fromstring
 from isal import isal_zlib
 
 from qd_errors import BadInput
+from qd_messages import say
 from qd_sheets import limits
 
 MAIN_NAMESPACE = b"http://schemas.openxmlformats.org/spreadsheetml/2006/main"
@@ -47,10 +48,10 @@ class Package:
         with zipfile.ZipFile(file) as archive:
             entries = archive.infolist()
         limits.check_size(
-            "unpacked, it", sum(entry.file_size for entry in entries), limits.MAX_UNPACKED_BYTES
+            say("sheets.unpacked"), sum(entry.file_size for entry in entries), limits.MAX_UNPACKED_BYTES
         )
         if any(entry.flag_bits & 1 for entry in entries):
-            raise BadInput("it is encrypted; save a copy without the password")
+            raise BadInput(say("sheets.encrypted"))
         self._entries = {entry.filename.replace("\\", "/").lstrip("/").lower(): entry for entry in entries}
 
     def __contains__(self, part: str) -> bool:
@@ -60,7 +61,7 @@ class Package:
         return self._entries[part.lower()].file_size
 
     def read(self, part: str) -> bytes:
-        limits.check_size(f"its part {part}", self.size(part), limits.MAX_PART_BYTES)
+        limits.check_size(say("sheets.part", part=part), self.size(part), limits.MAX_PART_BYTES)
         return b"".join(self._chunks(part))
 
     def tree(self, part: str) -> Element:
@@ -139,6 +140,6 @@ def _cut(first: bytes, chunks: Iterator[bytes], opening: bytes) -> Iterator[byte
             held, size = [], 0
         held.append(found + after)
         size += len(after)
-        limits.check_size("one of its rows or texts", size, limits.MAX_PART_BYTES)
+        limits.check_size(say("sheets.row_or_text"), size, limits.MAX_PART_BYTES)
         chunk = next(chunks, None)
     yield b"".join(held)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from qd_messages import say
 from qd_sheets import limits
 from qd_sheets.cells import column_number
 from qd_sheets.xlsx.slimming import shared_indexes
@@ -45,7 +46,7 @@ def unusual_blocks(blocks: Iterator[bytes], struck_texts: set[int], odd_styles: 
             [width, *(column_number(letters.decode()) for letters in set(_FAR_COLUMN.findall(block)))]
         )
         area = width * _last_filled_row(block)
-        limits.check_count("its table, out to the farthest cell,", area, limits.MAX_TABLE_CELLS, "cells")
+        limits.check_count(say("sheets.table_extent"), area, limits.MAX_TABLE_CELLS, say("sheets.cells"))
         if is_unusual(block):
             yield b"<row>%s</row>" % b"".join(cell for cell in _CELL.findall(block) if is_unusual(cell))
         if not block.endswith(b"</row>"):

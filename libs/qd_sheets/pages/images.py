@@ -7,9 +7,9 @@ from typing import NamedTuple
 from PIL import Image, ImageOps
 
 from qd_errors import BadInput, TooLarge
-
-MAX_PIXELS = 50_000_000
-MAX_HEIGHT = 48_000
+from qd_messages import say
+from qd_sheets.cells import Picture
+from qd_sheets.limits import MAX_PICTURE_HEIGHT, MAX_PIXELS
 
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF")
 _WIDEST, _STRIP_HEIGHT, _OVERLAP = 2000, 1600, 150
@@ -23,8 +23,10 @@ class Strip(NamedTuple):
 
 
 def open_picture(content: bytes) -> Image.Image:
-    """Upright, and on white: transparency would otherwise turn as black as the text."""
-    too_large = TooLarge(f"the picture has more than the limit of {MAX_PIXELS:,} pixels")
+    """The picture upright, and on white: transparency would otherwise turn as black as the text."""
+    too_large = TooLarge(
+        say("sheets.too_many", where=say("sheets.the_picture"), limit=MAX_PIXELS, things=say("sheets.pixels"))
+    )
     try:
         with Image.open(io.BytesIO(content), formats=_FORMATS) as stored:
             if stored.width * stored.height > MAX_PIXELS:
@@ -33,17 +35,24 @@ def open_picture(content: bytes) -> Image.Image:
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         raise too_large from None
     except (OSError, ValueError, SyntaxError) as error:
-        raise BadInput(f"the picture is damaged, or is not one of {', '.join(_FORMATS)}") from error
+        raise BadInput(say("sheets.damaged_picture", formats=_FORMATS)) from error
     image = Image.new("RGB", upright.size, "white")
     image.paste(upright, mask=upright)
     image.thumbnail((_WIDEST, image.height))
-    if image.height > MAX_HEIGHT:
-        raise TooLarge(f"the picture is taller than the limit of {MAX_HEIGHT:,} pixels")
+    if image.height > MAX_PICTURE_HEIGHT:
+        raise TooLarge(say("sheets.too_tall", limit=MAX_PICTURE_HEIGHT))
     return image
 
 
+def as_picture(image: Image.Image) -> Picture:
+    """The pixels as a PNG, which any browser shows, and which has none of the original's metadata."""
+    buffer = io.BytesIO()
+    image.save(buffer, "PNG", compress_level=3)
+    return Picture("A1", "image/png", buffer.getvalue())
+
+
 def strips(image: Image.Image) -> Iterator[Strip]:
-    """They overlap, so a line near a cut may be whole in two of them."""
+    """The picture in level strips. They overlap, so a line near a cut may be whole in two of them."""
     for start in range(0, image.height, _STRIP_HEIGHT):
         end = start + _STRIP_HEIGHT
         top, bottom = max(start - _OVERLAP, 0), min(end + _OVERLAP, image.height)

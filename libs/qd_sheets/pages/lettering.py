@@ -1,0 +1,155 @@
+"""Cuts a picture's text into the words of single cells, and reads each number twice."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+from statistics import median
+
+import cv2
+import numpy as np
+from PIL import Image, ImageOps
+
+from qd_sheets.pages.engine import find_text, read_lines
+from qd_sheets.pages.layout import PrintedPage
+from qd_sheets.pages.readings import disagreement
+from qd_sheets.pages.ruling import Ruling, find_ruling, strokes_between
+from qd_sheets.pages.snippets import Rect, Snippet
+
+# The share of a found line's height that its letters take.
+_EM_OF_A_BOX = 0.72
+# In grey levels from the background.
+_FAINTEST_INK = 40
+_LEAST_CONFIDENCE_OF_A_STRAY = 0.6
+
+
+def _ink(grey: Image.Image, ruling: Ruling, size: float) -> np.ndarray:
+    """How far each pixel differs from its background, with the rules rubbed out."""
+    pixels = np.asarray(grey)
+    ink: np.ndarray = cv2.absdiff(pixels, cv2.medianBlur(pixels, min(2 * int(size) + 1, 255)))
+    half = max(1.6, size / 10)
+    for at, start, end in ruling.across:
+        ink[max(round(at - half), 0) : round(at + half), max(int(start) - 2, 0) : int(end) + 2] = 0
+    for at, start, end in ruling.down:
+        ink[max(int(start) - 2, 0) : int(end) + 2, max(round(at - half), 0) : round(at + half)] = 0
+    return ink
+
+
+def _runs(marked: np.ndarray, gap: float) -> list[tuple[int, int]]:
+    """The starts and ends of the marked stretches that more than `gap` divides."""
+    places = np.flatnonzero(marked)
+    groups = np.split(places, np.flatnonzero(np.diff(places) > gap) + 1) if len(places) else []
+    return [(int(group[0]), int(group[-1]) + 1) for group in groups]
+
+
+def _pieces(box: Rect, ink: np.ndarray, ruling: Ruling) -> Iterator[Rect]:
+    """The inked parts of a found line, divided at rules and wide spaces: it may run over several cells."""
+    top, bottom = max(int(box.top), 0), int(box.bottom) + 1
+    crossing = strokes_between(ruling.down, box.left, box.right)
+    cuts = [int(stroke.at) for stroke in crossing if stroke.start <= box.middle <= stroke.end]
+    for left, right in pairwise([max(int(box.left), 0), *cuts, int(box.right) + 1]):
+        patch = ink[top:bottom, left:right]
+        marked = patch > max(_FAINTEST_INK / 2, patch.max(initial=0) / 3)
+        # The loose box may take in the edge of the line above or below.
+        bands = _runs(marked.any(axis=1), max(box.height / 10, 1))
+        inner = [band for band in bands if band[1] > 0.25 * box.height and band[0] < 0.8 * box.height]
+        if not inner:
+            continue
+        marked = marked[inner[0][0] : inner[-1][1]]
+        for start, end in _runs(marked.any(axis=0), 0.75 * box.height):
+            rows = np.flatnonzero(marked[:, start:end].any(axis=1)) + top + inner[0][0]
+            yield Rect(left + start, int(rows[0]), left + end, int(rows[-1]) + 1)
+
+
+def _strays(ink: np.ndarray, boxes: list[Rect], ruling: Ruling, size: float) -> Iterator[Rect]:
+    """Marks like letters that lie outside every found line. The model overlooks a lone digit or dash."""
+    marked = (ink > 1.5 * _FAINTEST_INK).astype(np.uint8)
+    for box in boxes:
+        marked[max(int(box.top) - 1, 0) : int(box.bottom) + 2, max(int(box.left), 0) : int(box.right) + 1] = 0
+    reach = int(size / 4)
+    joined = cv2.dilate(marked, np.ones((1, 2 * reach + 1), np.uint8))
+    for left, top, width, height, _ in cv2.connectedComponentsWithStats(joined)[2][1:].tolist():
+        rect = Rect(left + reach, top, left + width - reach, top + height)
+        is_clear = not strokes_between(ruling.across, rect.top - size / 4, rect.bottom + size / 4)
+        is_dash = is_clear and height < 0.25 * size < rect.width < 1.2 * size
+        if rect.width > 0 and (is_dash or 0.5 * size < height < 1.4 * size):
+            yield rect
+
+
+def _without_repeats(rects: list[Rect]) -> list[Rect]:
+    """The rectangles less each whose middle lies in a larger one: found lines can overlap."""
+    ordered = sorted(set(rects), key=lambda rect: (-rect.width * rect.height, rect))
+    return [rect for index, rect in enumerate(ordered) if not any(one.holds(rect) for one in ordered[:index])]
+
+
+def _cut_out(grey: Image.Image, rect: Rect, size: float, margin: float) -> Image.Image:
+    """The text alone, dark on light, with a clean margin of so many ems around it."""
+    box = (
+        max(rect.left - 1, 0),
+        max(rect.top - 1, 0),
+        min(rect.right + 1, grey.width),
+        min(rect.bottom + 1, grey.height),
+    )
+    piece = grey.crop(box)
+    pixels = np.asarray(piece)
+    background = int(np.median(np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])))
+    if background < pixels.mean():
+        piece, background = ImageOps.invert(piece), 255 - background
+    height = max(rect.height, 0.7 * size)
+    above = round(margin * height + (height - rect.height) / 2)
+    return ImageOps.autocontrast(ImageOps.expand(piece, (round(height / 3), above), background))
+
+
+def _stretched(line: Image.Image) -> Image.Image:
+    """The line drawn wider, so that the model meets its points and digits in other places."""
+    return line.resize((round(1.4 * 48 * line.width / line.height), 48), Image.Resampling.LANCZOS)
+
+
+def _is_crossed_out(rect: Rect, ink: np.ndarray) -> bool:
+    middle = ink[
+        int(rect.top + 0.3 * rect.height) : int(rect.top + 0.7 * rect.height),
+        int(rect.left) : int(rect.right),
+    ]
+    return rect.width > rect.height > 5 and bool((middle.min(axis=1) > middle.max() / 2).any())
+
+
+def _with_yuan_sign(text: str, rect: Rect, ink: np.ndarray) -> str:
+    """The model takes ¥ for Y. The sign has a bar across its stem."""
+    if not re.fullmatch(r"Y(?: ?\d[\d.,]*)?", text):
+        return text
+    width = min(rect.width, 0.7 * rect.height)
+    stem = ink[int(rect.middle) : int(rect.bottom), int(rect.left) : int(rect.left + width)]
+    has_bar = stem.size and (stem > stem.max() / 3).sum(axis=1).max() > 0.55 * width
+    return "¥" + text[1:] if has_bar else text
+
+
+def _em(rect: Rect, text: str, size: float) -> float:
+    """The height of a word's font. Ink fills more of it in Chinese, and nearly none in a dash."""
+    own = rect.height * (1.3 if text.isascii() and not set(text) & set("gjpqy()/,") else 1.05)
+    return size if own < 1.25 * size else own
+
+
+def read_lettering(image: Image.Image) -> PrintedPage:
+    boxes = list(find_text(image))
+    if not boxes:
+        return PrintedPage(*image.size, [], Ruling([], []))
+    grey, size = image.convert("L"), _EM_OF_A_BOX * median(box.height for box in boxes)
+    ruling = find_ruling(grey, boxes, size)
+    ink = _ink(grey, ruling, size)
+    strays = set(_strays(ink, boxes, ruling, size))
+    rects = _without_repeats([*strays, *(piece for box in boxes for piece in _pieces(box, ink, ruling))])
+    readings = read_lines([_cut_out(grey, rect, size, 0.15) for rect in rects])
+    words = [
+        Snippet(rect, _with_yuan_sign(text, rect, ink), _em(rect, text, size), confidence=confidence)
+        for rect, (text, confidence) in zip(rects, readings, strict=True)
+        if text and (rect not in strays or confidence > _LEAST_CONFIDENCE_OF_A_STRAY)
+    ]
+    # A digit may have been taken for a letter, so very short words are read again too.
+    doubted = [word for word in words if word.has_digit or (len(word.text) <= 2 and word.text.isascii())]
+    again = read_lines([_stretched(_cut_out(grey, word.rect, size, 0.3)) for word in doubted])
+    others = {word: disagreement(word.text, text) for word, (text, _) in zip(doubted, again, strict=True)}
+    others |= {
+        word: f"~~{word.text}~~" for word in doubted if word.has_digit and _is_crossed_out(word.rect, ink)
+    }
+    return PrintedPage(
+        *image.size, [word._replace(other_reading=others.get(word, "")) for word in words], ruling
+    )

@@ -1,0 +1,129 @@
+"""What a PDF page paints in which order, which tells the text that shows from the text that is covered."""
+
+import ctypes
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import pypdfium2 as pdfium
+import pypdfium2.raw as raw
+
+# Left, bottom, right and top, in the PDF's points.
+Bounds = tuple[float, float, float, float]
+
+_DEEPEST_FORM = 8
+_THICKEST_LINE = 2.5
+_SEGMENTS_OF_A_RECTANGLE = 5
+_EVERYWHERE = (-math.inf, -math.inf, math.inf, math.inf)
+
+
+class Coat(NamedTuple):
+    """How one piece of text is painted."""
+
+    # Its place in the order of painting.
+    order: int = 0
+    # Only what lies within shows.
+    clip: Bounds = _EVERYWHERE
+    # Opaque rectangles that are painted over some of it later.
+    covers: Sequence[Bounds] = ()
+
+    def shows(self, x: float, y: float) -> bool:
+        return _holds(self.clip, x, y) and not any(_holds(cover, x, y) for cover in self.covers)
+
+
+class Paint(NamedTuple):
+    # By the `identity` of each piece of text.
+    coats: dict[int | None, Coat]
+    # Thin lines and strike-out marks: whatever could strike text out.
+    lines: list[Bounds]
+
+
+def _holds(bounds: Bounds, x: float, y: float) -> bool:
+    return bounds[0] <= x <= bounds[2] and bounds[1] <= y <= bounds[3]
+
+
+def _shared(one: Bounds, other: Bounds) -> Bounds:
+    return max(one[0], other[0]), max(one[1], other[1]), min(one[2], other[2]), min(one[3], other[3])
+
+
+def identity(piece: object) -> int | None:
+    """What tells one of PDFium's objects from another, whichever call gave it."""
+    return ctypes.c_void_p.from_buffer(piece).value  # type: ignore[arg-type]
+
+
+def _texts_within(form: object, depth: int) -> Iterator[object]:
+    for index in range(raw.FPDFFormObj_CountObjects(form) if depth < _DEEPEST_FORM else 0):
+        piece = raw.FPDFFormObj_GetObject(form, index)
+        if raw.FPDFPageObj_GetType(piece) == raw.FPDF_PAGEOBJ_FORM:
+            yield from _texts_within(piece, depth + 1)
+        else:
+            yield piece
+
+
+def _strike_marks(page: pdfium.PdfPage) -> Iterator[Bounds]:
+    for index in range(raw.FPDFPage_GetAnnotCount(page)):
+        note, box = raw.FPDFPage_GetAnnot(page, index), raw.FS_RECTF()
+        if raw.FPDFAnnot_GetSubtype(note) == raw.FPDF_ANNOT_STRIKEOUT and raw.FPDFAnnot_GetRect(note, box):
+            yield box.left, box.bottom, box.right, box.top
+        raw.FPDFPage_CloseAnnot(note)
+
+
+def _bounds(piece: object) -> Bounds:
+    left, bottom, right, top = edges = [ctypes.c_float() for _ in range(4)]
+    raw.FPDFPageObj_GetBounds(piece, *edges)
+    return left.value, bottom.value, right.value, top.value
+
+
+def _clip(piece: object) -> Bounds | None:
+    """The rectangle outside which the piece does not show; None if it is clipped to another shape."""
+    paths, clip = raw.FPDFPageObj_GetClipPath(piece), _EVERYWHERE
+    x, y = ctypes.c_float(), ctypes.c_float()
+    for path in range(raw.FPDFClipPath_CountPaths(paths)):
+        segments, corners = raw.FPDFClipPath_CountPathSegments(paths, path), []
+        if not 0 < segments <= _SEGMENTS_OF_A_RECTANGLE:
+            return None
+        for segment in range(segments):
+            raw.FPDFPathSegment_GetPoint(raw.FPDFClipPath_GetPathSegment(paths, path, segment), x, y)
+            corners.append((x.value, y.value))
+        across, up = zip(*corners, strict=True)
+        clip = _shared(clip, (min(across), min(up), max(across), max(up)))
+    return clip
+
+
+def _is_opaque_rectangle(path: object) -> bool:
+    fill, stroke, corners = ctypes.c_int(), ctypes.c_int(), set()
+    raw.FPDFPath_GetDrawMode(path, fill, stroke)
+    segments = raw.FPDFPath_CountSegments(path)
+    if not fill.value or segments > _SEGMENTS_OF_A_RECTANGLE or raw.FPDFPageObj_HasTransparency(path):
+        return False
+    x, y = ctypes.c_float(), ctypes.c_float()
+    for segment in range(segments):
+        raw.FPDFPathSegment_GetPoint(raw.FPDFPath_GetPathSegment(path, segment), x, y)
+        corners.add((x.value, y.value))
+    return len(corners) == 4 and all(len(set(axis)) == 2 for axis in zip(*corners, strict=True))
+
+
+def _over(bounds: Bounds, covers: list[Bounds]) -> list[Bounds]:
+    left, bottom, right, top = bounds
+    return [one for one in covers if one[1] < top and one[3] > bottom and one[0] < right and one[2] > left]
+
+
+def paint_of(page: pdfium.PdfPage) -> Paint:
+    coats: dict[int | None, Coat] = {}
+    lines = list(_strike_marks(page))
+    covers: list[Bounds] = []
+    # From the last that is painted, so that each text meets only what comes after it.
+    for index in reversed(range(raw.FPDFPage_CountObjects(page))):
+        piece = raw.FPDFPage_GetObject(page.raw, index)
+        kind, bounds = raw.FPDFPageObj_GetType(piece), _bounds(piece)
+        if kind in (raw.FPDF_PAGEOBJ_TEXT, raw.FPDF_PAGEOBJ_FORM):
+            texts = [piece] if kind == raw.FPDF_PAGEOBJ_TEXT else list(_texts_within(piece, 1))
+            clip, over = _clip(piece) or _EVERYWHERE, _over(bounds, covers)
+            for text in reversed(texts):
+                coats[identity(text)] = Coat(-len(coats), clip, over)
+        elif kind == raw.FPDF_PAGEOBJ_PATH:
+            if min(bounds[2] - bounds[0], bounds[3] - bounds[1]) < _THICKEST_LINE:
+                lines.append(bounds)
+            elif _is_opaque_rectangle(piece) and (window := _clip(piece)):
+                covers.append(_shared(bounds, window))
+    return Paint(coats, lines)

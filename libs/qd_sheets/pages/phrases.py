@@ -1,0 +1,131 @@
+"""Words joined into the phrases of a line, and lines into the text of a cell or a paragraph."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from qd_sheets.pages.ruling import Ruling, is_ruled
+from qd_sheets.pages.snippets import Rect, Snippet, extent, text_lines, united
+
+_HAN = re.compile(r"[\u2e80-\u9fff\uff00-\uffef]")
+_LEADING_SIGN = re.compile(r"[A-Z]{0,2}[$¥￥€£]|[•·●■▪◆※]|\*+")
+_LIST_MARK = re.compile(
+    r"[•·●■▪◆※*–-]|[(（]?(?:\d{1,2}|[a-z一二三四五六七八九十])(?:[)）、]|[.．](?!\d))|[①-⑳]"
+)
+_UNFINISHED = tuple(",，、(（/-")
+_WIDE_MARKS = tuple("，、；：")
+_THOUSANDS = re.compile(r"\d{1,3} \d{3}(?:[.,]\d+)?\D*")
+
+
+def _widest_gap(before: Snippet, after: Snippet) -> float:
+    """The most space, in ems, that can stand between two words of one phrase."""
+    if _LEADING_SIGN.fullmatch(before.text) and before.text[-1] in "$¥￥€£":
+        # An accounting format sets the currency at the far left of its cell.
+        return 6 if after.is_figure else 0.7
+    if _LEADING_SIGN.fullmatch(before.text) and not after.is_figure:
+        return 1.5
+    if _HAN.fullmatch(before.text) and _HAN.fullmatch(after.text):
+        # A name of two characters is spread to the width of three.
+        return 1.2
+    if before.text.endswith(_WIDE_MARKS) and not after.is_figure:
+        # Such a mark fills only the left of its square.
+        return 1.4
+    if before.is_figure and after.is_figure:
+        return 0.36 if _THOUSANDS.fullmatch(f"{before.text} {after.text}") else 0.1
+    return 0.7
+
+
+def _goes_on(before: Snippet, after: Snippet, ruling: Ruling) -> bool:
+    size, gap = max(before.size, after.size), after.rect.left - before.rect.right
+    if not -size < gap <= _widest_gap(before, after) * size:
+        return False
+    return not is_ruled(
+        ruling.down, before.rect.right - size / 4, after.rect.left + size / 4, after.rect.middle
+    )
+
+
+def _space(before: Snippet, after: Snippet) -> str:
+    touches = after.rect.left - before.rect.right < 0.12 * before.size
+    is_spread = (_HAN.fullmatch(before.text) and _HAN.fullmatch(after.text)) or before.text.endswith(
+        _WIDE_MARKS
+    )
+    return "" if is_spread or (touches and before.confidence is None) else " "
+
+
+def _on_one_line(words: Sequence[Snippet]) -> Snippet:
+    return united(words, [_space(before, after) for before, after in pairwise(words)])
+
+
+def phrases_of(words: Sequence[Snippet], ruling: Ruling) -> Iterator[Snippet]:
+    """Words that follow closely on each other, with no rule between them, as one snippet."""
+    for line in text_lines(words):
+        phrase = [line[0]]
+        for word in line[1:]:
+            if not _goes_on(phrase[-1], word, ruling):
+                yield _on_one_line(phrase)
+                phrase = []
+            phrase.append(word)
+        yield _on_one_line(phrase)
+
+
+def _ran_out_of_room(line: Snippet, following: Snippet, room: float) -> bool:
+    """Whether the following line's first word would not have fitted on this one."""
+    first_word = following.text[:1] if _HAN.match(following.text) else following.text.partition(" ")[0][:12]
+    needed = following.rect.width * len(first_word) / max(len(following.text), 1) + line.size
+    return line.rect.width + needed > room and not _LIST_MARK.match(following.text)
+
+
+def _wrap(line: Snippet, following: Snippet) -> str:
+    """What a line break stands for within a sentence: nothing beside Chinese, and otherwise a space."""
+    return "" if _HAN.match(line.text[-1:]) or _HAN.match(following.text) else " "
+
+
+def cell_text(phrases: Sequence[Snippet], room: float) -> Snippet:
+    """The phrases of a cell that is `room` wide, as one. A line break is kept only where someone typed it."""
+    lines = [_on_one_line(line) for line in text_lines(phrases)]
+    joints = [
+        _wrap(line, following) if _ran_out_of_room(line, following, room - line.size / 2) else "\n"
+        for line, following in pairwise(lines)
+    ]
+    return united(lines, joints)
+
+
+def stacks(phrases: Sequence[Snippet]) -> list[list[Snippet]]:
+    """The runs of lines of one size that stand closely under each other."""
+    found: list[list[Snippet]] = []
+    open_stacks: list[list[Snippet]] = []
+    for phrase in sorted(phrases, key=lambda phrase: phrase.rect.middle):
+        size, middle = phrase.size, phrase.rect.middle
+        open_stacks = [stack for stack in open_stacks if middle - stack[-1].rect.middle < 1.9 * size]
+        for stack in open_stacks:
+            last = stack[-1]
+            is_under = middle - last.rect.middle > size / 2 and last.rect.shares_columns(phrase.rect)
+            if is_under and 0.85 < size / last.size < 1.18:
+                stack.append(phrase)
+                break
+        else:
+            found.append([phrase])
+            open_stacks.append(found[-1])
+    return found
+
+
+def paragraphs(phrases: Sequence[Snippet], printed: Rect) -> Iterator[Snippet]:
+    """The text outside tables, with each wrapped sentence whole. `printed` is around all the page's text."""
+    for stack in stacks(phrases):
+        outline, size = extent(stack), stack[0].size
+        full_lines = sum(line.rect.right > outline.right - size for line in stack)
+        # The longest line of a list is not wrapped just because it is the longest.
+        has_margin = outline.right > printed.right - 2 * size or (
+            full_lines > 2 and outline.width > 20 * size
+        )
+        lines = [stack[0]]
+        for line in stack[1:]:
+            last = lines[-1]
+            reads_on = line.text[:1].islower() or last.text.endswith(_UNFINISHED)
+            may_wrap = last.is_wordy and (has_margin or not _HAN.search(last.text))
+            is_wrapped = may_wrap and _ran_out_of_room(last, line, outline.right - last.rect.left)
+            if _LIST_MARK.match(line.text) or not (reads_on or is_wrapped):
+                yield united(lines, [_wrap(*pair) for pair in pairwise(lines)])
+                lines = []
+            lines.append(line)
+        yield united(lines, [_wrap(*pair) for pair in pairwise(lines)])
