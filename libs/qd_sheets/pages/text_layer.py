@@ -121,7 +121,7 @@ def _uppermost(glyphs: list[_Glyph]) -> list[_Glyph]:
     """
     near: dict[tuple[float, float], list[_Glyph]] = defaultdict(list)
     kept = []
-    for glyph in sorted(glyphs[::-1], key=lambda glyph: -glyph.painted):
+    for glyph in sorted(glyphs, key=lambda glyph: glyph.painted)[::-1]:
         rect = glyph.rect
         if not glyph.turn and any(
             _hides(one, glyph) for one in near[rect.centre // _TILE, rect.middle // _TILE]
