@@ -71,7 +71,7 @@ def amount_of(charge: Charge, figure: Decimal, weight: Whole, freight: Whole, to
 
 def _weight_by(rule: Weighing, parcel: Measured[Whole]) -> Whole:
     weight = parcel.weight
-    if rule.divisor:
+    if rule.divisor and rule.divisor >= 1:
         by_volume = formula.volumetric_weight(parcel.volume, rule.divisor)
         is_bulky = by_volume > formula.times(weight, max(rule.above_ratio, Decimal(1)))
         weight = choose(is_bulky, weight + formula.times(by_volume - weight, rule.share), weight)

@@ -1,20 +1,21 @@
-"""Finds the prices that moved between two tariffs, and judges which moves look like mistakes."""
+"""Finds the rows' prices that moved between two tariffs, and judges which moves look like mistakes."""
 
 from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
-from fractions import Fraction
+from functools import cache
+from typing import NamedTuple
 
-from qd_tariff import formula
+from qd_messages import Sentence, say, verbatim
 from qd_tariff.addresses import destination_key
-from qd_tariff.formula import MONEY_PLACES, WEIGHT_PLACES, decimal
+from qd_tariff.formula import MONEY_PLACES, WEIGHT_PLACES, decimal, trimmed
 from qd_tariff.ladders import fee_of
 from qd_tariff.moves import Move
 from qd_tariff.probes import Stretch, addresses, stretches
 from qd_tariff.rows import Row, Tariff
-from qd_tariff.schedule import Schedules, turning_days
+from qd_tariff.schedule import Placement, Schedules, turning_days
 from qd_tariff.spans import GRAM, Schedule, Term, falls
-from qd_tariff.wording import show_band
+from qd_tariff.wording import cells_in, show_band
 from qd_text.places.mentions import ALL_OTHERS, place_named
 from qd_text.weights import show_number
 
@@ -24,12 +25,47 @@ NUMBER_JUMP = 5
 # Ten times a number that also moved in the ordinary way.
 SLIPS = ((7, 14), (70, 140), (700, 1400))
 
-# The identities of the new and old rows that a move is between.
-Rows = tuple[int, ...]
+_LOST = say("diff.lost_weights")
+_RATE_OR_NONE = say("diff.rate_or_none")
+_SLIPPED = say("diff.slipped")
+_NUMBER_JUMPED = say("diff.number_jumped", times=NUMBER_JUMP)
+_NOW_CHEAPER = say("diff.now_cheaper")
+
+
+class Difference(NamedTuple):
+    """A move before it is put into words, which takes too long to do for every row of a large tariff."""
+
+    stretch: Stretch
+    weight: int
+    fee: str | None
+    old: Term | None
+    new: Term | None
+    suspicion: Sentence | None
+    on: date | None
+
+    def as_move(self) -> Move:
+        rows = [term.row for term in (self.new, self.old) if term]
+        limits = _shared_band(rows) if self.fee or len(rows) == 2 else self.stretch.limits()
+        old, new = (
+            term and trimmed(term.price_at(self.weight), MONEY_PLACES) for term in (self.old, self.new)
+        )
+        return Move(
+            destination=max((row.destination for row in rows), key=_exactness),
+            fee=self.fee,
+            band=show_band(*limits),
+            weight_g=trimmed(self.weight, WEIGHT_PLACES),
+            on=self.on,
+            old=old,
+            new=new,
+            rate=_rate_change(self.old, self.new),
+            suspicious=self.suspicion or verbatim(""),
+            cells=_changed_cells(self.old, self.new),
+        )
 
 
 class Comparison:
     def __init__(self, old: Tariff, new: Tariff) -> None:
+        old, new = (tariff.model_copy(update={"charges": [], "weighing": []}) for tariff in (old, new))
         self._old, self._new = Schedules(old), Schedules(new)
         self._addresses = addresses(old, new)
         later = [day for day in turning_days(old, new) if day > (new.effective_date or date.min)]
@@ -41,15 +77,20 @@ class Comparison:
     def removed(self) -> list[str]:
         return self._only_in(self._old, self._new)
 
-    def moves(self) -> list[Move]:
-        """One for each pair of rows, however many addresses, days and bands of other charges it reaches."""
-        found: dict[Rows, Move] = {}
+    def differences(self) -> list[Difference]:
+        """One for each pair of rows, however many addresses, days and bands of other fees it reaches."""
+        pairs: dict[tuple[Schedule, Schedule], date | None] = {}
         for address in self._addresses:
             for day in self._days:
                 old, new = self._old.find(address, day).schedule, self._new.find(address, day).schedule
-                for rows, move in _moves(old, new) if old.is_served and new.is_served else ():
-                    if rows not in found or (move.suspicious and not found[rows].suspicious):
-                        found[rows] = move.model_copy(update={"on": day})
+                if old.is_served and new.is_served:
+                    pairs.setdefault((old, new), day)
+        found: dict[tuple[int, int], Difference] = {}
+        for (old, new), day in pairs.items():
+            for one in _differences(old, new, day):
+                rows = (id(one.old and one.old.row), id(one.new and one.new.row))
+                if rows not in found or (one.suspicion and not found[rows].suspicion):
+                    found[rows] = one
         return list(found.values())
 
     def _only_in(self, one: Schedules, other: Schedules) -> list[str]:
@@ -58,7 +99,7 @@ class Comparison:
         for address in self._addresses:
             mine, theirs = one.find(address).schedule, other.find(address).schedule
             if mine.is_served and _is_own(mine.destination, address):
-                widened = not _is_own(theirs.destination, address) and any(_moves(mine, theirs))
+                widened = not _is_own(theirs.destination, address) and any(_differences(mine, theirs, None))
                 if widened or not theirs.is_served:
                     names.append(address)
         return names
@@ -68,34 +109,32 @@ def _is_own(destination: str, address: str) -> bool:
     return destination_key(destination) == destination_key(address)
 
 
-def _moves(old: Schedule, new: Schedule) -> Iterator[tuple[Rows, Move]]:
+def _differences(old: Schedule, new: Schedule, day: date | None) -> Iterator[Difference]:
     if old.prices() == new.prices():
         return
-    fell = {row.limit_bottom for row in falls(new)} - {row.limit_bottom for row in falls(old)}
-    for stretch in stretches(old, new):
-        before, after = (
-            {fee_of(term.row): term for term in span.terms} for span in (stretch.one, stretch.other)
-        )
+    fell = {row.limit_bottom for row in falls(new)}
+    if fell:
+        fell -= {row.limit_bottom for row in falls(old)}
+    for stretch in stretches(Placement(old), Placement(new)):
+        before = {fee_of(term.row): term for term in stretch.one.terms}
+        after = {fee_of(term.row): term for term in stretch.other.terms}
         for fee in before | after if before and after else [None]:
             was, now = before.get(fee), after.get(fee)
-            weight = next((at for at in stretch.weights() if _charge(was, at) != _charge(now, at)), None)
-            if weight is None:
-                continue
-            why = _suspicion(stretch, weight, was, now)
-            if not why and fee is None and stretch.limits()[0] in fell:
-                why = "it is now cheaper than the lighter band"
-            rows = [term.row for term in (now, was) if term]
-            move = Move(
-                destination=max((row.destination for row in rows), key=_exactness),
-                fee=fee,
-                band=show_band(*(_shared_band(rows) if fee or (was and now) else stretch.limits())),
-                weight_g=decimal(weight, WEIGHT_PLACES),
-                old=_charge(was, weight),
-                new=_charge(now, weight),
-                rate=_rate_change(was, now),
-                suspicious=why,
-            )
-            yield tuple(map(id, rows)), move
+            if weight := _first_difference(stretch, was, now):
+                suspicion = _suspicion(stretch, weight, was, now)
+                if not suspicion and fell and fee is None and stretch.limits()[0] in fell:
+                    suspicion = _NOW_CHEAPER
+                yield Difference(stretch, weight, fee, was, now, suspicion, day)
+
+
+def _first_difference(stretch: Stretch, old: Term | None, new: Term | None) -> int | None:
+    if not old or not new:
+        return stretch.lightest if old or new else None
+    if old.numbers == new.numbers:
+        return None
+    return next(
+        (weight for weight in stretch.weights() if old.price_at(weight) != new.price_at(weight)), None
+    )
 
 
 def _exactness(destination: str) -> int:
@@ -107,50 +146,57 @@ def _shared_band(rows: list[Row]) -> tuple[Decimal, Decimal | None]:
     return max(row.limit_bottom for row in rows), min(tops, default=None)
 
 
-def _charge(term: Term | None, weight: int) -> Decimal | None:
-    return (
-        Decimal(show_number(decimal(formula.band_price(weight, *term.numbers), MONEY_PLACES)))
-        if term
-        else None
+def _changed_cells(old: Term | None, new: Term | None) -> list[str]:
+    sources = new.row.sources if new else {}
+    return cells_in(
+        sources[field]
+        for field in ("base_amount", "increment_price")
+        if new and field in sources and getattr(new.row, field) != getattr(old and old.row, field, None)
     )
 
 
 def _rate(term: Term) -> int:
-    _, _, increment_weight, increment_price = term.numbers
-    return increment_price * 1000 * GRAM // increment_weight
+    """The price of each further kilogram."""
+    return term.increment_price and term.increment_price * 1000 * GRAM // term.increment_weight
 
 
-def _rate_change(old: Term | None, new: Term | None) -> str:
+def _rate_change(old: Term | None, new: Term | None) -> Sentence:
     if not old or not new or _rate(old) == _rate(new):
-        return ""
+        return verbatim("")
     before, after = (show_number(round(decimal(_rate(term), MONEY_PLACES), 4)) for term in (old, new))
-    return f"each further kg {before} -> {after}"
+    return say("diff.further_rate", old=before, new=after)
 
 
-def _suspicion(stretch: Stretch, weight: int, old: Term | None, new: Term | None) -> str:
+def _suspicion(stretch: Stretch, weight: int, old: Term | None, new: Term | None) -> Sentence | None:
     if not stretch.other.terms:
-        return "these weights no longer have a price"
+        return _LOST
     if not stretch.one.terms:
-        return ""
-    if old and new:
-        if bool(_rate(old)) != bool(_rate(new)) and old.row.increment_weight and new.row.increment_weight:
-            return "the further rate went to or from nothing"
-        factors = [_factor(_rate(old), _rate(new))]
-        if old.numbers[0] == new.numbers[0] or not (_rate(old) or _rate(new)):
-            factors.append(_factor(old.numbers[1] - old.carried, new.numbers[1] - new.carried))
-        if any(low <= factor <= high for factor in factors for low, high in SLIPS):
-            return "a decimal point may have slipped"
-        if max(factors) >= NUMBER_JUMP:
-            return f"a number changed {NUMBER_JUMP} times or more"
-    totals = (
-        sum(formula.band_price(weight, *term.numbers) for term in span.terms)
-        for span in (stretch.one, stretch.other)
-    )
-    jump = STEPPED_JUMP if new and _rate(new) else FLAT_JUMP
-    return f"the parcel's price changed {jump} times or more" if _factor(*totals) >= jump else ""
+        return None
+    if old and new and (suspicion := _odd_number(old, new)):
+        return suspicion
+    jump = STEPPED_JUMP if new and new.increment_price else FLAT_JUMP
+    has_jumped = _factor(stretch.one.price_at(weight), stretch.other.price_at(weight)) >= jump
+    return _price_jumped(jump) if has_jumped else None
 
 
-def _factor(one: int, other: int) -> Fraction:
+def _odd_number(old: Term, new: Term) -> Sentence | None:
+    old_rate, new_rate = _rate(old), _rate(new)
+    if bool(old_rate) != bool(new_rate) and old.row.increment_weight and new.row.increment_weight:
+        return _RATE_OR_NONE
+    factors = [_factor(old_rate, new_rate)]
+    if old.base_weight == new.base_weight or not (old_rate or new_rate):
+        factors.append(_factor(old.base_amount - old.carried, new.base_amount - new.carried))
+    if max(factors) < NUMBER_JUMP:
+        return None
+    has_slipped = any(low <= factor <= high for factor in factors for low, high in SLIPS)
+    return _SLIPPED if has_slipped else _NUMBER_JUMPED
+
+
+@cache
+def _price_jumped(times: int) -> Sentence:
+    return say("diff.price_jumped", times=times)
+
+
+def _factor(one: int, other: int) -> float:
     """How many times the larger is the smaller; 1 where either is nothing."""
-    low, high = sorted((abs(one), abs(other)))
-    return Fraction(high, low) if low else Fraction(1)
+    return max(abs(one / other), abs(other / one)) if one and other else 1

@@ -4,6 +4,8 @@ from decimal import Context, Decimal
 from functools import lru_cache
 from typing import TYPE_CHECKING, Final, TypeAlias, TypeVar, cast
 
+from qd_text.weights import show_number
+
 if TYPE_CHECKING:
     import polars as pl
 
@@ -17,6 +19,7 @@ SIZE_PLACES: Final = 6
 CENT: int = 10 ** (MONEY_PLACES - 2)
 
 LARGEST_AMOUNT = Decimal(10**8)
+LARGEST_FRACTION = Decimal(3)
 LARGEST_CENTS: int = 10**18
 SMALLEST_STEP_GRAMS = Decimal("0.01")
 LONGEST_SIDE_CM = Decimal(10_000)
@@ -38,6 +41,12 @@ def whole(number: Decimal, places: int) -> int:
 def decimal(number: int, places: int) -> Decimal:
     """The reverse of `whole`."""
     return Decimal(number).scaleb(-places, _WIDE)
+
+
+@lru_cache(maxsize=1 << 14)
+def trimmed(number: int, places: int) -> Decimal:
+    """As `decimal`, without trailing zeros."""
+    return Decimal(show_number(decimal(number, places)))
 
 
 def steps(weight: Whole, base_weight: Whole, increment_weight: Whole) -> Whole:
@@ -69,8 +78,13 @@ def volumetric_weight(volume: Whole, divisor: Decimal) -> Whole:
 
 def times(number: Whole, fraction: Decimal) -> Whole:
     """The product, worked out in two parts so that neither overflows."""
-    numerator, denominator = round(fraction, _FRACTION_PLACES).as_integer_ratio()
+    numerator, denominator = _ratio(fraction)
     return number // denominator * numerator + number % denominator * numerator // denominator
+
+
+@lru_cache(maxsize=1 << 8)
+def _ratio(fraction: Decimal) -> tuple[int, int]:
+    return round(fraction, _FRACTION_PLACES).as_integer_ratio()
 
 
 def divide_up(dividend: Whole, divisor: Whole | int) -> Whole:

@@ -1,11 +1,17 @@
 """Rows gathered into ladders: the bands of one destination's freight, or of one of its fees."""
 
 from collections.abc import Hashable, Iterable
+from functools import cache
+from operator import attrgetter
 
 from qd_tariff.addresses import destination_key
 from qd_tariff.rows import Row
 
 Ladder = list[Row]
+
+_terms = attrgetter(
+    *(field for field in Row.model_fields if field not in ("destination", "place_code", "sources"))
+)
 
 
 def fee_of(row: Row) -> str | None:
@@ -16,19 +22,16 @@ def fee_of(row: Row) -> str | None:
 def ladders_of(rows: Iterable[Row]) -> list[Ladder]:
     """In the tariff's order, each with its bands rising. A fee is one ladder for each range of dates."""
     ladders: dict[Hashable, Ladder] = {}
+    key_of = cache(destination_key)
     for row in rows:
-        key = (destination_key(row.destination), fee_of(row), row.valid_from, row.valid_to)
+        key = (key_of(row.destination), fee_of(row), row.valid_from, row.valid_to)
         ladders.setdefault(key, []).append(row)
     return [sorted(ladder, key=lambda row: row.limit_bottom) for ladder in ladders.values()]
 
 
 def equally_priced(ladders: Iterable[Ladder]) -> list[list[Ladder]]:
-    """Charges that differ only in destination, grouped."""
+    """Ladders that differ only in destination, grouped."""
     groups: dict[Hashable, list[Ladder]] = {}
     for ladder in ladders:
         groups.setdefault(tuple(map(_terms, ladder)), []).append(ladder)
     return list(groups.values())
-
-
-def _terms(row: Row) -> Hashable:
-    return tuple(value for field, value in vars(row).items() if field not in ("destination", "sources"))

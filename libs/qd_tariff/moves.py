@@ -2,6 +2,7 @@
 
 from datetime import date
 
+from qd_messages import Sentence, joined, say, verbatim
 from qd_tariff.records import Grams, Money, Record
 from qd_text.weights import show_number, show_weight
 
@@ -11,22 +12,28 @@ class Move(Record):
 
     destination: str
     fee: str | None = None
-    band: str
+    band: Sentence
     weight_g: Grams
     # Set where the move holds only from a later day than the tariff does.
     on: date | None = None
     old: Money | None
     new: Money | None
     # The further rate for each kilogram, where that changed.
-    rate: str = ""
+    rate: Sentence = verbatim("")
     # Why a person should look, or empty.
-    suspicious: str = ""
+    suspicious: Sentence = verbatim("")
+    # The cells of the new sheet that hold the numbers which changed.
+    cells: list[str] = []
 
-    def describe(self) -> str:
-        old, new = ("none" if price is None else show_number(price) for price in (self.old, self.new))
-        change = f"{old} -> {new}"
+    def describe(self) -> Sentence:
+        old, new = (say("diff.none") if one is None else show_number(one) for one in (self.old, self.new))
+        change = say("diff.from_to", old=old, new=new)
         if self.old and self.new:
-            change += f" ({(self.new - self.old) / abs(self.old):+.0%})"
-        what = " ".join(filter(None, (self.fee, f"from {self.on}" if self.on else "", self.band)))
-        at = f" at {show_weight(self.weight_g)}" if self.rate else ""
-        return "; ".join(filter(None, (f"{what}: {change}{at}", self.rate, self.suspicious)))
+            change = joined([change, f"({(self.new - self.old) / abs(self.old):+.0%})"])
+        if self.rate:
+            change = say("diff.at_weight", change=change, weight=show_weight(self.weight_g))
+        what = joined(filter(None, (self.fee, self.on and say("wording.from", day=self.on), self.band)))
+        why = self.suspicious
+        if why and self.cells:
+            why = say("diff.at_cells", why=why, cells=self.cells)
+        return joined(filter(None, (say("wording.labelled", label=what, text=change), self.rate, why)), "; ")

@@ -40,7 +40,7 @@ NO_PROVISIONS = Provisions()
 
 def weighing_of(tariff: Tariff) -> list[Weighing]:
     """The tariff's rules, then its plain divisor as the last of them."""
-    if not tariff.volumetric_divisor or tariff.volumetric_divisor < 1:
+    if not tariff.volumetric_divisor:
         return tariff.weighing
     source = tariff.sources.get("volumetric_divisor")
     sources = {"divisor": source} if source else {}

@@ -14,7 +14,7 @@ from qd_tariff.rows import Tariff
 from qd_tariff.schedule import Schedules
 from qd_tariff.working import Step, working_of
 from qd_tariff.working import explain as explain
-from qd_text.weights import HEAVIEST_GRAMS, show_number
+from qd_text.weights import HEAVIEST_GRAMS
 
 
 class Parcel(Record):
@@ -65,7 +65,7 @@ class Rater:
             currency=self.tariff.currency,
             left_out=[] if parts.cents is None else parts.left_out,
             reason=parts.reason or verbatim(""),
-            charged_weight_g=Decimal(show_number(decimal(parts.weight, WEIGHT_PLACES))),
+            charged_weight_g=formula.trimmed(parts.weight, WEIGHT_PLACES),
             destination=placement.schedule.destination or None,
             working=working,
         )

@@ -2,9 +2,23 @@
 
 from datetime import date
 from decimal import Decimal
+from functools import lru_cache
 
+from pydantic import Field
+
+from qd_messages import Sentence
 from qd_tariff.charges import Charge, Weighing, ZoneEntry
 from qd_tariff.records import Grams, Money, Record
+
+
+@lru_cache(maxsize=1 << 16)
+def place_code_of(destination: str) -> str:
+    """A country's ISO code or a Chinese division's; empty for any other destination."""
+    # Every command loads these records, and few need the lists of places.
+    from qd_text.places.gazetteer import place_code
+    from qd_text.places.mentions import place_named
+
+    return place_code(place_named(destination))
 
 
 class Row(Record):
@@ -25,6 +39,7 @@ class Row(Record):
     served: bool = True
     # Field name to `C4`, `A24#2`, a sum or product of those, `answer:q1`, `convention:NAME` or `picture:ID`.
     sources: dict[str, str] = {}
+    place_code: str = Field(default_factory=lambda row: place_code_of(row.get("destination", "")))
 
 
 class Note(Record):
@@ -56,8 +71,8 @@ class Violation(Record):
     """A broken rule of the tariff. A warning is shown, but stops nothing."""
 
     rule: str
-    where: str
-    problem: str
-    fix: str
+    where: Sentence
+    problem: Sentence
+    fix: Sentence
     warning: bool = False
     cells: list[str] = []

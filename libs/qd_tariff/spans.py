@@ -35,7 +35,7 @@ class Term(NamedTuple):
         return self.base_weight, self.base_amount, self.increment_weight, self.increment_price
 
     def price_at(self, weight: int) -> int:
-        return formula.band_price(weight, *self.numbers)
+        return formula.band_price(weight, *self.numbers) if self.increment_price else self.base_amount
 
 
 class Span(NamedTuple):

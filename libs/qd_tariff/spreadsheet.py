@@ -1,5 +1,7 @@
 """Files that will be opened in a spreadsheet, where text must stay text."""
 
+import codecs
+import csv
 import io
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -15,13 +17,26 @@ Value = str | int | Decimal | date | None
 STARTS_FORMULA = r"^\s*[-=+@＝＋－＠]|^[\t\r]"
 SIGNED_NUMBER = r"^[-+][0-9]*\.?[0-9]+$"
 
+_starts_formula = re.compile(STARTS_FORMULA).match
 _WIDEST_COLUMN = 70
 _ROWS_MEASURED = 50
 
 
 def as_csv_text(text: str) -> str:
     """An apostrophe goes before whatever a spreadsheet would work out."""
-    return f"'{text}" if re.search(STARTS_FORMULA, text) and not re.search(SIGNED_NUMBER, text) else text
+    return f"'{text}" if _starts_formula(text) and not re.search(SIGNED_NUMBER, text) else text
+
+
+def csv_bytes(rows: Iterable[Iterable[Value]]) -> bytes:
+    """UTF-8, with no byte-order mark."""
+    text = io.StringIO()
+    csv.writer(text).writerows(map(_csv_field, row) for row in rows)
+    return text.getvalue().encode()
+
+
+def for_excel(content: bytes) -> bytes:
+    """A CSV file with the byte-order mark without which Excel garbles Chinese."""
+    return content if content.startswith(codecs.BOM_UTF8) else codecs.BOM_UTF8 + content
 
 
 def workbook_bytes(worksheets: Mapping[str, Sequence[Sequence[Value]]]) -> bytes:
@@ -49,6 +64,14 @@ def workbook_bytes(worksheets: Mapping[str, Sequence[Sequence[Value]]]) -> bytes
     file = io.BytesIO()
     book.save(file)
     return file.getvalue()
+
+
+def _csv_field(value: Value) -> str:
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    return f"{value:f}" if isinstance(value, Decimal) else as_csv_text(str(value))
 
 
 def _writable(value: Value) -> Value:

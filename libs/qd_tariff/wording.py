@@ -1,7 +1,7 @@
 """How rows are put into words, for a terminal, a model or a spreadsheet."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from functools import lru_cache
 
@@ -13,6 +13,7 @@ from qd_text.weights import KILOGRAM, show_number, show_weight
 # Control characters, and those that turn the direction of a line.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _CELL = re.compile(r"(?:(?:'(?:[^']|'')+'|[^!+*':]+)!|\b)[A-Z]{1,3}[1-9][0-9]*\b")
+_NO_DATES = verbatim("")
 
 
 def printable(text: str) -> str:
@@ -40,7 +41,7 @@ def show_dates(dated: Row | Condition) -> Sentence:
         return say("wording.from_until", first=first, last=last)
     if first:
         return say("wording.from", day=first)
-    return say("wording.until", day=last) if last else verbatim("")
+    return say("wording.until", day=last) if last else _NO_DATES
 
 
 def show_ladder(row: Row) -> Sentence:
@@ -76,7 +77,10 @@ def show_price(row: Row) -> Sentence:
 
 def cells_of(*sourced: Row | Charge | Weighing) -> list[str]:
     """The cells that the numbers came from, as `A24` or `Terms!A3`."""
-    sources = (source for one in sourced for source in one.sources.values())
+    return cells_in(source for one in sourced for source in one.sources.values())
+
+
+def cells_in(sources: Iterable[str]) -> list[str]:
     cited = (source for source in sources if not source.startswith(("picture:", "setting:")))
     return list(dict.fromkeys(cell.strip() for source in cited for cell in _CELL.findall(source)))
 

@@ -11,8 +11,9 @@ from qd_tariff.charge_wording import show_charge, show_weighing
 from qd_tariff.formula import MONEY_PLACES, SIZE_PLACES, WEIGHT_PLACES, decimal, whole
 from qd_tariff.provisions import Provisions
 from qd_tariff.records import Record
+from qd_tariff.settings import SET_BY
 from qd_tariff.spans import Term
-from qd_tariff.wording import cells_of, show_price, show_row
+from qd_tariff.wording import cells_of, printable, show_price, show_row
 from qd_text.weights import show_number, show_weight
 
 
@@ -87,6 +88,8 @@ def _charge_step(addition: Addition) -> Step:
     else:
         sign = "" if amount < 0 else "+"
         text = say("rating.charge_step", charge=show_charge(charge), amount=sign + _money(amount))
+    if setter := charge.sources.get("setting"):
+        text = say("rating.set_by", step=text, person=printable(setter.removeprefix(SET_BY)))
     return Step(text=text, cells=cells_of(charge))
 
 
