@@ -57,10 +57,12 @@ class PriceOperations(Requester):
     @operation(Route("GET", "/runs/{run}/export"))
     async def export(self, run: str, form: ExportForm = "json", *, draft: bool = False) -> Download:
         """The tariff as a file for a WMS."""
-        from qd_tariff.export import export
+        from qd_tariff.export import export, exported
 
         found, tariff = await self._tariff(run, draft)
-        content = await asyncio.to_thread(export, tariff, form, run_id=found.run_id)
+        content = await asyncio.to_thread(
+            export, exported(tariff, run_id=found.run_id, on=date.today()), form
+        )
         (found,) = await as_they_stand(self.store, [found])
         return Download(content, filename_of(found, form))
 

@@ -1,16 +1,18 @@
 """Which of a tariff's weighing rules and charges reach a place on a day."""
 
-from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date
-from itertools import accumulate
 
 from qd_messages import Sentence, say
-from qd_tariff.addresses import Unplaced, destination_key
-from qd_tariff.charges import Charge, Condition, Postcodes, Weighing
-from qd_tariff.rows import Tariff
-from qd_text.places.mentions import EVERYWHERE
+from qd_tariff.addresses import Destinations, Unplaced
+from qd_tariff.charges import Charge, Condition, Weighing, ZoneEntry
+from qd_tariff.postcodes import postcode_key
+from qd_tariff.rows import Row, Tariff
+from qd_tariff.zones import PostcodeChart
+
+# The indexes of the rules that list a parcel's postcode; None where it has none.
+Listing = tuple[int, ...] | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,51 +57,40 @@ def places_of(conditions: Iterable[Condition]) -> list[str]:
     return [place for condition in conditions for place in (*condition.places, *condition.except_places)]
 
 
-class PostcodeSet:
-    """Ranges of postcodes, arranged for bisection."""
-
-    def __init__(self, ranges: Iterable[Postcodes]) -> None:
-        by_length: dict[int, list[tuple[str, str]]] = {}
-        for one in ranges:
-            by_length.setdefault(len(one.first), []).append((one.first, one.last))
-        self._tables = []
-        for length, pairs in by_length.items():
-            firsts, lasts = zip(*sorted(pairs), strict=True)
-            self._tables.append((length, firsts, list(accumulate(lasts, max))))
-
-    def __contains__(self, postcode: str) -> bool:
-        for length, firsts, furthest in self._tables:
-            start = postcode[:length]
-            index = bisect_right(firsts, start) - 1
-            if len(start) == length and index >= 0 and start <= furthest[index]:
-                return True
-        return False
-
-
 class ProvisionFinder:
     """Addresses that the same rules and charges reach share one `Provisions`."""
 
-    def __init__(self, tariff: Tariff) -> None:
+    def __init__(self, tariff: Tariff, destinations: Destinations) -> None:
+        self._destinations = destinations
         self._rules: list[Weighing | Charge] = [*weighing_of(tariff), *tariff.charges]
-        self._places = [
-            ({*map(destination_key, rule.when.places)}, {*map(destination_key, rule.when.except_places)})
-            for rule in self._rules
-        ]
+        self._places = [rule.when.model_copy(update={"postcodes": []}) for rule in self._rules]
+        # A surcharge may list tens of thousands of postcodes, so they are searched as a chart is.
         self._postcodes = {
-            index: PostcodeSet(rule.when.postcodes)
+            index: PostcodeChart(ZoneEntry(zone=None, postcodes=listed) for listed in rule.when.postcodes)
             for index, rule in enumerate(self._rules)
             if rule.when.postcodes
         }
         self._found: dict[tuple[tuple[int, ...], tuple[int, ...]], Provisions] = {}
 
-    def listing(self, postcode: str) -> frozenset[int] | None:
-        """The indexes of the rules that list this postcode; None where the parcel has none."""
+    def listing(self, address: str, postcode: str) -> Listing:
+        if not self._postcodes:
+            return ()
+        # A parcel may give its postcode as its whole address.
+        postcode = postcode.strip() or (address if len(address) > 3 and address.isdecimal() else "")
         if not postcode:
             return None
-        return frozenset(index for index, listed in self._postcodes.items() if postcode in listed)
+        country = self._destinations.country_of(address)
+        charts = self._postcodes.items()
+        return tuple(
+            at for at, chart in charts if chart.entries_at(postcode_key(postcode, country, chart.longest))
+        )
 
-    def find(self, lineage: tuple[str, ...], listing: frozenset[int] | None, day: date | None) -> Provisions:
-        reaching = [index for index in range(len(self._rules)) if self._reaches(index, lineage, day)]
+    def find(self, lineage: tuple[str, ...], listing: Listing, day: date | None) -> Provisions:
+        reaching = [
+            at
+            for at, when in enumerate(self._places)
+            if self._destinations.meets(when, lineage) and is_in_force(when, day, lineage[0])
+        ]
         chosen = tuple(at for at in reaching if at not in self._postcodes or at in (listing or ()))
         unsure = tuple(at for at in reaching if at in self._postcodes and listing is None)
         if (chosen, unsure) not in self._found:
@@ -111,17 +102,21 @@ class ProvisionFinder:
             )
         return self._found[chosen, unsure]
 
-    def _reaches(self, index: int, lineage: tuple[str, ...], day: date | None) -> bool:
-        places, excepted = self._places[index]
-        is_named = not places or EVERYWHERE in places or not places.isdisjoint(lineage)
-        is_here = is_named and excepted.isdisjoint(lineage)
-        when = self._rules[index].when
-        return is_here and is_in_force(when.valid_from, when.valid_to, day, lineage[0])
 
-
-def is_in_force(first: date | None, last: date | None, day: date | None, destination: str) -> bool:
+def is_in_force(dated: Row | Condition, day: date | None, destination: str) -> bool:
+    first, last = dated.valid_from, dated.valid_to
     if not (first or last):
         return True
     if day is None:
         raise Unplaced(say("rating.date_needed", destination=destination))
     return (first or date.min) <= day <= (last or date.max)
+
+
+def destinations_of(*tariffs: Tariff) -> Destinations:
+    """All the places and zones that the tariffs know."""
+    return Destinations(
+        {row.destination for tariff in tariffs for row in tariff.details},
+        tariffs[0].currency,
+        [entry for tariff in tariffs for entry in tariff.zones],
+        also=[place for tariff in tariffs for place in places_of(conditions_of(tariff))],
+    )

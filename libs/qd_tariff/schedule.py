@@ -5,10 +5,18 @@ from bisect import bisect_right
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from qd_messages import Sentence, say, verbatim
-from qd_tariff.addresses import Destinations, Unplaced, destination_key
+from qd_messages import Sentence, say
+from qd_tariff.addresses import Unplaced, destination_key
 from qd_tariff.ladders import Ladder, fee_of
-from qd_tariff.provisions import NO_PROVISIONS, ProvisionFinder, Provisions, conditions_of, is_in_force
+from qd_tariff.provisions import (
+    NO_PROVISIONS,
+    Listing,
+    ProvisionFinder,
+    Provisions,
+    conditions_of,
+    destinations_of,
+    is_in_force,
+)
 from qd_tariff.rows import Tariff
 from qd_tariff.spans import Schedule, no_price, schedule_of
 from qd_tariff.spans import Span as Span
@@ -30,18 +38,19 @@ class Schedules:
 
     def __init__(self, tariff: Tariff) -> None:
         self.tariff = tariff
-        keys = {name: destination_key(name) for name in {row.destination for row in tariff.details}}
-        self.destinations = Destinations(keys, tariff.currency)
+        self.destinations = destinations_of(tariff)
         # By fee name, with None for the freight, and then by destination.
         self._ladders: dict[str | None, dict[str, Ladder]] = {None: {}}
         for row in sorted(tariff.details, key=lambda row: row.limit_bottom):
-            self._ladders.setdefault(fee_of(row), {}).setdefault(keys[row.destination], []).append(row)
+            self._ladders.setdefault(fee_of(row), {}).setdefault(destination_key(row.destination), []).append(
+                row
+            )
         unknown = (name for name in self._ladders[None] if place_named(name).kind == "unknown")
         self._region = next((name for name in unknown if re.search(REGIONS, name)), None)
-        self._provisions = ProvisionFinder(tariff)
+        self._provisions = ProvisionFinder(tariff, self.destinations)
         self._turning_days = turning_days(tariff)
         self.is_dated = bool(self._turning_days)
-        self._by_lineage: dict[tuple[Lineage, frozenset[int] | None, date | None], Placement] = {}
+        self._by_lineage: dict[tuple[Lineage, Listing, date | None], Placement] = {}
         self._by_rows: dict[tuple[int, ...], Schedule] = {}
         self._refusals: dict[Sentence, Placement] = {}
 
@@ -54,14 +63,14 @@ class Schedules:
         return self._turning_days[passed - 1] if passed else date.min
 
     def find(self, address: str, on: date | None = None, postcode: str = "") -> Placement:
-        day, listing = self.period(on), self._provisions.listing(postcode)
+        day, listing = self.period(on), self._provisions.listing(address, postcode)
         try:
-            lineages = self.destinations.lineages(address)
+            lineages = self.destinations.lineages(address, postcode)
             first = self._placed(lineages[0], listing, day)
             if any(_differ(first, self._placed(other, listing, day)) for other in lineages[1:]):
                 raise Unplaced(say("rating.several_places"))
         except Unplaced as unplaced:
-            return self._refusal(verbatim(unplaced.args[0]), is_placed=False)
+            return self._refusal(unplaced.reason, is_placed=False)
         return first
 
     def _refusal(self, reason: Sentence, *, is_placed: bool) -> Placement:
@@ -69,7 +78,7 @@ class Schedules:
             self._refusals[reason] = Placement(no_price(reason, is_placed=is_placed))
         return self._refusals[reason]
 
-    def _placed(self, lineage: Lineage, listing: frozenset[int] | None, day: date | None) -> Placement:
+    def _placed(self, lineage: Lineage, listing: Listing, day: date | None) -> Placement:
         key = (lineage, listing, day)
         if key not in self._by_lineage:
             if schedule := self._schedule(lineage, day):
@@ -110,8 +119,6 @@ def _differ(one: Placement, other: Placement) -> bool:
 def _most_specific(ladders: dict[str, Ladder], lineage: Lineage, day: date | None) -> Ladder:
     for name in lineage:
         rows = ladders.get(name, ())
-        if in_force := [
-            row for row in rows if is_in_force(row.valid_from, row.valid_to, day, row.destination)
-        ]:
+        if in_force := [row for row in rows if is_in_force(row, day, row.destination)]:
             return in_force
     return []

@@ -3,6 +3,7 @@
 from datetime import date
 from decimal import Decimal
 
+from qd_tariff.charges import Charge, Condition, Postcodes
 from qd_tariff.rating import Parcel, Rater
 from qd_tariff.rows import Row, Tariff
 
@@ -26,6 +27,15 @@ def stepped(destination, first, amount, rate, bottom=0, top=None, step=1000, **m
 
 def fee(destination, name, amount, bottom=0, top=None, **more):
     return flat(destination, bottom, top, amount, is_strip_fee=True, fee_name=name, **more)
+
+
+def charge(name, kind, figure, of="total", per_weight=None, sources=None, **when):
+    fields = {"of": of, "per_weight": per_weight, "sources": sources or {}}
+    return Charge(name=name, kind=kind, figure=figure, when=Condition(**when), **fields)
+
+
+def postcodes(first, last=None):
+    return Postcodes(first=first, last=last or first)
 
 
 def tariff(*rows, **more):

@@ -1,9 +1,10 @@
 import json
+from datetime import date
 
 import pytest
 
 from qd_errors import BadInput
-from qd_tariff.export import export
+from qd_tariff.export import export, exported
 from qd_tariff.golden import OWN_EXPORT, compare_golden
 from qd_tariff.parcels import rate_parcels
 from qd_text.weights import POUND
@@ -111,8 +112,12 @@ def test_a_tariff_with_any_other_price_fails(golden):
 @pytest.mark.parametrize(
     "content",
     [
-        *(export(OURS, form, run_id=run) for form in ("json", "csv", "xlsx") for run in (RUN, "")),
-        export(RIGHT, "json", run_id=RUN),
+        *(
+            export(exported(OURS, run_id=run, on=date(2026, 5, 1)), form)
+            for form in ("json", "csv", "xlsx")
+            for run in (RUN, "")
+        ),
+        export(exported(RIGHT, run_id=RUN, on=date(2026, 5, 1)), "json"),
         rate_parcels(OURS, table(), "parcels.csv"),
     ],
     ids=range(8),

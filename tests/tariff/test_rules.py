@@ -3,9 +3,10 @@ from datetime import date
 import pytest
 
 from qd_tariff import rules
+from qd_tariff.charges import Weighing, ZoneEntry
 from qd_tariff.rows import Row
 from qd_text.places.gazetteer import gazetteer
-from tests.tariff.tariffs import domestic, fee, flat, stepped, tariff
+from tests.tariff.tariffs import charge, domestic, fee, flat, postcodes, stepped, tariff
 
 JIANGSU = flat("江苏", 0, 1000, 2)
 JUNE, JULY = date(2026, 6, 1), date(2026, 7, 1)
@@ -29,7 +30,19 @@ ERRORS = [
     ("price_is_whole", tariff(stepped("江苏", 1000, 8, 6, step=None))),
     ("price_is_whole", tariff(JIANGSU, Row(destination="香港", served=False, base_amount=3))),
     ("amounts_in_range", tariff(flat("江苏", 0, 1000, 0))),
-    ("amounts_in_range", tariff(flat("江苏", 0, 1000, -2))),
+    ("amounts_in_range", tariff(stepped("江苏", 1000, 9, -1, top=2000))),
+    ("never_negative", tariff(JIANGSU, charges=[charge("a", "amount", -30, places=["苏州"])])),
+    ("never_negative", tariff(JIANGSU, charges=[charge("a", "amount", -3, flag="own", valid_from=JULY)])),
+    ("never_negative", tariff(JIANGSU, fee("江苏", "a", -30))),
+    ("charged_once", tariff(JIANGSU, charges=[charge("a", "amount", 1), charge("a", "amount", 2)])),
+    ("figure_in_range", tariff(JIANGSU, charges=[charge("fuel", "percentage", "14.5")])),
+    ("charge_fields", tariff(JIANGSU, charges=[charge("a", "minimum", 5, per_weight=1000)])),
+    (
+        "condition_can_hold",
+        tariff(JIANGSU, charges=[charge("a", "amount", 1, weight_above=9, weight_up_to=9)]),
+    ),
+    ("usual_divisor", tariff(JIANGSU, weighing=[Weighing(divisor=139)])),
+    ("weighing_fields", tariff(JIANGSU, weighing=[Weighing(divisor=6000, share=50)])),
     ("amounts_in_range", tariff(flat("江苏", 0, 1000, 13800000000))),
     ("row_conventions", tariff(Row(destination="江苏", limit_top=1000, base_weight=500, base_amount=2))),
     ("row_conventions", tariff(JIANGSU, stepped("江苏", 1000, 0, 3, 1000))),
@@ -38,6 +51,8 @@ ERRORS = [
     ("fee_fields", tariff(JIANGSU, fee("江苏", "a", 1, valid_from=JULY, valid_to=JUNE))),
 ]
 WARNINGS = [
+    ("zones_have_freight", tariff(JIANGSU, zones=[ZoneEntry(zone="Zone 9", place="Japan")])),
+    ("postcodes_rise", tariff(JIANGSU, charges=[charge("a", "amount", 1, postcodes=[postcodes("9", "1")])])),
     ("prices_rise", tariff(JIANGSU, flat("江苏", 1000, 2000, 1))),
     ("known_destination", tariff(flat("卡奔达", 0, 1000, 2))),
     ("bands_kiss", tariff(flat("江苏", 21_000, None, 2))),
@@ -66,7 +81,14 @@ def test_what_a_sheet_may_mean_is_only_a_warning(rule, of):
 
 
 def test_every_rule_has_a_case():
-    names = {rule.__name__ for rule in (*rules.TARIFF_RULES, *rules.CHARGE_RULES, *rules.ROW_RULES)}
+    lists = (
+        rules.TARIFF_RULES,
+        rules.LADDER_RULES,
+        rules.ROW_RULES,
+        rules.CHARGE_RULES,
+        rules.WEIGHING_RULES,
+    )
+    names = {rule.__name__ for listed in lists for rule in listed}
     assert {rule for rule, _ in ERRORS + WARNINGS} == names
 
 

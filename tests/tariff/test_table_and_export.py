@@ -1,12 +1,13 @@
 import csv
 import io
 import json
+from datetime import date
 
 import openpyxl
 import pytest
 
 from qd_errors import BadInput
-from qd_tariff.export import export
+from qd_tariff.export import export, exported
 from qd_tariff.rows import Note, Tariff
 from qd_tariff.table import WIDTH, compact_table, width_of
 from qd_text.places.gazetteer import gazetteer
@@ -69,20 +70,24 @@ def test_no_control_character_reaches_a_terminal():
 
 
 def test_json_holds_the_whole_tariff():
-    document = json.loads(export(domestic(), "json", run_id="r1"))
+    document = json.loads(export(exported(domestic(), run_id="r1", on=date(2026, 5, 1)), "json"))
     assert document.pop("run_id") == "r1"
     assert (document["details"][0]["limit_top"], document["details"][0]["base_amount"]) == (1000, "2")
     assert Tariff.model_validate(document) == domestic()
 
 
 def test_csv_has_a_line_for_each_row_and_no_formula():
-    freight, charge = csv.DictReader(io.StringIO(export(HOSTILE, "csv", run_id="r1").decode()))
+    freight, charge = csv.DictReader(
+        io.StringIO(export(exported(HOSTILE, run_id="r1", on=date(2026, 5, 1)), "csv").decode())
+    )
     assert (freight["destination"], freight["limit_top"], freight["served"]) == ("'=1+1", "", "true")
     assert (charge["fee_name"], charge["base_amount"], charge["currency"]) == ("'@cmd\x07", "-1", "CNY")
 
 
 def test_xlsx_has_numbers_and_no_formula():
-    book = openpyxl.load_workbook(io.BytesIO(export(HOSTILE, "xlsx", run_id="r1")))
+    book = openpyxl.load_workbook(
+        io.BytesIO(export(exported(HOSTILE, run_id="r1", on=date(2026, 5, 1)), "xlsx"))
+    )
     assert (book["Tariff"]["A2"].value, book["Tariff"]["E2"].value, book["Notes"]["B2"].value) == (
         "=1+1",
         2,
@@ -93,4 +98,4 @@ def test_xlsx_has_numbers_and_no_formula():
 
 def test_another_form_is_refused():
     with pytest.raises(BadInput, match="json, csv or xlsx"):
-        export(domestic(), "pdf", run_id="r1")
+        export(exported(domestic(), run_id="r1", on=date(2026, 5, 1)), "pdf")

@@ -130,7 +130,7 @@ def _with_minimum(piece: Piece, charge: Charge, least: int, base: Sequence[Part]
 def _plus(piece: Piece, charge: Charge, added: list[Part]) -> Piece:
     """Each added part joins the row that it was taken of. Only fees carry dates, so a dated one is a fee."""
     parts = {part.fee: part for part in piece.parts}
-    sources = {charge.name: source for source in list(charge.sources.values())[:1]}
+    sources = {charge.name: next(iter(charge.sources.values()))} if charge.sources else {}
     is_dated = charge.when.valid_from or charge.when.valid_to
     for part in added:
         fee, number = charge.name if is_dated else part.fee, 1

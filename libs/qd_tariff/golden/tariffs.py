@@ -50,7 +50,7 @@ def against_tariff(tariff: Tariff, golden: Tariff, has_currency: bool, *, is_own
             mine, right = ours.find(address, day), theirs.find(address, day)
             for weight in (
                 weight
-                for stretch in stretches(mine.schedule, right.schedule)
+                for stretch in stretches(mine, right)
                 for weight in stretch.weights()
                 if right.schedule.destination
             ):
