@@ -75,7 +75,7 @@ def read_rows(layout: Layout, priced: PricedZones) -> Iterator[Finding]:
     names = [columns[pointer.spot.left] for pointer in chart.places]
     starts = columns[chart.postcodes.spot.left] if chart.postcodes else {}
     ends = columns[chart.postcodes_to.spot.left] if chart.postcodes_to else {}
-    has_codes = all(codes_are_countries(layout.heading(pointer.spot.left)) for pointer in chart.places)
+    has_codes = any(codes_are_countries(layout.heading(pointer.spot.left)) for pointer in chart.places)
     zone_by_text = {text: priced.named(text) for text in {zones[row].text for row in body_rows(chart, zones)}}
     odd = {text for text, zone in zone_by_text.items() if not (zone or zone_in(text) or is_blank_zone(text))}
     remarks = _remarks(layout)

@@ -22,7 +22,6 @@ _FOOTNOTE_MARK = re.compile(r"(?:\s*(?:\*+\d?\)?|[†‡]|\^\d|[(\[]\d\d?[)\]]))
 _WAREHOUSE_CODE = re.compile(r"[A-Z]{3}\d|[A-Z]{4}\d?(?<=\d)")
 _PLACE_AND_POSTCODES = re.compile(r"(\D{2,40}?)[\s:(-]*(\d[\d\s,、/~–-]*)\)?")
 _MOST_PARTS_OF_A_NAME = 3
-_OUTSIDE_MAINLAND = frozenset(OUTSIDE_MAINLAND.values())
 
 
 class DestinationText(NamedTuple):
@@ -53,8 +52,12 @@ def destination_items(text: str, *, codes: bool = True) -> tuple[DestinationText
     if excepting := _with_exceptions(folded):
         return (excepting,)
     if places := _plain_list(folded):
-        return (DestinationText(places),)
+        return (DestinationText(_without_china(places)),)
     items = list(_items(_parts(folded)))
+    if len(items) == 2 and len(_without_china(items[0].places + items[1].places)) < len(
+        _together(items).places
+    ):
+        items = items[:1]
     return tuple(
         item._replace(unknown=tuple(_spelled(name, text) for name in item.unknown)) for item in items
     )
@@ -73,9 +76,6 @@ def match_names(texts: Sequence[str], *, codes: bool = True) -> DestinationText:
     # A city's province, in a column of its own, only says where it is.
     holding = {name for reading in named for place in reading.places for name in place.within}
     named = [reading for reading in named if not {place.name for place in reading.places} <= holding]
-    if any(len(reading.places) == 1 and reading.places[0].name in _OUTSIDE_MAINLAND for reading in named):
-        # Hong Kong, China
-        named = [one._replace(places=one.places[:1]) if _ends_in_china(one) else one for one in named]
     meant = {frozenset(reading.places) for reading in named}
     remark = _together(readings).remark
     has_only_code = all(
@@ -231,8 +231,10 @@ def _with_exceptions(text: str) -> DestinationText | None:
     return DestinationText(places, exceptions) if places and exceptions and not (before and rest) else None
 
 
-def _ends_in_china(reading: DestinationText) -> bool:
-    return [place.name for place in reading.places[1:]] == ["China"]
+def _without_china(places: tuple[Place, ...]) -> tuple[Place, ...]:
+    """`Hong Kong, China` is one place."""
+    is_one = [place.name for place in places[1:]] == ["China"] and places[0].name in OUTSIDE_MAINLAND.values()
+    return places[:1] if is_one else places
 
 
 def _is_code(folded: str) -> bool:
