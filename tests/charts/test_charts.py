@@ -48,6 +48,16 @@ CHARTS = {
         "Zone 1|Zone 2|Zone 3//France|Japan|Peru//Spain|India|//Italy||",
         {"IT": 1, "IN": 2, "PE": 3},
     ),
+    "a cell for each country": (
+        "Zone 1|France|Spain|Italy//Zone 2|Japan|India|//Zone 3|Peru||",
+        {"IT": 1, "IN": 2, "PE": 3},
+    ),
+    "a cell for each range": (
+        "Zone 1|1000-1999|4000-4999//Zone 2|2000-2999|5000-5999//Zone 3|3000-3999|",
+        {"AT/4020": 1, "AT/5020": 2, "AT/3100": 3, "AT/6020": None},
+    ),
+    "ranges under zones": ("Zone 1|Zone 2//01-09|20-29//10-19|80-89", {"DE/01067": 1, "DE/80331": 2}),
+    "marked zones": ("ZIP Code|Zone//005---098|1*//100---212|2+//214|3", {"US/00501": 1, "US/10001": 2}),
     "rest of the world": ("Zone|Countries//1|France, Spain//2|Rest of the world", {"FR": 1, "JP": 2}),
     "rest of the world, after an unknown name": (
         "Zone|Countries//1|France, Spain, Itlay//2|Rest of the world",
@@ -70,7 +80,6 @@ CHARTS = {
             "PR/00725": 2,
             "US/01001-1234": 3,
             "US/10001": 4,
-            "DE/10115": None,
             "US": None,
         },
     ),
@@ -181,6 +190,11 @@ def test_what_is_not_understood_is_left_for_the_small_print():
     assert zoning.explained.isdisjoint(zoning.unread)
 
 
+def test_a_column_of_ticks_that_is_not_the_service_is_shown():
+    zoning = zoning_of("Suburb|Postcode|Zone|Remote//Perth|6000|1|//Broome|6725|2|Y//Derby|6728|2|Y", ZONES)
+    assert list(zoning.unread) == ["D1"]
+
+
 def test_numbers_that_are_not_this_tariffs_zones_are_not_explained():
     zoning = zoning_of(rows(EIGHT, [1, 1, 1, 2, 3, 4, 3, 2, 2, 4]), ["France"])
     assert (zoning.entries, zoning.explained) == ([], frozenset())
@@ -230,6 +244,13 @@ def test_an_author_may_say_where_a_chart_is_and_of_which_country():
     chart = Chart.model_validate({"body": "A3:B4", "postcodes": "A", "zones": ["B"], "country": "DE"})
     find = from_table("Nah|5.5//Fern|6.5//10|Nah//80|Fern", ["A1", "A2"], [chart])
     assert [find(parcel) for parcel in ("DE/80331", "FR/80000")] == ["Fern", None]
+
+
+def test_postcodes_are_of_the_country_that_the_title_names():
+    find = zone_finder(
+        zoning_of("美国尾程派送// //邮编|分区//100-199|1//200-299|2", ZONES).entries, ZONES, "CNY"
+    )
+    assert [find(parcel) for parcel in ("US/10115", "DE/10115")] == ["Zone 1", None]
 
 
 def test_adjacent_postcodes_of_one_zone_are_one_entry():

@@ -58,6 +58,11 @@ class Layout(NamedTuple):
     def heading(self, column: int) -> str:
         return heading_of(self.chart, self.columns[column])
 
+    def postcode_columns(self) -> tuple[Column, Column]:
+        """The columns of the postcodes and of their ranges' ends, each empty if the chart has none."""
+        first, last = self.chart.postcodes, self.chart.postcodes_to
+        return self.columns[first.spot.left] if first else {}, self.columns[last.spot.left] if last else {}
+
 
 def heading_of(chart: Chart, column: Column) -> str:
     rows = range(chart.header.spot.top, chart.header.spot.bottom + 1) if chart.header else ()
@@ -69,40 +74,65 @@ def body_rows(chart: Chart, column: Column) -> list[int]:
     return [row for row in column if top <= row <= bottom]
 
 
-def read_rows(layout: Layout, priced: PricedZones) -> Iterator[Finding]:
+def read_rows(layout: Layout, priced: PricedZones) -> list[Finding]:
     chart, columns = layout.chart, layout.columns
-    zones = columns[layout.zone]
-    names = [columns[pointer.spot.left] for pointer in chart.places]
-    starts = columns[chart.postcodes.spot.left] if chart.postcodes else {}
-    ends = columns[chart.postcodes_to.spot.left] if chart.postcodes_to else {}
-    has_codes = any(codes_are_countries(layout.heading(pointer.spot.left)) for pointer in chart.places)
-    zone_by_text = {text: priced.named(text) for text in {zones[row].text for row in body_rows(chart, zones)}}
-    odd = {text for text, zone in zone_by_text.items() if not (zone or zone_in(text) or is_blank_zone(text))}
+    rows = body_rows(chart, columns[layout.zone])
+    zone_cells = [columns[layout.zone][row] for row in rows]
+    zone_by_text = {text: priced.named(text) for text in {cell.text for cell in zone_cells}}
+    zones = dict(zip(rows, (zone_by_text[cell.text] for cell in zone_cells), strict=True))
     remarks = _remarks(layout)
-    withheld = _rows_not_offered(layout) | {row for row, cell in remarks if _withholds(cell.text)}
-    headings = {heading_of(chart, column) for column in (*names, starts)}
-    rows = sorted({row for column in (*names, starts) for row in body_rows(chart, column)})
-    remarked = {row for row, _ in remarks}
-    places_by_row: dict[int, list[str]] = {}
+    zones |= dict.fromkeys(
+        _rows_not_offered(layout) | {row for row, cell in remarks if _withholds(cell.text)}
+    )
+    found = _rows_with_places(layout, zones) if chart.places else _rows_of_postcodes(layout, zones)
+    odd = {text for text, zone in zone_by_text.items() if not (zone or zone_in(text) or is_blank_zone(text))}
+    odd.discard(layout.heading(layout.zone))
+    found += [Unread(cell) for cell in zone_cells if cell.text in odd] if odd else []
+    return found + [Unread(cell, _places_of_row(layout, row)) for row, cell in remarks]
+
+
+def _rows_of_postcodes(layout: Layout, zones: Mapping[int, str | None]) -> list[Finding]:
+    """The rows of a chart that names no place. The longest charts are of this kind."""
+    starts, ends = layout.postcode_columns()
+    heading = heading_of(layout.chart, starts)
+    found: list[Finding] = []
+    for row in body_rows(layout.chart, starts):
+        cell = starts[row]
+        if cell.text.isdecimal() and not ends:
+            found.append(ChartLine(zones.get(row), HOME, (cell.text, cell.text), cell))
+        elif cell.text != heading:
+            found += _with_postcodes([ChartLine(zones.get(row), HOME, None, cell)], cell, ends.get(row))
+    return found
+
+
+def _rows_with_places(layout: Layout, zones: Mapping[int, str | None]) -> list[Finding]:
+    starts, ends = layout.postcode_columns()
+    names = [layout.columns[pointer.spot.left] for pointer in layout.chart.places]
+    headings = [heading_of(layout.chart, column) for column in names]
+    has_codes = any(map(codes_are_countries, headings))
+    rows = sorted({row for column in (*names, starts) for row in body_rows(layout.chart, column)})
+    found: list[Finding] = []
+    # A place is read once for each of its zones, however many rows of postcodes it has.
+    read: dict[tuple[str | None, ...], list[Finding]] = {}
     for row in rows:
-        zone_cell, start = zones.get(row), starts.get(row)
-        zone = zone_by_text[zone_cell.text] if zone_cell and row not in withheld else None
-        cells = [column[row] for column in names if row in column] if names else []
-        if (start or cells[0]).text in headings:
+        cells = [column[row] for column in names if row in column]
+        if not cells:
+            found.append(Unread(starts[row]))
+        elif cells[0].text in headings:
             continue
-        if zone_cell and zone_cell.text in odd:
-            yield Unread(zone_cell)
-        found = (
-            _read_places(cells, zone, codes=has_codes)
-            if cells
-            else [ChartLine(zone, HOME, None, zones.get(row) or starts[row])]
-        )
-        if start:
-            found = _with_postcodes(found, start, ends.get(row))
-        if row in remarked:
-            places_by_row[row] = [line.place for line in found if isinstance(line, ChartLine) and line.place]
-        yield from found
-    yield from (Unread(cell, places_by_row.get(row, ())) for row, cell in remarks)
+        elif row not in starts:
+            found += _read_places(cells, zones.get(row), codes=has_codes)
+        else:
+            key = (zones.get(row), *(cell.text for cell in cells))
+            if key not in read:
+                read[key] = _read_places(cells, zones.get(row), codes=has_codes)
+            found += _with_postcodes(read[key], starts[row], ends.get(row))
+    return found
+
+
+def _places_of_row(layout: Layout, row: int) -> list[str]:
+    texts = [text_at(layout.columns[pointer.spot.left], row) for pointer in layout.chart.places]
+    return [place.name for place in match_names(texts).places]
 
 
 def read_list(cells: Sequence[Cell], zone: str | None) -> Iterator[Finding]:

@@ -101,7 +101,7 @@ def _charts_around(
         if run.column in fold.zone_columns and (
             goes_on or fold.is_chart(is_titled=is_titled, rows=len(rows))
         ):
-            yield _chart(columns, fold, heading_row, rows)
+            yield from (_chart(columns, part, heading_row, rows) for part in fold.by_key())
 
 
 def _is_key(text: str) -> bool:

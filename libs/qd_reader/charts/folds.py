@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from qd_reader.charts.keys import heading_concepts, is_blank_zone
+from qd_reader.charts.keys import heading_concepts, is_blank_zone, spans_in
 from qd_reader.charts.roles import Role, Sample
 from qd_text.places.destinations import read_destination
 from qd_text.places.gazetteer import is_mainland
@@ -42,7 +42,8 @@ class Fold:
         columns = self.having("places")
         if self.postcodes:
             return columns or [one for one in self.having("names") if _is_headed(one, "country_heading")]
-        varied = [sample for sample in columns if len(set(sample.texts)) > 1] or columns
+        # One place in every row is the origin.
+        varied = [one for one in columns if len(set(one.texts)) > 1 or not one.is_dense] or columns
         return varied or self.having("names")[-1:]
 
     @property
@@ -62,7 +63,11 @@ class Fold:
         return bool(self.having("prices")) or any(sample.mostly(str.isdecimal) for sample in unclaimed)
 
     def is_chart(self, *, is_titled: bool, rows: int) -> bool:
-        if self.has_prices or not (self.keys and self.zones) or not any(key.is_dense for key in self.keys):
+        if (
+            self.has_prices
+            or not (self.keys and self.zones)
+            or not any(key.is_dense for key in self.having(*_KEYS))
+        ):
             return False
         if self.having("zone"):
             return True
@@ -75,13 +80,20 @@ class Fold:
             return False
         if is_titled:
             return rows >= _FEWEST_UNDER_A_TITLE
-        numbers = {int(label) for label in labels if label.isdecimal()}
-        is_a_scale = (
-            bool(numbers)
-            and min(numbers) <= 2
-            and max(numbers) <= min(2 * len(numbers) + 6, _HIGHEST_BARE_ZONE)
-        )
-        return rows >= _FEWEST_BY_SHAPE and is_a_scale and len(numbers) < 0.7 * len(labels)
+        # No price is written 005.
+        is_coded = any(len(label) > 1 and label[0] == "0" and label.isdecimal() for label in labels)
+        return is_coded or (rows >= _FEWEST_BY_SHAPE and any(map(_is_a_scale, self.zones)))
+
+    def by_key(self) -> list["Fold"]:
+        """One fold for each column of keys, where a zone's places or ranges run on across several."""
+        places, postcodes = self.having("places"), self.having("postcodes")
+        if len(postcodes) > 1 and not postcodes[0].mostly(_is_one_postcode):
+            apart = postcodes
+        elif len(self.places) > 1 and not postcodes and _names_in(places[0]).isdisjoint(_names_in(places[1])):
+            apart = self.places
+        else:
+            return [self]
+        return [Fold([one for one in self.samples if one is key or one not in apart]) for key in apart]
 
 
 def folds_in(samples: Sequence[Sample]) -> Iterator[Fold]:
@@ -99,6 +111,25 @@ def folds_in(samples: Sequence[Sample]) -> Iterator[Fold]:
             yield Fold(samples[start:at])
             start = at
     yield Fold(samples[start:])
+
+
+def _is_a_scale(sample: Sample) -> bool:
+    """Whether its numbers repeat, and count up from 1 or 2 with few left out."""
+    labels = [int(text) for text in sample.texts if text.isdecimal()]
+    numbers = set(labels)
+    if not numbers or len(numbers) >= 0.7 * len(labels):
+        return False
+    return min(numbers) <= 2 and max(numbers) <= min(2 * len(numbers) + 6, _HIGHEST_BARE_ZONE)
+
+
+def _is_one_postcode(text: str) -> bool:
+    spans = spans_in(text)
+    return len(spans) == 1 and spans[0][0] == spans[0][1]
+
+
+def _names_in(sample: Sample) -> set[str]:
+    places = (place for text in sample.texts for place in read_destination(text).places)
+    return {name for place in places for name in (place.name, *place.within)}
 
 
 def _hardly_varies(sample: Sample) -> bool:

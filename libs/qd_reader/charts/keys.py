@@ -21,7 +21,7 @@ _ONE = (
     r"(?:\d{2}|\d{5})-\d{3}(?!\d)|\d{3} \d\d(?!\d)|\d{1,8}"
     r"|[A-Z]{1,2}(?:\d\d?[A-Z]?(?: ?\d[A-Z][A-Z\d])?)?"
 )
-_SPAN = re.compile(rf"({_ONE})[X*]*(?: ?(?:[-–—~至到]|\.\.+|TO|BIS) ?({_ONE})[X*]*|(\+))?")
+_SPAN = re.compile(rf"({_ONE})[X*]*(?: ?(?:-+|[–—~至到]|\.\.+|TO|BIS) ?({_ONE})[X*]*|(\+))?")
 _BETWEEN_SPANS = re.compile(r"\s*[,;、/\n]\s*")
 _DISTRICT = re.compile(r"([A-Z]{1,2})\d\d?")
 _LONGEST_ZONE = 20
@@ -37,7 +37,7 @@ def zone_in(text: str) -> Place | None:
     """The zone that a cell of a zone column gives."""
     if len(text) > _LONGEST_ZONE or (len(text) > 3 and text.isdecimal()):
         return None
-    return zone_of(unmarked(text))
+    return zone_of(unmarked(text).removesuffix("+"))
 
 
 def is_blank_zone(text: str) -> bool:
