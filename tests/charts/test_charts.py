@@ -33,7 +33,8 @@ CHARTS = {
     ),
     "Vietnamese": ("Quốc gia|Vùng//Nhật Bản|1//Hàn Quốc|2//Hoa Kỳ|3", {"JP": 1, "US": 3}),
     "names and codes": (
-        "序号|国家|Country|代码|分区|时效//1|汶莱|BRUNEI|BN|1|5//2|非罗岛|FAROE ISLANDS|FO|2|7//3|日本|JAPAN|JP|3|3",
+        "序号|国家|Country|代码|分区|时效//1|汶莱|BRUNEI|BN|1|5//"
+        "2|非罗岛|FAROE ISLANDS|FO|2|7//3|日本|JAPAN|JP|3|3",
         {"BN": 1, "FO": 2, "JP": 3},
     ),
     "names that disagree": (
@@ -64,7 +65,8 @@ CHARTS = {
         {"FR": 1, "IT": None, "JP": None},
     ),
     "remarks": (
-        "Country|Zone|Remarks//France|1|//Peru (suspended)|2|//Chile|2|on request//Japan (max 30kg)|3|//Cuba|-|",
+        "Country|Zone|Remarks//France|1|//Peru (suspended)|2|//"
+        "Chile|2|on request//Japan (max 30kg)|3|//Cuba|-|",
         {"FR": 1, "PE": None, "CL": None, "JP": 3, "CU": None},
     ),
     "a conflict": ("Country|Zone//France|1//Spain|2//France|3", {"FR": None, "ES": 2}),
@@ -129,7 +131,8 @@ CHARTS = {
         {"US/10001": 2, "US/96707": 44, "US/96799": None},
     ),
     "touching the prices": (
-        "kg|Zone 1|Zone 2|Country|Zone//1|5.5|6.5|France|1//2|6.5|7.5|Peru|2//3|7.5|8.5//4|8.5|9.5//5|9.5|10.5",
+        "kg|Zone 1|Zone 2|Country|Zone//1|5.5|6.5|France|1//"
+        "2|6.5|7.5|Peru|2//3|7.5|8.5//4|8.5|9.5//5|9.5|10.5",
         {"FR": 1, "PE": 2},
     ),
 }
@@ -149,11 +152,15 @@ PRICES = {
     "no header": rows(EIGHT, [25, 25, 25, 40, 60, 60, 60, 40, 40, 55]),
     "transit days": "Country|Days//" + rows(EIGHT, [1, 1, 1, 2, 3, 4, 3, 2, 2, 4]),
     "with a zone column": "分区|省份|头重|加重//一区|江苏、浙江|4|1//二区|广东|6|2//三区|新疆|15|12",
-    "with a zone column and codes": "代码|国名|计费区|资费//RB|日本|1|62//ADL|奥地利|2|68//HG|韩国|2|68//MG|美国|3|70",
+    "with a zone column and codes": (
+        "代码|国名|计费区|资费//RB|日本|1|62//ADL|奥地利|2|68//HG|韩国|2|68//MG|美国|3|70"
+    ),
     "by zone": "g|Zone 1|Zone 2//100|3|4//200|4|5//300|5|6//400|6|7//500|7|8//600|7|8//700|8|9//800|8|9",
     "countries under zones": "kg|Zone 1|Zone 2//|France|Japan//|Spain|India//1|30|40//2|40|50",
     "by postcode": "ZIP|1 lb|2 lb//100-199|5|6//200-299|5|7//300-399|6|8//400-499|6|8",
-    "provinces under unknown words": "分区表//地方|甲|乙//江苏|4|1//浙江|4|1//广东|6|2//新疆|15|12//西藏|15|12",
+    "provinces under unknown words": (
+        "分区表//地方|甲|乙//江苏|4|1//浙江|4|1//广东|6|2//新疆|15|12//西藏|15|12"
+    ),
     "postcodes with a fee": "A fee of $5 is due in these Zone 2 postcodes://96701|96706",
 }
 
