@@ -20,6 +20,7 @@ _POINT = r"\d{1,18}(?:\.\d{1,20})?|(?<![\w.])\.\d{1,6}"
 _COMMA = r"(?<![\d,])(?:[1-9]\d{0,2}(?:\.\d{3})+|\d{1,15}),\d{1,2}(?![\d.]|,\d)"
 _COMMA_BELOW_ONE = r"(?<![\d,.])0,\d+(?![\d.]|,\d)"
 _COMMA_AFTER_A_SIGN = r"(?<=[¥$€£])\d+,\d{1,2}(?![\d.a-z公克]|,\d)"
+_INTERVAL = r"[(\[（][\d.]+,[\d.]+\]|\[[\d.]+,[\d.]+[)）]"
 # A Chinese numeral is a number only before a unit: 一 is also in 统一 and 一律.
 _CHINESE = rf"{chinese_numbers.NUMBER}(?= ?(?:公斤|千克|[斤克吨磅元圆块毛角折倍米]|个点|厘米|公分))"
 _ONE_DIGIT = rf"(?:\d|{chinese_numbers.DIGIT})"
@@ -58,7 +59,7 @@ def numerals_in(text: str) -> tuple[Numeral, ...]:
 
 def _digit_spellings(text: str) -> tuple[str, ...]:
     """The forms that a number may have in this text. In Chinese, a comma between digits parts two clauses."""
-    if "," not in text or re.search(r"\d，\d", text):
+    if "," not in text or re.search(r"\d，\d", text) or re.search(_INTERVAL, text):
         return (_POINT,)
     if re.search("[\u3400-\u9fff]", text):
         return (_COMMA_BELOW_ONE, _GROUPED, _COMMA_AFTER_A_SIGN, _POINT)

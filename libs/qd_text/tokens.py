@@ -20,16 +20,17 @@ Tokens = tuple[Token, ...]
 
 # As a database names its columns: FirstWeight.
 _COLUMN_NAME = re.compile("[A-Za-z_]{5,40}")
-_WORD_BREAK = re.compile("(?<=[a-z]{2})(?=[A-Z][a-z])")
+_WORD_BREAK = re.compile("(?<=[A-Za-z][a-z])(?=[A-Z][a-z])")
 # One unknown character costs more than any way of cutting the text into known words.
 _COST_OF_UNKNOWN = 100
 
 
 @lru_cache(maxsize=1 << 14)
-def tokens_in(text: str, *, places: bool = True, lines: bool = True) -> Tokens:
+def tokens_in(text: str, *, places: bool = True, lines: bool = True, topics: tuple[str, ...] = ()) -> Tokens:
     """The reading with the fewest unknown characters, and then the fewest tokens.
 
     Without `places`, their names are unknown words. Without `lines`, a line break is a space, as in a header.
+    With `topics`, only the words in those files of the lexicon are known.
     """
     if _COLUMN_NAME.fullmatch(text):
         text = _WORD_BREAK.sub(" ", text)
@@ -41,7 +42,7 @@ def tokens_in(text: str, *, places: bool = True, lines: bool = True) -> Tokens:
         return (token._replace(value=value, currencies=codes),)
     values = values_in(folded, numerals_in(text))
     named = _places(folded) if places else []
-    return tuple(_combined(folded, _best_cut(folded, values, [*named, *_words(folded)])))
+    return tuple(_combined(folded, _best_cut(folded, values, [*named, *_words(folded, topics)])))
 
 
 def text_of(tokens: Tokens) -> str:
@@ -59,9 +60,9 @@ def _places(folded: str) -> list[Token]:
     ]
 
 
-def _words(folded: str) -> Iterator[Token]:
+def _words(folded: str, topics: tuple[str, ...]) -> Iterator[Token]:
     """Every spelling of the lexicon that is in the text, those that overlap too."""
-    words, atoms = lexicon(), list(ATOM.finditer(folded))
+    words, atoms = lexicon(topics) if topics else lexicon(), list(ATOM.finditer(folded))
     for first, atom in enumerate(atoms):
         spelling: tuple[str, ...] = ()
         for last in range(first, len(atoms)):

@@ -31,8 +31,9 @@ class Lexicon:
 
 
 @cache
-def lexicon() -> Lexicon:
-    return Lexicon(_entries())
+def lexicon(topics: tuple[str, ...] = ()) -> Lexicon:
+    """Every word, or the currencies and the words in the files of these topics."""
+    return Lexicon(_entries(topics))
 
 
 def spellings_of(concept: str) -> list[str]:
@@ -56,9 +57,11 @@ def concepts_in(folded: str) -> frozenset[str]:
     return frozenset(found)
 
 
-def _entries() -> Iterator[tuple[str, list[str]]]:
+def _entries(topics: tuple[str, ...]) -> Iterator[tuple[str, list[str]]]:
     yield "currency", list(currency_spellings())
     for path in sorted(Path(__file__).parent.glob("*/*.txt")):
+        if topics and path.stem not in topics:
+            continue
         for line in path.read_text(encoding="utf-8").splitlines():
             if line.strip() and not line.startswith("#"):
                 concept, _, spellings = line.partition(": ")

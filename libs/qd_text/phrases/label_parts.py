@@ -1,0 +1,221 @@
+"""What the text of one header cell says. `labels` joins these into the label of a column."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from qd_text.grammar import Match, Rule
+from qd_text.phrases.bands import BAND, Bounds, WrittenWeight, bounds_of
+from qd_text.tokens import Token, Tokens, text_of
+
+_SIZE = "(weight | number)"
+_PER = "(label_per | slash)"
+_GAP = "(open | colon | label_price | currency | label_weight | label_filler | label_by | band_including)*"
+_INCLUDED = f"(open band_including {_SIZE}? close)"
+
+_ASIDE = Rule("open (band_including | band_excluding) (!(close | weight | number | money))+ close")
+_BOX = Rule("weight band_box")
+_ROUNDING = Rule(
+    "label_short_of weight (label_excess | label_filler | comma)* label_by size:weight label_rounding?"
+    " | label_by label_filler? size:(weight | weight_unit) label_filler? label_rounding"
+    " | label_rounding colon? size:weight | size:weight label_rounding"
+)
+_FIRST = Rule(
+    f"label_first {_GAP} (less_or_equal | band_at_most_before | slash | zero:number dash)? size:{_SIZE}"
+    f" {_INCLUDED}? band_at_most_after?"
+    " | (label_leading | label_base label_price? open band_including?) size:weight band_at_most_after?"
+    " | size:weight band_at_most_after? label_first"
+    " | label_first size:weight_unit"
+)
+_STEP = Rule(
+    f"label_step {_GAP} size:{_SIZE} | label_step size:weight_unit"
+    " | label_per size:(weight | weight_unit) label_step | size:weight_unit label_step"
+)
+_WEIGHT_THEN_STEP = Rule("size:weight label_step")
+_PER_WEIGHT = Rule(f"{_PER} size:(weight | weight_unit) | slash size:number | label_by size:weight_unit")
+_LEAST = Rule(f"label_least {_GAP} size:weight | label_minimum size:weight")
+_EACH_PARCEL = Rule(f"{_PER} label_parcel | label_parcel label_price | label_each_parcel")
+_TIMES_WEIGHT = Rule("(label_weight | label_whole) times | times (label_weight | label_whole)")
+_UNIT_AND_PRICE = Rule("weight_unit label_price | label_price open weight_unit close")
+_PRICE_IN_HEADER = Rule(
+    "(label_base | label_waybill | label_handling | label_first | label_price | label_filler | colon)*"
+    f" amount:money ({_PER} label_parcel)?"
+)
+_MARKS = ("comma", "list_comma", "semicolon", "stop", "colon", "open", "close", "quote", "dash", "slash")
+_SILENT = (*_MARKS, "plus", "times", "bullet", "line_break", "list_mark", "weight_unit", "currency")
+_CUE = "label_"
+# These mean something only in a phrase, and are not understood when they stand outside one.
+_IN_PHRASES = {"label_leading", "label_short_of", "label_same_as"}
+_STARTS_A_BAND = ("band_at_least_before", "band_at_least_after", "band_over_before", "band_over_after")
+_ENDS_A_BAND = ("band_at_most_before", "band_at_most_after", "band_under_before")
+_LARGEST_STEP_GRAMS = 1000
+
+
+class HeaderPrice(NamedTuple):
+    """A price that a header states itself: 基础费为2.6元."""
+
+    value: Decimal
+    nth: int
+    part: int = 0
+
+
+class LabelPart(NamedTuple):
+    # The lexicon's `label_` concepts without that prefix, and `each_parcel`, `whole`, `unit_then_price`,
+    # `starts_band`, `ends_band` and `under`.
+    cues: frozenset[str] = frozenset()
+    bounds: Bounds | None = None
+    first_weight: WrittenWeight | None = None
+    per: WrittenWeight | None = None
+    step: WrittenWeight | None = None
+    least_weight: WrittenWeight | None = None
+    unit: WrittenWeight | None = None
+    price: HeaderPrice | None = None
+    fee: str = ""
+    currencies: tuple[str, ...] = ()
+    unknown: str = ""
+    # Words in brackets on what the price includes, which do not change what it is for.
+    aside: str = ""
+
+
+def read_part(tokens: Sequence[Token]) -> LabelPart:
+    """Each phrase is taken out in turn. What is left is a cue, a unit, or unknown."""
+    aside, rest = _ASIDE.take(_without_formula_plus(tokens))
+    rest = _BOX.take(rest)[1]
+    worded = rest
+    rounding, rest = _ROUNDING.take(rest)
+    first, rest = _take_weight(_FIRST, rest)
+    least, rest = _LEAST.take(rest)
+    step, rest = _take_step(rest)
+    each_parcel = _EACH_PARCEL.search(rest)
+    per, rest = _PER_WEIGHT.take(rest)
+    bounds, rest = _take_bounds(rest)
+    price, rest = _take_price(rest)
+    cues = _cues_in([*rest, *(token for match in (step, per) if match for token in match.tokens)])
+    # In 3kg以上每公斤加收, what is added is a further rate and no fee.
+    adds_on = "added" in cues and per is not None and bounds is not None and bounds.bottom is not None
+    cues |= {"excess"} if adds_on else set()
+    found = {
+        "first": first and not price,
+        "each_parcel": each_parcel,
+        "whole": _TIMES_WEIGHT.search(rest),
+        "rate": _TIMES_WEIGHT.search(rest),
+        "unit_then_price": _UNIT_AND_PRICE.search(rest),
+        "beyond": per and bounds and bounds.lacks_bottom,
+    }
+    quoted_for = _size(step) if step and (not per or _is_unit(per)) else _size(per)
+    is_alone = not any(token.is_a("weight", "number") for token in tokens)
+    return LabelPart(
+        frozenset(
+            cues | {cue for cue, match in found.items() if match} | _band_cues(rest if is_alone else ())
+        ),
+        bounds,
+        _size(first),
+        quoted_for,
+        _size(rounding),
+        _size(least),
+        next((WrittenWeight.of(token) for token in rest if token.is_a("weight_unit")), None),
+        price,
+        _fee_name(rest, is_stepped=bool(step) or "step" in cues or "excess" in cues),
+        next((token.currencies for token in worded if token.currencies), ()),
+        text_of(tuple(token for token in rest if not _is_understood(token, may_be_band_word=is_alone))),
+        text_of(aside.tokens) if aside else "",
+    )
+
+
+def _without_formula_plus(tokens: Sequence[Token]) -> Tokens:
+    """In 首重1kg+续重 the plus joins two prices, and does not open a band as in 21KG+."""
+    joins = ("money", "number", "label_step", "label_waybill", "label_handling", "label_base")
+    return tuple(
+        token._replace(concepts=frozenset({"word", "comma"}))
+        if token.is_a("plus") and following and following.is_a(*joins)
+        else token
+        for token, following in zip(tokens, [*tokens[1:], None], strict=False)
+    )
+
+
+def _take_weight(rule: Rule, tokens: Tokens) -> tuple[Match | None, Tokens]:
+    """The rule's first match, unless its weight belongs to a band that reaches outside it."""
+    bands = list(BAND.all(tokens))
+    for match in filter(None, (rule.at(tokens, start) for start in range(len(tokens)))):
+        crosses = any(
+            band.start < match.end < band.end or band.start < match.start < band.end for band in bands
+        )
+        if not crosses and not any(zero.value for zero in match["zero"]):
+            return match, (*tokens[: match.start], *tokens[match.end :])
+    return None, tokens
+
+
+def _take_step(tokens: Tokens) -> tuple[Match | None, Tokens]:
+    """In 1kg续重 the weight is the step. In 3kg续重 it is more likely where the steps start."""
+    match, rest = _take_weight(_STEP, tokens)
+    if match:
+        return match, rest
+    match, rest = _take_weight(_WEIGHT_THEN_STEP, tokens)
+    is_step = match and match["size"][0].measure <= _LARGEST_STEP_GRAMS and not _PER_WEIGHT.search(rest)
+    return (match, rest) if is_step else (None, tokens)
+
+
+def _take_bounds(tokens: Tokens) -> tuple[Bounds | None, Tokens]:
+    match, rest = BAND.take(tokens)
+    if match:
+        return bounds_of(match), rest
+    sizes = [token for token in tokens if token.is_a("weight")] or [
+        token for token in tokens if token.is_a("number")
+    ]
+    if len(sizes) == 1:
+        return Bounds(top=WrittenWeight.of(sizes[0]), is_bare=True), _without(tokens, sizes)
+    anything = [token for token in tokens if token.is_a("band_any")]
+    return (Bounds() if anything else None), _without(tokens, anything)
+
+
+def _take_price(tokens: Tokens) -> tuple[HeaderPrice | None, Tokens]:
+    """A price for each parcel, where the rest of the text is about the price by weight that it goes with."""
+    match, rest = _PRICE_IN_HEADER.take(tokens)
+    if not match or not (amount := match.first("amount")) or not amount.nth:
+        return None, tokens
+    if any(token.is_a("label_minimum", "label_added", "label_fee") for token in rest):
+        return None, tokens
+    return HeaderPrice(amount.value, amount.nth), rest
+
+
+def _without(tokens: Tokens, taken: Sequence[Token]) -> Tokens:
+    return tuple(token for token in tokens if token not in taken)
+
+
+def _size(match: Match | None) -> WrittenWeight | None:
+    token = match.first("size") if match else None
+    return WrittenWeight.of(token) if token else None
+
+
+def _is_unit(match: Match) -> bool:
+    return match["size"][0].kind == "word"
+
+
+def _cues_in(tokens: Sequence[Token]) -> set[str]:
+    concepts = {concept for token in tokens for concept in token.concepts}
+    cues = {concept.removeprefix(_CUE) for concept in concepts - _IN_PHRASES if concept.startswith(_CUE)}
+    return cues | {"price"} if "currency" in concepts else cues
+
+
+def _band_cues(tokens: Sequence[Token]) -> set[str]:
+    """What a header with no weight says of the weights under it: Weight Not Over."""
+    kinds = {"starts_band": _STARTS_A_BAND, "ends_band": _ENDS_A_BAND, "under": ("band_under_before",)}
+    kinds["over"] = ("band_over_before", "band_over_after")
+    return {cue for cue, concepts in kinds.items() if any(token.is_a(*concepts) for token in tokens)}
+
+
+def _fee_name(tokens: Tokens, *, is_stepped: bool) -> str:
+    """After 每增加1kg, 加 only leads to the further rate."""
+    named = [token for token in tokens if token.is_a("label_fee")]
+    if not named and not is_stepped:
+        named = [token for token in tokens if token.is_a("label_added")]
+    return named[0].text if named else ""
+
+
+def _is_understood(token: Token, *, may_be_band_word: bool) -> bool:
+    if token.is_a(*_SILENT) or (may_be_band_word and token.is_a(*_STARTS_A_BAND, *_ENDS_A_BAND)):
+        return True
+    concepts = token.concepts - _IN_PHRASES
+    if not may_be_band_word:
+        concepts -= {"label_from", "label_to"}
+    return any(concept.startswith(_CUE) for concept in concepts)
