@@ -58,6 +58,18 @@ CHARTS = {
         {"AT/4020": 1, "AT/5020": 2, "AT/3100": 3, "AT/6020": None},
     ),
     "ranges under zones": ("Zone 1|Zone 2//01-09|20-29//10-19|80-89", {"DE/01067": 1, "DE/80331": 2}),
+    "a zone named once": (
+        "Zone|Country//Zone 1|France//|Spain//|Italy//|Malta//Zone 2|Japan//|India",
+        {"MT": 1, "IN": 2},
+    ),
+    "two rows of headings": (
+        "|Express Zone|Economy Zone|Economy Zone//Country|Export|Export|Export//Peru|3|4|4//Japan|1|2|2",
+        {"PE": 4},
+    ),
+    "parts of countries": (
+        "Country|Zone//Spain|1//Spain - Canary Islands|4//Portugal|1//Portugal (Azores)|4//China (South)|2",
+        {"ES": 1, "PT": 1, "CN": None},
+    ),
     "marked zones": ("ZIP Code|Zone//005---098|1*//100---212|2+//214|3", {"US/00501": 1, "US/10001": 2}),
     "rest of the world": ("Zone|Countries//1|France, Spain//2|Rest of the world", {"FR": 1, "JP": 2}),
     "rest of the world, after an unknown name": (
@@ -185,6 +197,13 @@ def test_an_unclear_service_is_asked_and_gives_no_zone_until_answered():
     assert (zoning.entries, question.options) == ([], ["Express Zone", "Economy Zone"])
     answer = Answer(topic=question.topic, kind="other", value="Express Zone")
     assert zone_finder(zoning_of(SERVICES, ZONES, answers=[answer]).entries, ZONES)("FR") == "Zone 1"
+
+
+def test_services_under_one_heading_can_be_told_apart():
+    text = "Country|Zone|Zone//France|1|2//Japan|2|3"
+    (question,) = zoning_of(text, ZONES).questions
+    answer = Answer(topic=question.topic, kind="other", value=question.options[1])
+    assert zone_finder(zoning_of(text, ZONES, answers=[answer]).entries, ZONES)("FR") == "Zone 2"
 
 
 def test_what_is_not_understood_is_left_for_the_small_print():

@@ -7,12 +7,19 @@ from typing import NamedTuple
 
 from qd_reader.charts.folds import Fold, folds_in
 from qd_reader.charts.grid import Column, columns_of, text_at
-from qd_reader.charts.keys import heading_concepts, is_blank_zone, names_places, spans_in, zone_in
+from qd_reader.charts.keys import (
+    heading_concepts,
+    is_blank_zone,
+    names_its_zone,
+    names_places,
+    spans_in,
+    zone_in,
+)
 from qd_reader.charts.lists import find_lists
 from qd_reader.charts.roles import Sample, sample_of
 from qd_recipe.charts import Chart
 from qd_recipe.references import Area, Pointer, Spot
-from qd_sheets.cells import Sheet, column_letters
+from qd_sheets.cells import Cell, Sheet, column_letters
 from qd_text.lexicon import spellings_of
 
 Columns = Mapping[int, Column]
@@ -36,7 +43,9 @@ def find_charts(sheet: Sheet, worksheet: str = "") -> list[Chart]:
     columns = columns_of(sheet)
     charts: list[Chart] = []
     taken: list[Spot] = []
-    runs = [run for at, column in sorted(columns.items()) for run in _runs(at, column)]
+    runs = [
+        run for at, column in sorted(columns.items()) for run in _runs(at, column, columns.get(at + 1, {}))
+    ]
     runs.sort(key=lambda run: run.top - run.bottom)
     # A column that is headed as zones is a surer start than one that only looks like them.
     for run in sorted(runs, key=lambda run: not _is_zone_heading(text_at(columns[run.column], run.top - 1))):
@@ -59,7 +68,7 @@ def _is_zone_heading(text: str) -> bool:
     return _zone_word().search(text) is not None and "zone_word" in heading_concepts(text)
 
 
-def _runs(at: int, column: Column) -> Iterator[_Run]:
+def _runs(at: int, column: Column, right: Column) -> Iterator[_Run]:
     """The stretches of a column that look like zones, and those under a heading that says zone."""
     texts = {cell.text for cell in column.values()}
     worded = {text for text in texts if not (len(text) > 3 and text.isdecimal())}
@@ -74,7 +83,8 @@ def _runs(at: int, column: Column) -> Iterator[_Run]:
         is_headed = bool(heading_row) and row == max(bottom, heading_row) + 1
         # One odd cell, such as "suspended", does not end a run; but a new table has a blank row before it.
         is_odd = cell.text not in zones and cell.text not in blanks and not is_headed
-        if top and (is_heading or row > bottom + 1 + _WIDEST_GAP or (is_odd and row > bottom + 1)):
+        is_far = top and row > bottom + 1 + _WIDEST_GAP and not _heads_a_group(cell, right, bottom)
+        if top and (is_heading or is_far or (is_odd and row > bottom + 1)):
             yield _Run(at, top, bottom)
             top = heading_row = 0
         if is_heading:
@@ -83,6 +93,11 @@ def _runs(at: int, column: Column) -> Iterator[_Run]:
             top, bottom = top or row, row
     if top:
         yield _Run(at, top, bottom)
+
+
+def _heads_a_group(cell: Cell, right: Column, previous_row: int) -> bool:
+    """Whether a zone is named beside the first of its places, which follow those of the zone before."""
+    return names_its_zone(cell.text) and all(row in right for row in range(previous_row, cell.row))
 
 
 def _charts_around(
@@ -196,11 +211,14 @@ def _chart(columns: Columns, fold: Fold, heading_row: int, rows: list[int]) -> C
         bottom += 1
     while bottom > top and not any(bottom in columns[sample.column] for sample in fold.keys):
         bottom -= 1
+    # Services may be named in the row over their directions.
+    over = {text_at(columns[at], heading_row - 1) for at in fold.zone_columns} - {""}
+    header_top = heading_row - 1 if len(over) > 1 else heading_row
     first, *last = (
         (Pointer(column_letters(one.column)) for one in fold.postcodes) if fold.postcodes else (None,)
     )
     return Chart(
-        header=Area(str(Spot(heading_row, left, heading_row, right))) if heading_row else None,
+        header=Area(str(Spot(header_top, left, heading_row, right))) if heading_row else None,
         body=Area(str(Spot(top, left, bottom, right))),
         zones=_pointers(fold.zones),
         places=_pointers(fold.places),

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from operator import attrgetter
 
-from qd_reader.charts.entries import ChartLine
+from qd_reader.charts.lines import ChartLine
 from qd_tariff.charges import Postcodes, ZoneEntry
 from qd_tariff.postcodes import PAST_THE_END
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from qd_reader.charts.entries import ChartLine, Finding, read_list
 from qd_reader.charts.keys import names_its_zone, names_places, spans_in, zone_in
+from qd_reader.charts.lines import ChartLine, Finding, read_list
 from qd_recipe.sources import CellSource, Stated
 from qd_sheets.cells import Cell, Quote, Sheet
 from qd_text.numbers import parse_number

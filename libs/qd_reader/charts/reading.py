@@ -1,23 +1,14 @@
 """Reads a quote's zone charts for one product."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from qd_reader.charts import neighbours
 from qd_reader.charts.assembly import SERVICE_TOPIC, ChartReading, zoning_from
-from qd_reader.charts.entries import (
-    ChartLine,
-    Finding,
-    Layout,
-    Unread,
-    body_rows,
-    heading_of,
-    read_list,
-    read_rows,
-    with_zeros,
-)
 from qd_reader.charts.grid import Column, columns_of
 from qd_reader.charts.keys import heading_concepts, names_its_zone
+from qd_reader.charts.lines import ChartLine, Finding, Unread, read_list, with_zeros
+from qd_reader.charts.rows import Layout, body_rows, heading_of, read_rows
 from qd_reader.charts.services import PricedZones, labelled, likeliest
 from qd_reader.charts.zoning import Zoning
 from qd_recipe.charts import Chart
@@ -70,7 +61,7 @@ def _read_chart(chart: Chart, columns: Columns, priced: PricedZones, labels: Seq
     if chart.is_list:
         return _read_list(chart, columns, priced, labels)
     zones = [pointer.spot.left for pointer in chart.zones]
-    headings = {at: heading_of(chart, columns[at]) or column_letters(at) for at in zones}
+    headings = _told_apart({at: heading_of(chart, columns[at]) for at in zones})
     texts = {at: [columns[at][row].text for row in body_rows(chart, columns[at])] for at in zones}
     chosen = likeliest({at: priced.fit(set(texts[at])) for at in zones}, headings, labels)
     explained = _addresses(chart, columns)
@@ -90,6 +81,17 @@ def _read_chart(chart: Chart, columns: Columns, priced: PricedZones, labels: Seq
     found = read_rows(Layout(chart, columns, chosen[0], *ticked[:1]), priced)
     found += _unknown_headings(chart, columns, are_services=bool(ticked))
     return _part(chart.worksheet, found)._replace(explained=explained, home=_home(chart, columns))
+
+
+def _told_apart(headings: Mapping[int, str]) -> dict[int, str]:
+    """The headings, with its column's letters after each that is empty or repeated."""
+    counts = Counter(headings.values())
+    return {
+        at: text
+        if text and counts[text] == 1
+        else f"{text} [{column_letters(at)}:{column_letters(at)}]".lstrip()
+        for at, text in headings.items()
+    }
 
 
 def _unknown_headings(chart: Chart, columns: Columns, *, are_services: bool) -> list[Unread]:

@@ -18,6 +18,7 @@ from qd_text.tokens import text_of, tokens_in
 _BRACKETED = re.compile(r"[(\[【]([^()\[\]【】]*)(?:[)\]】]|$)")
 # Runs on through brackets, to the next separator outside them.
 _ITEM = re.compile(r"(?:\n?[(\[【][^()\[\]【】]*[)\]】]?|[^、,;/|\n])+")
+_QUALIFYING = re.compile(r"[(\[【]|^[^,、;]+ - [^,、;]+$")
 _FOOTNOTE_MARK = re.compile(r"(?:\s*(?:\*+\d?\)?|[†‡]|\^\d|[(\[]\d\d?[)\]]))+$")
 _WAREHOUSE_CODE = re.compile(r"[A-Z]{3}\d|[A-Z]{4}\d?(?<=\d)")
 _PLACE_AND_POSTCODES = re.compile(r"(\D{2,40}?)[\s:(-]*(\d[\d\s,、/~–-]*)\)?")
@@ -137,9 +138,9 @@ def _together(items: Iterable[DestinationText]) -> DestinationText:
 
 
 def _plain_list(folded: str) -> tuple[Place, ...]:
-    """The places of a text that has nothing else. A country with another in brackets is not such a list."""
+    """The places of a text that has nothing else. `Spain - Canary Islands` is no such list."""
     places, left = split_places(folded)
-    is_qualified = len(places) > 1 and places[0].kind == "country" and _BRACKETED.search(folded)
+    is_qualified = len(places) > 1 and places[0].kind == "country" and _QUALIFYING.search(folded)
     has_comma_name = "," in folded and len(places) > 1 and any(map(country_named, _joined_pairs(folded)))
     return () if left or is_qualified or has_comma_name else tuple(places)
 
