@@ -156,11 +156,19 @@ def _heading_row(columns: Columns, at: int, top: int) -> int:
     return 0
 
 
+def _header_top(columns: Columns, at: int, heading_row: int) -> int:
+    """The row above the headings where that names services, as over `Export` and `Import`; else their own."""
+    over = {text_at(columns.get(other, {}), heading_row - 1) for other in range(at - 2, at + 3)} - {""}
+    names_services = len(over) > 1 and heading_row - 1 in columns[at] and not any(map(_is_key, over))
+    return heading_row - 1 if names_services and not any(text[0].isdigit() for text in over) else heading_row
+
+
 def _samples(
     columns: Columns, at: int, heading_row: int, rows: list[int], taken: Sequence[Spot]
 ) -> list[Sample]:
     """The columns on both sides, from left to right, as far as an empty one or another chart."""
     step = max(len(rows) // _SAMPLED_ROWS, 1)
+    header = range(_header_top(columns, at, heading_row), heading_row + 1)
     sampled = sorted({*rows[:6], *rows[::step]})
 
     def towards(direction: int) -> Iterator[Sample]:
@@ -168,7 +176,7 @@ def _samples(
         for other in range(start, start + direction * _WIDEST_CHART, direction):
             if other not in columns or any(spot.holds(rows[0], other) for spot in taken):
                 return
-            heading = text_at(columns[other], heading_row)
+            heading = " ".join(dict.fromkeys(text_at(columns[other], row) for row in header)).strip()
             sample = sample_of(columns[other], other, heading, sampled)
             if sample.role == "empty" or _is_another_table(columns, sample, at, rows[-1]):
                 return
@@ -211,9 +219,7 @@ def _chart(columns: Columns, fold: Fold, heading_row: int, rows: list[int]) -> C
         bottom += 1
     while bottom > top and not any(bottom in columns[sample.column] for sample in fold.keys):
         bottom -= 1
-    # Services may be named in the row over their directions.
-    over = {text_at(columns[at], heading_row - 1) for at in fold.zone_columns} - {""}
-    header_top = heading_row - 1 if len(over) > 1 else heading_row
+    header_top = _header_top(columns, fold.zone_columns[0], heading_row)
     first, *last = (
         (Pointer(column_letters(one.column)) for one in fold.postcodes) if fold.postcodes else (None,)
     )

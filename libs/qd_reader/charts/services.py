@@ -1,6 +1,7 @@
 """Which of a chart's zones are the tariff's, and which of its columns is for the product."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import product
 
 from qd_reader.charts.keys import is_blank_zone, unmarked, zone_in
 from qd_tariff.addresses import destination_key
@@ -40,9 +41,13 @@ def _zone_key(text: str) -> str:
 
 def labelled(headings: Mapping[int, str], labels: Sequence[str]) -> list[int]:
     """The columns whose heading is in the product's first telling label; of those, the longest."""
-    for label in labels:
-        held = {at: len(_words(text)) for at, text in headings.items() if _holds(label, text)}
-        if held:
+    whole = {at: _words(text) for at, text in headings.items()}
+    shared = {
+        word for words in whole.values() for word in words if all(word in other for other in whole.values())
+    }
+    telling = {at: [word for word in words if word not in shared] for at, words in whole.items()}
+    for label, spellings in product(labels, (whole, telling)):
+        if held := {at: len(words) for at, words in spellings.items() if _holds(_words(label), words)}:
             return [at for at, length in held.items() if length == max(held.values())]
     return []
 
@@ -59,5 +64,5 @@ def _words(text: str) -> list[str]:
     return [atom for atom in ATOM.findall(fold(text)) if atom.isalnum() and atom not in ("zone", "zones")]
 
 
-def _holds(label: str, heading: str) -> bool:
-    return bool(_words(heading)) and f" {' '.join(_words(heading))} " in f" {' '.join(_words(label))} "
+def _holds(words: Sequence[str], part: Sequence[str]) -> bool:
+    return bool(part) and f" {' '.join(part)} " in f" {' '.join(words)} "
