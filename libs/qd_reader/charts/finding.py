@@ -142,7 +142,8 @@ def _keyed_rows(columns: Columns, run: _Run) -> list[int]:
     is_keyed = any(
         _is_key(text) and not (text.isascii() and text.isalpha() and len(text) <= 2) for text in texts_beside
     )
-    is_headed = _is_zone_heading(text_at(column, rows[0] - 1))
+    is_second_heading = zone_in(first) is None and zone_in(column[rows[1]].text) is not None
+    is_headed = _is_zone_heading(text_at(column, rows[0] - 1)) and not is_second_heading
     return rows[1:] if is_unlike and not (is_keyed or is_headed) else rows
 
 

@@ -61,9 +61,11 @@ def _read_chart(chart: Chart, columns: Columns, priced: PricedZones, labels: Seq
     if chart.is_list:
         return _read_list(chart, columns, priced, labels)
     zones = [pointer.spot.left for pointer in chart.zones]
-    headings = _told_apart({at: heading_of(chart, columns[at]) for at in zones})
+    headings = {at: heading_of(chart, columns[at]) for at in zones}
+    options = _told_apart(headings)
     texts = {at: [columns[at][row].text for row in body_rows(chart, columns[at])] for at in zones}
-    chosen = likeliest({at: priced.fit(set(texts[at])) for at in zones}, headings, labels)
+    answered = [at for at in zones if options[at] == labels[0]]
+    chosen = answered or likeliest({at: priced.fit(set(texts[at])) for at in zones}, headings, labels)
     explained = _addresses(chart, columns)
     if not chosen:
         # It is another product's chart if it says that it is one. Otherwise its numbers may be fees.
@@ -73,7 +75,7 @@ def _read_chart(chart: Chart, columns: Columns, priced: PricedZones, labels: Seq
     if any(texts[at] != texts[chosen[0]] for at in chosen):
         row = (chart.header or chart.body).spot.top
         return ChartReading(
-            chart.worksheet, explained=explained, rivals={address_of(row, at): headings[at] for at in chosen}
+            chart.worksheet, explained=explained, rivals={address_of(row, at): options[at] for at in chosen}
         )
     ticked = labelled(
         {one.spot.left: heading_of(chart, columns[one.spot.left]) for one in chart.offered}, labels
