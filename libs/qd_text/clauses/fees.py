@@ -1,0 +1,180 @@
+"""Clauses that add to a price or take from it: amounts, percentages, discounts and minimums."""
+
+from dataclasses import replace
+from decimal import Decimal
+from typing import NamedTuple
+
+from qd_text.clauses.meanings import BareAmount, Fee, FeeKind, Meaning
+from qd_text.clauses.scopes import Scope, grams_of, has_any, has_only, take_weights, without
+from qd_text.grammar import Rule
+from qd_text.tokens import Token, Tokens, text_of
+
+FUEL, TAX, DISCOUNT, MINIMUM = "fuel", "tax", "discount", "minimum"
+# The name of a fee that has none, in Chinese and in English.
+_UNNAMED = {False: "加收", True: "surcharge"}
+_UNNAMED_REDUCTION = {False: "减收", True: "reduction"}
+
+PER_PARCEL = Rule("toward? (every | slash) counter | each_parcel")
+_PER_WEIGHT = Rule("(every | slash) unit:(weight_unit | weight)")
+_ALL_PARCELS = Rule("toward? all_of (parcels | freight)")
+_NAME = Rule("(fuel | tax | fee_name | by_size | by_weight) (fuel | tax | fee_name | fee_word)* | fee_word")
+_PART = Rule("first_word weight? joining? further_word | first_word weight? | further_word")
+_FILLERS = ("charging", "freight", "this_sheet", "parcels", "on_the_basis", "when_word", "equals")
+_VERBS = ("adding", "plus", "reducing", "once_more")
+
+
+class _Parts(NamedTuple):
+    """The phrases of a clause about one figure."""
+
+    scope: Scope
+    figure: Token
+    name: Tokens
+    part: Tokens
+    per_weight: Decimal | None
+    is_per_parcel: bool
+    is_for_all: bool
+    rest: Tokens
+
+    @property
+    def adds(self) -> bool:
+        return has_any(self.rest, "adding", "plus")
+
+    @property
+    def reduces(self) -> bool:
+        return has_any(self.rest, "reducing")
+
+
+def read_fee(scope: Scope, tokens: Tokens) -> Meaning | None:
+    figures = [token for token in tokens if token.is_a("money", "number", "percentage", "factor")]
+    if not figures:
+        return _without_a_figure(scope, tokens)
+    parts = _parts_of(scope, tokens)
+    if not parts or (parts.adds and parts.reduces) or parts.figure.value < 0:
+        return None
+    if parts.figure.kind == "factor":
+        return _factor(parts)
+    if parts.figure.kind == "percentage":
+        return _percentage(parts)
+    return _minimum(parts) if has_any(parts.rest, "least") else _amount(parts)
+
+
+def unnamed_fee(tokens: Tokens) -> str:
+    return _UNNAMED[text_of(tokens).isascii()]
+
+
+def _parts_of(scope: Scope, tokens: Tokens) -> _Parts | None:
+    part, rest = _PART.take(tokens)
+    per_weight, rest = _PER_WEIGHT.take(rest)
+    scope, rest = take_weights(scope, rest)
+    figures = [token for token in rest if token.is_a("money", "number", "percentage", "factor")]
+    per_parcel, rest = PER_PARCEL.take(rest)
+    if len(figures) != 1 or (per_weight and per_parcel):
+        return None
+    all_parcels, rest = _ALL_PARCELS.take(rest)
+    name, rest = _NAME.take(rest)
+    leads = per_parcel is not None and per_parcel.tokens[0].start < figures[0].start
+    return _Parts(
+        scope,
+        figures[0],
+        name.tokens if name else (),
+        part.tokens if part else (),
+        grams_of(per_weight["unit"][0]) if per_weight else None,
+        bool(per_parcel),
+        bool(all_parcels) or scope.is_everywhere or leads,
+        tuple(token for token in without(rest, PER_PARCEL) if token is not figures[0]),
+    )
+
+
+def _fee(parts: _Parts, kind: FeeKind, unnamed: str) -> Fee | None:
+    """The fee, unless its name or its scope says that it is for fewer parcels than the other does."""
+    scope = parts.scope
+    if has_any(parts.name, "by_size") and not scope.sizes:
+        return None
+    if has_any(parts.name, "by_weight") and not (scope.weights and scope.weights.above):
+        return None
+    if scope.flag and parts.is_for_all and has_any(parts.rest, "charging"):
+        return None
+    is_named = parts.name and not parts.name[0].is_a("fee_word")
+    name = next((name for name in (FUEL, TAX) if has_any(parts.name, name)), None)
+    return Fee(
+        scope=scope,
+        kind=kind,
+        name=name or scope.flag or (text_of(parts.name) if is_named else unnamed),
+        figure=parts.figure,
+        is_reduction=parts.reduces,
+        is_further=has_any(parts.rest, "once_more", "on_the_basis"),
+        is_for_all=parts.is_for_all,
+    )
+
+
+def _on_its_part(fee: Fee | None, parts: _Parts) -> Fee | None:
+    """The fee as a change of the first price or of the further rate, where it names just one of them."""
+    is_first, is_further = has_any(parts.part, "first_word"), has_any(parts.part, "further_word")
+    if not fee or not parts.part:
+        return fee
+    if is_first and is_further:
+        return fee if fee.kind != "amount" else None
+    if fee.kind == "percentage" or fee.scope.is_by_parcel or parts.name:
+        return None
+    if is_further:
+        return None if parts.is_per_parcel else replace(fee, on="further_rate")
+    weight = next((token.measure for token in parts.part if token.kind == "weight"), None)
+    return None if parts.per_weight else replace(fee, on="first_price", first_weight=weight)
+
+
+def _amount(parts: _Parts) -> Meaning | None:
+    scope, rest = parts.scope, parts.rest
+    if not has_only(rest, *_FILLERS, *_VERBS) or not parts.figure.value:
+        return None
+    # 超过3kg每公斤加2元 may be on the excess or on the whole weight.
+    if parts.per_weight and scope.weights and scope.weights.above:
+        return None
+    has_verb = parts.adds or parts.reduces
+    is_named = bool(parts.name) and (scope != Scope() or parts.is_for_all)
+    if not (has_verb or is_named or (scope.flag and not parts.part)):
+        is_bare = not (parts.name or parts.part) and has_only(rest, "parcels")
+        return BareAmount(scope=scope, figure=parts.figure, per_weight=parts.per_weight) if is_bare else None
+    is_english = all(token.text.isascii() or token.kind == "money" for token in (*rest, *parts.name))
+    is_english &= not any(place.kind != "country" for place in scope.places)
+    fee = _fee(parts, "amount", (_UNNAMED_REDUCTION if parts.reduces else _UNNAMED)[is_english])
+    return _on_its_part(fee and replace(fee, per_weight=parts.per_weight), parts)
+
+
+def _minimum(parts: _Parts) -> Fee | None:
+    is_plain = not (parts.name or parts.part or parts.per_weight or parts.scope.flag)
+    says_of_what = parts.is_per_parcel or has_any(parts.rest, "freight", "charging") or parts.scope.places
+    if not (is_plain and says_of_what and has_only(parts.rest, *_FILLERS, "least")):
+        return None
+    return Fee(scope=parts.scope, kind="minimum", name=MINIMUM, figure=parts.figure, on="freight")
+
+
+def _percentage(parts: _Parts) -> Fee | None:
+    is_due = parts.adds or parts.reduces or has_any(parts.name, "fuel", "fee_name")
+    if not (is_due and has_only(parts.rest, *_FILLERS, *_VERBS, "discounting")) or parts.per_weight:
+        return None
+    if (parts.reduces and (parts.name or parts.figure.value >= 1)) or not parts.figure.value:
+        return None
+    fee = _fee(parts, "percentage", DISCOUNT if parts.reduces else unnamed_fee(parts.rest))
+    is_of_all = has_any(parts.name, "fuel", "tax")
+    return _on_its_part(fee and replace(fee, on="total" if is_of_all else "freight"), parts)
+
+
+def _factor(parts: _Parts) -> Fee | None:
+    """8折 or 翻倍. 加收2倍 is not read, as it may double the price or treble it."""
+    if parts.name or parts.per_weight or not has_only(parts.rest, *_FILLERS, "discounting", "times"):
+        return None
+    is_discount = parts.figure.value < 1
+    if not parts.figure.value or (parts.reduces and not is_discount):
+        return None
+    fee = _fee(parts, "factor", DISCOUNT if is_discount else _UNNAMED[False])
+    return _on_its_part(fee and replace(fee, on="freight", is_reduction=False), parts)
+
+
+def _without_a_figure(scope: Scope, tokens: Tokens) -> Fee | None:
+    """Fuel that is said to be due, or that is said not to be in the prices."""
+    rest = without(without(tokens, _ALL_PARCELS), PER_PARCEL)
+    is_due = has_any(rest, "adding", "plus", "charging", "floating")
+    allowed = (*_FILLERS, "adding", "plus", "floating", "fuel", "fee_name")
+    if not (is_due and has_any(rest, "fuel") and has_only(rest, *allowed)):
+        return None
+    return Fee(scope=scope, kind="percentage", name=FUEL, figure=None, is_for_all=True)

@@ -1,0 +1,78 @@
+"""Clauses that spell out a formula, give prices in prose, or work an example."""
+
+from qd_text.clauses.fees import unnamed_fee
+from qd_text.clauses.meanings import FirstPrice, Meaning, StatedPrice, WeightTerm, WorkedExample
+from qd_text.clauses.scopes import Scope, has_any, has_only, take_weights, without
+from qd_text.grammar import Rule
+from qd_text.phrases.prices import read_prices
+from qd_text.tokens import Tokens, text_of
+
+_TIMES = Rule("times | multiplied")
+_PLUS = Rule("comma? (plus | adding)")
+_ROUNDED = Rule("open rounding_up close | rounding_up everyday? | open weight_unit close")
+_WEIGHT = Rule(f"(weight_word | actual_weight | total_weight)+ {_ROUNDED}?")
+_EXCESS = Rule(f"(open {_WEIGHT} dash (first_word weight_word? | over:(weight | number)) close | excess_weight)")
+_RATE = Rule("(further_word | unit_rate) (unit_rate | freight)?")
+_BASE = Rule(
+    "(first_word | base_fee) freight? | first_word price:money open size:weight close"
+    " | first_word open? size:weight close? price:money"
+)
+_BY_WEIGHT = Rule(
+    f"(whole:{_WEIGHT} | excess:{_EXCESS}) {_TIMES} {_RATE} | {_RATE} {_TIMES} (whole:{_WEIGHT} | excess:{_EXCESS})"
+)
+_FORMULA = Rule(f"base:{_BASE} {_PLUS} {_BY_WEIGHT} | {_BY_WEIGHT} ({_PLUS} base:{_BASE})?")
+_AROUND_A_FORMULA = ("freight", "equals", "formula_word", "charging", "parcels", "total_word")
+_FEE = Rule("fee_name+ | adding")
+_SUM = Rule("(number | money | plus | times | multiplied | open | close | dash)+ equals")
+_EXAMPLE = Rule("for_example (!weight)* weight:weight (!weight)* total:money")
+
+
+def read_formula(scope: Scope, tokens: Tokens) -> Meaning | None:
+    """运费=首重+续重×(重量-首重), or 3kg以上:面单费+重量×单价."""
+    formula, rest = _FORMULA.take(tokens)
+    scope, rest = take_weights(scope, rest)
+    if not formula or scope.days or scope.sizes or scope.flag or not has_only(rest, *_AROUND_A_FORMULA):
+        return None
+    if price := formula.first("price"):
+        is_on_the_excess = formula["excess"] and not formula["over"]
+        return FirstPrice(scope=scope, price=price, weight=formula["size"][0]) if is_on_the_excess else None
+    if formula["whole"]:
+        return WeightTerm(kind="whole_weight", scope=scope, has_base=bool(formula["base"]))
+    over = formula.first("over")
+    if not formula["base"] or (over and over.kind != "weight"):
+        return None
+    return WeightTerm(kind="excess", scope=scope, grams=over.measure if over else None)
+
+
+def read_stated_price(scope: Scope, tokens: Tokens) -> Meaning | None:
+    """新疆 首重1kg 15元,续重12元/kg; or 上海单带费:3公斤以内0.3元/票,超出部分0.1元/kg."""
+    amounts = [token for token in tokens if token.is_a("money", "number")]
+    if not amounts or scope.sizes or scope.flag or has_any(tokens, "negated", "place", "changed_to", "reducing"):
+        return None
+    fee, rest = _FEE.take(tokens)
+    # In 首重8元,每续1kg加3元 the word for adding is part of the formula.
+    if not fee or fee.tokens[0].start > amounts[0].start:
+        fee, rest = None, tokens
+    bands = tuple(read_prices(rest))
+    if not bands or has_any(tokens, "base_fee") and fee:
+        return None
+    if fee and "step_price" in bands[0] and "first_price" not in bands[0] and not has_any(tokens, "portion", "excess_weight"):
+        return None
+    is_bare = len(bands) == 1 and not any(labelled.label.bounds for labelled in bands[0].values())
+    if is_bare and len(bands[0]) == 1:
+        return None
+    if not fee:
+        return None if scope.days else StatedPrice(scope=scope, bands=bands)
+    name = text_of(fee.tokens) if has_any(fee.tokens, "fee_name") else unnamed_fee(fee.tokens)
+    return StatedPrice(scope=scope, bands=bands, fee=name)
+
+
+def read_example(scope: Scope, tokens: Tokens) -> Meaning | None:
+    """例:广东4.5kg的包裹,运费为4+2*1=6元."""
+    match = _EXAMPLE.whole(tokens)
+    if not match or scope.days or scope.is_by_parcel or scope.excepted:
+        return None
+    others = without(tuple(token for token in tokens[1:-1] if token.kind != "weight"), _SUM)
+    if not has_only(others, *_AROUND_A_FORMULA, "toward", "weight_word", "each_parcel"):
+        return None
+    return WorkedExample(scope=scope, weight=match["weight"][0].measure, total=match["total"][0].value)

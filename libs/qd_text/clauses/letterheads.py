@@ -1,0 +1,56 @@
+"""Titles, companies, contacts and origins. Their names are the only unknown words that may be passed over."""
+
+from qd_text.clauses.meanings import Meaning, Plain, SheetDate
+from qd_text.clauses.periods import DAYS, Day, Days, days_of
+from qd_text.clauses.scopes import has_any, has_only, places_of
+from qd_text.grammar import Rule
+from qd_text.tokens import Tokens
+
+_LONGEST_NAME = 40
+# A name has no figure, and no word from which a statement about prices is built.
+_IN_A_NAME = Rule(
+    "!(money | weight | length | percentage | factor | date | negated | not | comma | colon | open | close"
+    " | adding | reducing | changed_to | discounting | refusal | documents_only | voided | least | excepting"
+    " | excepted | leaves_out | same_as | alike | following | first_word | further_word | by_volume | half_volume"
+    " | rounding_up | fuel | fee_name | about_handling | weight_limit | currency_label | season)"
+)
+_TITLE = Rule(f"{_IN_A_NAME}* title_word (title_word | year | dash)*")
+_ENGLISH_TITLE = Rule(f"{_IN_A_NAME}* title_word ((since | toward | particle) {_IN_A_NAME}+)?")
+_COMPANY = Rule(f"{_IN_A_NAME}+ company_word")
+_CONTACT = Rule(
+    f"contact_label+ (open {_IN_A_NAME}+ close)? colon {_IN_A_NAME}* | contact_label* (identifier | link)+"
+    "| contact_label+ dash*"
+)
+_ORIGIN = Rule(f"origin_label+ colon? (place {_IN_A_NAME}*)? | place+ sent_from")
+
+
+def read_letterhead(tokens: Tokens, *, is_at_the_top: bool) -> list[Meaning] | None:
+    """Above the tables, a title or a bare name is expected. Elsewhere a name needs its label."""
+    if sum(len(token.text) for token in tokens if token.kind == "unknown") > _LONGEST_NAME:
+        return None
+    if _CONTACT.whole(tokens):
+        return [Plain(about="contact")]
+    if _ORIGIN.whole(tokens):
+        return [Plain(about="origin")]
+    if _COMPANY.whole(tokens) and (is_at_the_top or tokens[-1].is_a("incorporated")):
+        return [Plain(about="letterhead")]
+    return _title(tokens) if is_at_the_top else None
+
+
+def _title(tokens: Tokens) -> list[Meaning] | None:
+    match, rest = DAYS.take(tokens)
+    rule = _ENGLISH_TITLE if all(token.text.isascii() for token in rest) else _TITLE
+    is_a_title = rule.whole(rest) and not has_any(rest[:1], "this_sheet")
+    if not (is_a_title or (match and has_only(rest, "at_once", "date_word"))) or _has_a_loose_number(rest):
+        return None
+    is_an_origin = has_any(rest, "since", "sent_from", "company_word")
+    title = Plain(about="title", names=() if is_an_origin else places_of(rest))
+    if not match:
+        return [title]
+    only = match.first("only")
+    days = Days(Day(only)) if only and not only.is_a("quarter") else days_of(match)
+    return [title, SheetDate(role="title" if is_a_title or not only or not only.dates[0].day else "issued", days=days)]
+
+
+def _has_a_loose_number(tokens: Tokens) -> bool:
+    return any(token.kind == "number" and token.value % 1 for token in tokens)

@@ -1,0 +1,140 @@
+"""How the parts of one sentence bear on each other. Where that is not plain, the sentence is not read."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from qd_text.clauses.meanings import (
+    BareAmount,
+    Fee,
+    FirstPrice,
+    Included,
+    Meaning,
+    NoService,
+    Plain,
+    SamePrice,
+    ScopeOnly,
+    SheetDate,
+    StatedPrice,
+    Volumetric,
+    WeightTerm,
+)
+from qd_text.clauses.periods import Days
+from qd_text.clauses.scopes import Scope, has_any
+from qd_text.tokens import Tokens
+
+# What changes some parcel's price, and so must not be read apart from what limits it.
+PRICING = (Fee, StatedPrice, FirstPrice, SamePrice, NoService, WeightTerm, Volumetric)
+# Subjects that name some kind of parcel. Whatever follows may be for that kind alone.
+KINDS_OF_PARCEL = ("handling", "extras", "goods", "compensation", "left_out", "labels", "payment", "terms")
+
+
+class Part(NamedTuple):
+    tokens: Tokens
+    meanings: list[Meaning]
+
+
+def read_together(parts: Sequence[Part]) -> list[Meaning] | None:
+    """The meanings, each with the scope that its neighbours give it. None where that is unclear."""
+    read: list[Meaning] = []
+    for at, part in enumerate(parts):
+        for meaning in part.meanings:
+            settled = _after(meaning, read, parts[:at])
+            if settled is None:
+                return None
+            read.append(settled)
+    return _with_closing_days(read, parts)
+
+
+def _after(meaning: Meaning, earlier: Sequence[Meaning], parts: Sequence[Part]) -> Meaning | None:
+    """A meaning as it follows those before it."""
+    before = next((one for one in reversed(earlier) if isinstance(one, (*PRICING, ScopeOnly))), None)
+    if isinstance(meaning, BareAmount):
+        if not earlier:
+            return meaning
+        if not (isinstance(before, Fee) and before.kind == "amount" and _may_follow(meaning, before)):
+            return None
+        per_weight = meaning.per_weight
+        meaning = replace(before, scope=meaning.scope, figure=meaning.figure, per_weight=per_weight)
+    if not isinstance(meaning, PRICING):
+        return meaning
+    if any(isinstance(one, Plain) and one.about in KINDS_OF_PARCEL for one in earlier) and _has_a_figure(meaning):
+        return None
+    if any(isinstance(one, BareAmount) for one in earlier):
+        return None
+    if before is None:
+        names_places = any(has_any(part.tokens, "place") and not _is_a_letterhead(part) for part in parts)
+        return None if names_places and not meaning.scope.has_places else meaning
+    scope = _inherited(meaning, before)
+    return replace(meaning, scope=scope) if scope is not None else None
+
+
+def _may_follow(amount: BareAmount, fee: Fee) -> bool:
+    """北京加1元,上海0.5元. After an amount by weight, the next must say that it is by weight too."""
+    is_another_case = amount.scope.has_places or amount.scope.weights or amount.scope.days
+    return bool(is_another_case) and not (fee.per_weight and not amount.per_weight)
+
+
+def _has_a_figure(meaning: Meaning) -> bool:
+    return not (isinstance(meaning, Fee) and meaning.figure is None)
+
+
+def _is_a_letterhead(part: Part) -> bool:
+    return any(isinstance(one, Plain) and one.about in ("origin", "title", "letterhead") for one in part.meanings)
+
+
+def _inherited(meaning: Meaning, before: Meaning) -> Scope | None:
+    """Days carry on, and so do places and weights between statements of one kind."""
+    scope, earlier = meaning.scope, before.scope
+    if isinstance(meaning, Fee) and meaning.kind == "minimum" and isinstance(before, Fee):
+        # It may be that fee's own minimum.
+        return None
+    is_alike = isinstance(before, ScopeOnly) or _kind(meaning) == _kind(before)
+    if earlier.has_places and not scope.has_places:
+        if not is_alike:
+            return None
+        scope = scope._replace(places=earlier.places, excepted=earlier.excepted, is_everywhere=earlier.is_everywhere)
+    if earlier.is_by_parcel and not scope.is_by_parcel and not isinstance(before, NoService):
+        if not (is_alike and isinstance(meaning, WeightTerm | Volumetric)):
+            return None
+        if not (isinstance(before, Volumetric) and before.is_exempt):
+            scope = scope._replace(weights=earlier.weights, sizes=earlier.sizes, any_size=earlier.any_size)
+    if earlier.days and not scope.days:
+        if not isinstance(meaning, Fee | StatedPrice):
+            return None
+        scope = scope._replace(days=earlier.days)
+    return scope
+
+
+def _kind(meaning: Meaning) -> str:
+    if isinstance(meaning, Fee):
+        return meaning.kind
+    return WeightTerm.__name__ if isinstance(meaning, FirstPrice) else type(meaning).__name__
+
+
+def _with_closing_days(meanings: list[Meaning], parts: Sequence[Part]) -> list[Meaning] | None:
+    """Days after the last figure are for every fee before them. Any other loose scope is unclear."""
+    pricing = [one for one in meanings if isinstance(one, PRICING)]
+    loose = [one for one in meanings if isinstance(one, ScopeOnly) or _is_a_loose_date(one)]
+    if not pricing:
+        return meanings
+    if loose or (any(isinstance(one, Included) for one in meanings) and any(isinstance(one, Fee) for one in pricing)):
+        return None
+    days = _closing_days(parts[-1])
+    if not days or any(one.scope.days for one in pricing[:-1]):
+        return meanings
+    if not all(isinstance(one, Fee) for one in pricing[:-1]):
+        return None
+    return [replace(one, scope=one.scope._replace(days=days)) if one in pricing else one for one in meanings]
+
+
+def _is_a_loose_date(meaning: Meaning) -> bool:
+    return isinstance(meaning, SheetDate) and meaning.role == "in_force_alone"
+
+
+def _closing_days(part: Part) -> tuple[Days, ...]:
+    last = part.meanings[-1]
+    if not (isinstance(last, Fee) and last.figure and last.scope.days):
+        return ()
+    first_date = next(token for token in part.tokens if token.kind == "date")
+    return last.scope.days if first_date.start > last.figure.start else ()

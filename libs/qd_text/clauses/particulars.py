@@ -1,0 +1,86 @@
+"""Clauses about the sheet itself: its dates, its currency and the unit of its numbers."""
+
+from decimal import Decimal
+
+from qd_text.clauses.meanings import Meaning, Plain, SheetDate, SheetMoney, WeightTerm
+from qd_text.clauses.periods import DAYS, Day, Days, days_of
+from qd_text.clauses.scopes import has_any, has_only
+from qd_text.grammar import Rule
+from qd_text.tokens import Tokens
+
+_SHEET = ("this_sheet", "freight", "formally")
+_IN_FORCE = ("takes_effect", "start_label", "end_label", "term_label", "expires")
+_SCALES = {
+    "hundredths": Decimal("0.01"),
+    "tenths": Decimal("0.1"),
+    "hundreds": Decimal(100),
+    "thousands": Decimal(1000),
+}
+_WEIGHT_UNIT = Rule(
+    "(this_sheet | particle)* (weight_word (unit_label | particle | toward | colon)+ | unit_label colon?)"
+    " unit:weight_unit"
+)
+
+
+def read_date(tokens: Tokens) -> Meaning | None:
+    match, rest = DAYS.take(tokens)
+    if has_any(rest, "supersedes") or (has_any(rest, "voided") and has_any(rest, "earlier")):
+        words = (*_SHEET, *_IN_FORCE, "earlier", "voided", "supersedes", "at_once", "issued", "all_of", "joining")
+        if not has_only(rest, *words):
+            return None
+        return _older(days_of(match) if match else None, rest)
+    if not match:
+        return None
+    days, is_one_day = days_of(match), bool(match["only"])
+    if has_any(rest, "issue_label", "issued") and has_only(rest, *_SHEET, "issue_label", "issued", "date_word"):
+        return SheetDate(role="issued", days=days) if is_one_day else None
+    if not (has_any(rest, *_IN_FORCE) and has_only(rest, *_SHEET, *_IN_FORCE, "date_word", "when_word")):
+        return None
+    if is_one_day:
+        days = _one_day(Day(match["only"][0]), rest)
+    has_subject = has_any(rest, "this_sheet", "freight", *_IN_FORCE[1:], "date_word")
+    return SheetDate(role="in_force" if has_subject else "in_force_alone", days=days) if any(days) else None
+
+
+def read_money(tokens: Tokens) -> Meaning | None:
+    """`单位:元`, `(USD)`, `All prices are in euros`."""
+    currencies = [token for token in tokens if token.kind == "word" and token.currencies]
+    scales = [scale for token in tokens for concept, scale in _SCALES.items() if token.is_a(concept)]
+    words = ("currency", "currency_label", "unit_label", "toward", "all_of", "charging", *_SHEET, *_SCALES)
+    if not (currencies or scales) or len(scales) > 1 or not has_only(tokens, *words):
+        return None
+    # 人民币元 and 澳元AUD name one currency twice, and the 元 of 港币(元) is any currency's.
+    named = [token for token in currencies if not is_any_unit(token.text)] or currencies
+    codes = tuple(code for code in named[0].currencies if all(code in one.currencies for one in named)) if named else ()
+    if named and not codes:
+        return None
+    return SheetMoney(currencies=codes, scale=next(iter(scales), None))
+
+
+def read_weight_unit(tokens: Tokens) -> Meaning | None:
+    match = _WEIGHT_UNIT.whole(tokens)
+    return WeightTerm(kind="unit", grams=match["unit"][0].unit) if match else None
+
+
+def is_any_unit(text: str) -> bool:
+    """Whether the money is in 元, which a sheet in Hong Kong dollars also writes."""
+    return text.endswith(("元", "块")) and not text[-2:-1].isalpha()
+
+
+def _older(days: Days | None, rest: Tokens) -> Meaning | None:
+    if not days:
+        return Plain(about="older_sheet")
+    # In 原报价自6月1日起作废 the day is this sheet's, not the older one's.
+    is_the_older_ones = has_any(rest, "supersedes") or (days.first and days.first == days.last)
+    return SheetDate(role="older", days=days) if is_the_older_ones else None
+
+
+def _one_day(day: Day, rest: Tokens) -> Days:
+    """A date with no `from` or `until`, as the words beside it mean it."""
+    if has_any(rest, "end_label", "expires"):
+        return Days(last=day)
+    is_a_span = not day.token.dates[0].day
+    if has_any(rest, "term_label"):
+        # 有效期:2026年6月30日 may be the first day or the last.
+        return Days(day, day) if is_a_span else Days()
+    return Days(day, day if day.token.is_a("quarter") else None)

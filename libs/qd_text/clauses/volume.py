@@ -1,0 +1,92 @@
+"""Clauses about volumetric weight: its divisor, and when and how far it counts."""
+
+from decimal import Decimal
+
+from qd_text.clauses.meanings import Meaning, Volumetric
+from qd_text.clauses.scopes import Scope, has_any, has_only, take_weights, without
+from qd_text.clauses.sizes import CUBIC_CENTIMETRES
+from qd_text.grammar import Rule
+from qd_text.tokens import Token, Tokens
+from qd_text.units import KILOGRAM, POUND
+
+_UNIT = Rule("open? (length_unit | weight_unit | cubic_centimetre | cubic_inch) close?")
+_TIMES = Rule("times | multiplied")
+_BOX = Rule(
+    f"length_word {_UNIT}? {_TIMES} width_word {_UNIT}? {_TIMES} height_word {_UNIT}? | three_sides {_UNIT}?"
+)
+_DIVISOR = Rule(
+    f"({_BOX} close? | volume_weight) {_UNIT}? (divided | divided_by) by:number"
+    "| divisor_word (colon | particle | equals)* (divided | divided_by)? (number colon)? by:number"
+    "| by:number particle? (divisor_word | by_volume) | by_volume (colon | divided) by:number"
+)
+_DENSITY = Rule(
+    "one:number? cubic_metre (equals | particle) kilos:weight | kilos:weight (slash | every) cubic_metre"
+)
+_RATIO = Rule("band_over_before (actual_weight particle?)? times:factor | band_over_before times:number colon one:number")
+_UP_TO_A_RATIO = Rule(
+    "(band_under_before | band_at_most_before) ((actual_weight particle?)? times:factor | times:number colon one:number)"
+)
+_HEAVIER = Rule("volume_weight particle? (band_over_before | greater) actual_weight")
+_VOLUME = ("volume_weight", "by_volume", "bulky", "half_volume", "divisor_word")
+_FILLERS = (
+    *_VOLUME,
+    *("actual_weight", "weight_word", "greater_one", "comparing", "ratio_word", "formula_word", "charging"),
+    *("parcels", "joining", "either", "equals", "when_word", "freight", "all_of", "weight_unit"),
+)
+# The usual divisors, in cubic inches a pound and in cubic centimetres a kilogram.
+_IMPERIAL, _METRIC = (100, 250), (2500, 30_000)
+
+
+def read_volume(scope: Scope, tokens: Tokens) -> Meaning | None:
+    if scope.days or scope.flag:
+        return None
+    figure, divisor, rest = _take_divisor(tokens)
+    scope, rest = take_weights(scope, rest)
+    ratio, rest = _RATIO.take(rest)
+    up_to_ratio, rest = _UP_TO_A_RATIO.take(rest)
+    rest = without(without(rest, _HEAVIER), _UNIT)
+    if not has_only(rest, *_FILLERS, "not_by_volume"):
+        return None
+    counts = bool(figure or _HEAVIER.search(tokens)) or has_any(rest, "by_volume", "half_volume", "greater_one")
+    if threshold := ratio or up_to_ratio:
+        is_borne_out = has_any(rest[-3:], "volume_weight", "by_volume") if ratio else _is_actual(rest[-3:])
+        if not is_borne_out or (ratio and up_to_ratio) or any(one.value != 1 for one in threshold["one"]):
+            return None
+        return Volumetric(scope=scope, figure=figure, divisor=divisor, above_ratio=threshold["times"][0].value)
+    if has_any(rest, "not_by_volume") or (_is_actual(rest) and scope.is_by_parcel):
+        return None if counts else Volumetric(scope=scope, is_exempt=True)
+    if not (counts or (has_any(rest, "volume_weight") and has_any(rest, "charging"))):
+        return None
+    if not figure and not has_any(tokens, *_VOLUME):
+        return None
+    share = Decimal("0.5") if has_any(rest, "half_volume") else None
+    return Volumetric(scope=scope, figure=figure, divisor=divisor, share=share)
+
+
+def _is_actual(tokens: Tokens) -> bool:
+    """Whether they say to charge by the actual weight."""
+    is_charged = has_any(tokens, "actual_weight") and has_any(tokens, "charging")
+    return is_charged and not has_any(tokens, *_VOLUME, "greater_one")
+
+
+def _take_divisor(tokens: Tokens) -> tuple[Token | None, Decimal | None, Tokens]:
+    """Its figure, its value in cubic centimetres a kilogram, and the tokens left."""
+    density, rest = _DENSITY.take(tokens)
+    if density and all(one.value == 1 for one in density["one"]) and density["kilos"][0].value:
+        kilos = density["kilos"][0]
+        return kilos, CUBIC_CENTIMETRES["cubic_metre"] / (kilos.measure / KILOGRAM), rest
+    match, rest = _DIVISOR.take(tokens)
+    if not match or not (has_any(tokens, *_VOLUME[:-1]) or _BOX.search(tokens) or _says_ratio(match.tokens)):
+        return None, None, tokens
+    figure = match["by"][0]
+    if _METRIC[0] <= figure.value <= _METRIC[1] and not has_any(tokens, "inch", "pound", "millimetre", "metre"):
+        return figure, figure.value, rest
+    # 抛比1:167 is kilograms in a cubic metre, where `divisor 166` is cubic inches in a pound.
+    is_english = all(token.text.isascii() or not token.text.isalpha() for token in tokens)
+    if _IMPERIAL[0] <= figure.value <= _IMPERIAL[1] and is_english and not has_any(tokens, "kilogram"):
+        return figure, figure.value * CUBIC_CENTIMETRES["cubic_inch"] / (POUND / KILOGRAM), rest
+    return None, None, tokens
+
+
+def _says_ratio(tokens: Tokens) -> bool:
+    return has_any(tokens, "volume_ratio")

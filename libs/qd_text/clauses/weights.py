@@ -1,0 +1,121 @@
+"""Clauses about how weight is charged: the first weight, the step, rounding and the least weight."""
+
+from decimal import Decimal
+
+from qd_text.clauses.fees import PER_PARCEL
+from qd_text.clauses.meanings import Meaning, RoundingExample, WeightKind, WeightTerm
+from qd_text.clauses.scopes import Scope, grams_of, has_any, has_only, take_weights, without
+from qd_text.grammar import Rule
+from qd_text.tokens import Token, Tokens
+from qd_text.units import KILOGRAM
+
+_WORDS = ("charging", "weight_word", "parcels", "all_of")
+_OF_ROUNDING = ("rounding_up", "charging_unit", "precise_to", "whole_unit")
+_FIRST_WEIGHT = Rule("first_word (particle | colon | weight_word | open)* size:weight close?")
+_SHORT_OF = Rule(
+    "short_of size:weight (particle | portion | comma | charging)* (size:weight | charging_unit)"
+)
+_ROUNDED = Rule(
+    "for_example? colon? (weight_word | particle)* weight:(weight | number) comma?"
+    " (particle | charging | weight_word | actual_weight)+ rounded:(weight | number) charging?"
+)
+_EXCESS = Rule("band_over_before first_word particle? portion? | excess_weight | portion")
+_PRICE_BY_WEIGHT = Rule("(every | slash) weight_unit | unit_rate | particle weight_unit")
+
+
+def read_weight_term(scope: Scope, tokens: Tokens) -> Meaning | None:
+    if scope.days or scope.sizes or scope.flag or has_any(tokens, "money", "percentage", "factor"):
+        return None
+    if example := _rounding_example(tokens):
+        return example
+    short_of, rest = _SHORT_OF.take(tokens)
+    if least := _least_weight(scope, rest) if not short_of else None:
+        return least
+    scope, rest = take_weights(scope, rest)
+    if short_of:
+        return _short_of(scope, short_of["size"], rest)
+    return _first_weight(scope, rest) or _basis(scope, rest) or _step(scope, rest) or _excess(scope, rest)
+
+
+def _term(kind: WeightKind, scope: Scope, weight: Token) -> WeightTerm:
+    return WeightTerm(kind=kind, scope=scope, grams=grams_of(weight), nth=weight.nth)
+
+
+def _weights_in(tokens: Tokens) -> list[Token]:
+    return [token for token in tokens if token.is_a("weight", "weight_unit", "hundred_grams")]
+
+
+def _rounding_example(tokens: Tokens) -> RoundingExample | None:
+    match = _ROUNDED.whole(tokens)
+    if not match:
+        return None
+    ends = (match["weight"][0], match["rounded"][0])
+    unit = next((token.unit for token in ends if token.unit), KILOGRAM)
+    weight, rounded = (token.value * (token.unit or unit) for token in ends)
+    return RoundingExample(weight=weight, rounded=rounded) if weight < rounded else None
+
+
+def _least_weight(scope: Scope, tokens: Tokens) -> WeightTerm | None:
+    weights = [token for token in tokens if token.kind == "weight"]
+    is_whole = has_only(without(tokens, PER_PARCEL), *_WORDS, "least", "weight")
+    return _term("least_weight", scope, weights[0]) if is_whole and len(weights) == 1 and has_any(tokens, "least") else None
+
+
+def _short_of(scope: Scope, sizes: Tokens, rest: Tokens) -> WeightTerm | None:
+    """不足1kg按1kg: a step, unless it is said of the first weight, or is no usual step."""
+    if len({grams_of(token) for token in (*sizes, *_weights_in(rest))}) != 1:
+        return None
+    words = (*_WORDS, *_OF_ROUNDING, "weight", "weight_unit", "hundred_grams", "every", "and_so_on", "excess_weight")
+    if has_any(rest, "first_word"):
+        return _term("first_weight", scope, sizes[0]) if has_only(rest, *words, "first_word") else None
+    if not has_only(rest, *words, "further_word", "portion"):
+        return None
+    is_a_step = has_any(rest, "further_word", "portion", "excess_weight", *_OF_ROUNDING) or scope.weights
+    is_usual = KILOGRAM / 2 <= grams_of(sizes[0]) <= KILOGRAM
+    return _term("step" if is_a_step or is_usual else "least_weight", scope, sizes[0])
+
+
+def _first_weight(scope: Scope, tokens: Tokens) -> WeightTerm | None:
+    match, rest = _FIRST_WEIGHT.take(tokens)
+    if match and has_only(rest, *_WORDS, "this_sheet", "freight"):
+        return _term("first_weight", scope, match["size"][0])
+    weights = scope.weights
+    is_of_the_first = has_any(tokens, "first_word") and has_only(tokens, *_WORDS, "first_word")
+    if is_of_the_first and weights and weights.up_to and not weights.above:
+        return WeightTerm(kind="first_weight", scope=scope._replace(weights=None), grams=weights.up_to)
+    return None
+
+
+def _step(scope: Scope, tokens: Tokens) -> WeightTerm | None:
+    weights = _weights_in(tokens)
+    words = (*_WORDS, *_OF_ROUNDING, "further_word", "unit_label", "every", "toward", "actual_weight", "and_so_on")
+    if not has_only(tuple(token for token in tokens if token not in weights), *words):
+        return None
+    if len({grams_of(weight) for weight in weights}) > 1:
+        return None
+    if not weights:
+        return WeightTerm(kind="step", scope=scope) if has_any(tokens, "rounding_up") else None
+    is_by_the_gram = grams_of(weights[0]) == Decimal(1) and has_any(tokens, "charging")
+    is_of_charging = has_any(tokens, "unit_label") and has_any(tokens, "charging")
+    says_so = has_any(tokens, *_OF_ROUNDING, "further_word") or is_by_the_gram or is_of_charging
+    return _term("step", scope, weights[0]) if says_so and grams_of(weights[0]) else None
+
+
+def _excess(scope: Scope, tokens: Tokens) -> WeightTerm | None:
+    """超过首重的部分按续重计费."""
+    excess, rest = _EXCESS.take(tokens)
+    is_above = excess or (scope.weights and scope.weights.above)
+    is_whole = has_any(rest, "further_word") and has_only(rest, *_WORDS, "further_word")
+    return WeightTerm(kind="excess", scope=scope) if is_above and is_whole else None
+
+
+def _basis(scope: Scope, tokens: Tokens) -> WeightTerm | None:
+    """Whether the numbers are for each parcel, or for each unit of weight."""
+    words = ("charging", "freight", "this_sheet", "parcels", "all_of")
+    flat = without(tokens, PER_PARCEL)
+    is_flat = has_any(tokens, "flat_price") or (len(flat) < len(tokens) and has_any(flat, "charging", "freight"))
+    if is_flat and has_only(flat, *words, "flat_price"):
+        return WeightTerm(kind="per_parcel", scope=scope)
+    rest = without(tokens, _PRICE_BY_WEIGHT)
+    is_by_weight = len(rest) < len(tokens) and has_any(rest, "freight", "this_sheet") and has_only(rest, *words)
+    return WeightTerm(kind="per_weight", scope=scope) if is_by_weight else None
