@@ -11,7 +11,9 @@ _TIMES = Rule("times | multiplied")
 _PLUS = Rule("comma? (plus | adding)")
 _ROUNDED = Rule("open rounding_up close | rounding_up everyday? | open weight_unit close")
 _WEIGHT = Rule(f"(weight_word | actual_weight | total_weight)+ {_ROUNDED}?")
-_EXCESS = Rule(f"(open {_WEIGHT} dash (first_word weight_word? | over:(weight | number)) close | excess_weight)")
+_EXCESS = Rule(
+    f"(open {_WEIGHT} dash (first_word weight_word? | over:(weight | number)) close | excess_weight)"
+)
 _RATE = Rule("(further_word | unit_rate) (unit_rate | freight)?")
 _BASE = Rule(
     "(first_word | base_fee) freight? | first_word price:money open size:weight close"
@@ -47,7 +49,12 @@ def read_formula(scope: Scope, tokens: Tokens) -> Meaning | None:
 def read_stated_price(scope: Scope, tokens: Tokens) -> Meaning | None:
     """新疆 首重1kg 15元,续重12元/kg; or 上海单带费:3公斤以内0.3元/票,超出部分0.1元/kg."""
     amounts = [token for token in tokens if token.is_a("money", "number")]
-    if not amounts or scope.sizes or scope.flag or has_any(tokens, "negated", "place", "changed_to", "reducing"):
+    if (
+        not amounts
+        or scope.sizes
+        or scope.flag
+        or has_any(tokens, "negated", "place", "changed_to", "reducing")
+    ):
         return None
     fee, rest = _FEE.take(tokens)
     # In 首重8元,每续1kg加3元 the word for adding is part of the formula.
@@ -56,7 +63,12 @@ def read_stated_price(scope: Scope, tokens: Tokens) -> Meaning | None:
     bands = tuple(read_prices(rest))
     if not bands or has_any(tokens, "base_fee") and fee:
         return None
-    if fee and "step_price" in bands[0] and "first_price" not in bands[0] and not has_any(tokens, "portion", "excess_weight"):
+    if (
+        fee
+        and "step_price" in bands[0]
+        and "first_price" not in bands[0]
+        and not has_any(tokens, "portion", "excess_weight")
+    ):
         return None
     is_bare = len(bands) == 1 and not any(labelled.label.bounds for labelled in bands[0].values())
     if is_bare and len(bands[0]) == 1:

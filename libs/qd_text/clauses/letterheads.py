@@ -49,7 +49,10 @@ def _title(tokens: Tokens) -> list[Meaning] | None:
         return [title]
     only = match.first("only")
     days = Days(Day(only)) if only and not only.is_a("quarter") else days_of(match)
-    return [title, SheetDate(role="title" if is_a_title or not only or not only.dates[0].day else "issued", days=days)]
+    return [
+        title,
+        SheetDate(role="title" if is_a_title or not only or not only.dates[0].day else "issued", days=days),
+    ]
 
 
 def _has_a_loose_number(tokens: Tokens) -> bool:

@@ -58,7 +58,9 @@ def _after(meaning: Meaning, earlier: Sequence[Meaning], parts: Sequence[Part]) 
         meaning = replace(before, scope=meaning.scope, figure=meaning.figure, per_weight=per_weight)
     if not isinstance(meaning, PRICING):
         return meaning
-    if any(isinstance(one, Plain) and one.about in KINDS_OF_PARCEL for one in earlier) and _has_a_figure(meaning):
+    if any(isinstance(one, Plain) and one.about in KINDS_OF_PARCEL for one in earlier) and _has_a_figure(
+        meaning
+    ):
         return None
     if any(isinstance(one, BareAmount) for one in earlier):
         return None
@@ -80,7 +82,9 @@ def _has_a_figure(meaning: Meaning) -> bool:
 
 
 def _is_a_letterhead(part: Part) -> bool:
-    return any(isinstance(one, Plain) and one.about in ("origin", "title", "letterhead") for one in part.meanings)
+    return any(
+        isinstance(one, Plain) and one.about in ("origin", "title", "letterhead") for one in part.meanings
+    )
 
 
 def _inherited(meaning: Meaning, before: Meaning) -> Scope | None:
@@ -93,7 +97,9 @@ def _inherited(meaning: Meaning, before: Meaning) -> Scope | None:
     if earlier.has_places and not scope.has_places:
         if not is_alike:
             return None
-        scope = scope._replace(places=earlier.places, excepted=earlier.excepted, is_everywhere=earlier.is_everywhere)
+        scope = scope._replace(
+            places=earlier.places, excepted=earlier.excepted, is_everywhere=earlier.is_everywhere
+        )
     if earlier.is_by_parcel and not scope.is_by_parcel and not isinstance(before, NoService):
         if not (is_alike and isinstance(meaning, WeightTerm | Volumetric)):
             return None
@@ -118,7 +124,9 @@ def _with_closing_days(meanings: list[Meaning], parts: Sequence[Part]) -> list[M
     loose = [one for one in meanings if isinstance(one, ScopeOnly) or _is_a_loose_date(one)]
     if not pricing:
         return meanings
-    if loose or (any(isinstance(one, Included) for one in meanings) and any(isinstance(one, Fee) for one in pricing)):
+    if loose or (
+        any(isinstance(one, Included) for one in meanings) and any(isinstance(one, Fee) for one in pricing)
+    ):
         return None
     days = _closing_days(parts[-1])
     if not days or any(one.scope.days for one in pricing[:-1]):

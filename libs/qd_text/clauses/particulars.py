@@ -25,14 +25,26 @@ _WEIGHT_UNIT = Rule(
 def read_date(tokens: Tokens) -> Meaning | None:
     match, rest = DAYS.take(tokens)
     if has_any(rest, "supersedes") or (has_any(rest, "voided") and has_any(rest, "earlier")):
-        words = (*_SHEET, *_IN_FORCE, "earlier", "voided", "supersedes", "at_once", "issued", "all_of", "joining")
+        words = (
+            *_SHEET,
+            *_IN_FORCE,
+            "earlier",
+            "voided",
+            "supersedes",
+            "at_once",
+            "issued",
+            "all_of",
+            "joining",
+        )
         if not has_only(rest, *words):
             return None
         return _older(days_of(match) if match else None, rest)
     if not match:
         return None
     days, is_one_day = days_of(match), bool(match["only"])
-    if has_any(rest, "issue_label", "issued") and has_only(rest, *_SHEET, "issue_label", "issued", "date_word"):
+    if has_any(rest, "issue_label", "issued") and has_only(
+        rest, *_SHEET, "issue_label", "issued", "date_word"
+    ):
         return SheetDate(role="issued", days=days) if is_one_day else None
     if not (has_any(rest, *_IN_FORCE) and has_only(rest, *_SHEET, *_IN_FORCE, "date_word", "when_word")):
         return None
@@ -51,7 +63,11 @@ def read_money(tokens: Tokens) -> Meaning | None:
         return None
     # 人民币元 and 澳元AUD name one currency twice, and the 元 of 港币(元) is any currency's.
     named = [token for token in currencies if not is_any_unit(token.text)] or currencies
-    codes = tuple(code for code in named[0].currencies if all(code in one.currencies for one in named)) if named else ()
+    codes = (
+        tuple(code for code in named[0].currencies if all(code in one.currencies for one in named))
+        if named
+        else ()
+    )
     if named and not codes:
         return None
     return SheetMoney(currencies=codes, scale=next(iter(scales), None))

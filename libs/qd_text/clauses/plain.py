@@ -25,7 +25,9 @@ _FIGURES = ("money", "percentage", "factor")
 _OF_PARCELS = ("parcels", "all_of")
 _CHARGED = (*_FIGURES, "charging", "adding", "plus", "slash", "counter", "piece", "weight_unit", "fee_word")
 _SUBJECTS = (
-    _Subject("compensation", (*_FIGURES, *_OF_PARCELS, "freight", "currency", "slash"), (), ("with_compensation",)),
+    _Subject(
+        "compensation", (*_FIGURES, *_OF_PARCELS, "freight", "currency", "slash"), (), ("with_compensation",)
+    ),
     _Subject("transit_time", ("place", "place_word", "toward", "dash", "time", *_OF_PARCELS)),
     _Subject("payment", ("freight", "charging", "percentage", "time", *_OF_PARCELS)),
     _Subject("goods", (*_OF_PARCELS, "serving"), ("serving",)),
@@ -43,7 +45,9 @@ _LEADING_PLACES = Rule(f"{PLACE_LIST} (with_goods | about_goods | particle)")
 _SIZE_LIMIT = Rule(f"(weight_limit | {PER_PARCEL} | parcels | particle | list_comma | joining | {SIZE})+")
 _THING = Rule("percentage? (tax | fuel) | included_thing | fee_name | flag_residential fee_name?")
 _LEAVING_OUT = Rule("excepting | not_includes | leaves_out")
-_NONE_DUE = Rule("(not_fuel | not_fee_name | not_everyday fee_name) (fuel | fee_name | either | flag_residential)*")
+_NONE_DUE = Rule(
+    "(not_fuel | not_fee_name | not_everyday fee_name) (fuel | fee_name | either | flag_residential)*"
+)
 _REASON = Rule("because (cause | particle | joining | list_comma | season | during)+")
 _NO_CHANGE = Rule("(place | everyday | freight | parcels)* unchanged")
 
@@ -52,7 +56,11 @@ def read_plain(tokens: Tokens) -> Meaning | None:
     if has_any(tokens, "heading_word") and has_only(tokens, "heading_word", "following", "number", "joining"):
         # 附件1 and 表2 are numbered, but 加收 2 is not.
         is_numbered = has_any(tokens, "number")
-        return None if is_numbered and has_any(tokens, "adding", "fee_name", "freight", "reducing", "discounting") else Plain(about="heading")
+        return (
+            None
+            if is_numbered and has_any(tokens, "adding", "fee_name", "freight", "reducing", "discounting")
+            else Plain(about="heading")
+        )
     if _REASON.whole(tokens):
         return Plain(about="reason")
     if _NO_CHANGE.whole(tokens) and all(place.kind == "others" for token in tokens for place in token.places):
@@ -101,7 +109,9 @@ def _is_a_fee(thing: Tokens) -> bool:
 def _is_a_size_limit(tokens: Tokens) -> bool:
     """最长边不超过120cm, and not 最长边超过120cm, which heads what such parcels pay."""
     sizes = list(SIZE.all(tokens))
-    return bool(sizes) and all(size["up_to"] and not has_any(size.tokens, "band_at_most_after") for size in sizes)
+    return bool(sizes) and all(
+        size["up_to"] and not has_any(size.tokens, "band_at_most_after") for size in sizes
+    )
 
 
 def _is_about(subject: _Subject, tokens: Tokens) -> bool:
@@ -137,11 +147,13 @@ def _is_for_some_parcels(subject: _Subject, tokens: Tokens) -> bool:
     """Whether a charge is one that an ordinary parcel does not pay."""
     if subject.name == "handling":
         # 退件价格 on its own may say what the table is for.
-        return has_any(tokens, *_FIGURES, "charging", "not_charging", "adding", "with_handling") or not has_any(
-            tokens, "freight"
-        )
+        return has_any(
+            tokens, *_FIGURES, "charging", "not_charging", "adding", "with_handling"
+        ) or not has_any(tokens, "freight")
     is_priced = has_any(tokens, *_FIGURES, "number")
-    return has_any(tokens, "by_choice") or not (is_priced and (PER_PARCEL.search(tokens) or not _has_piece(tokens)))
+    return has_any(tokens, "by_choice") or not (
+        is_priced and (PER_PARCEL.search(tokens) or not _has_piece(tokens))
+    )
 
 
 def _has_piece(tokens: Tokens) -> bool:

@@ -150,7 +150,9 @@ def _take_sizes(tokens: Tokens) -> tuple[tuple[Size, ...], bool, Tokens]:
     joints = tokens[matches[0].end : matches[-1].start]
     between = without(joints, SIZE)
     is_any = has_any(between, "either")
-    if len(sizes) > 1 and (is_any == has_any(between, "joining") or not has_only(between, "either", "joining")):
+    if len(sizes) > 1 and (
+        is_any == has_any(between, "joining") or not has_only(between, "either", "joining")
+    ):
         return (), False, tokens
     return sizes, is_any, (*tokens[: matches[0].start], *tokens[matches[-1].end :])
 

@@ -116,7 +116,9 @@ def _best_parts(tokens: Tokens, *, is_at_the_top: bool) -> list[Part]:
             meanings = read_part(_trimmed(run), is_at_the_top=is_at_the_top)
             if meanings or last == first + 1:
                 (unread, count), following = best[last]
-                choices.append(((unread + (not meanings), count + 1), [Part(run, meanings or []), *following]))
+                choices.append(
+                    ((unread + (not meanings), count + 1), [Part(run, meanings or []), *following])
+                )
         best[first] = min(choices, key=lambda choice: choice[0])
     return best[0][1]
 

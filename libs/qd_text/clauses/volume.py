@@ -22,7 +22,9 @@ _DIVISOR = Rule(
 _DENSITY = Rule(
     "one:number? cubic_metre (equals | particle) kilos:weight | kilos:weight (slash | every) cubic_metre"
 )
-_RATIO = Rule("band_over_before (actual_weight particle?)? times:factor | band_over_before times:number colon one:number")
+_RATIO = Rule(
+    "band_over_before (actual_weight particle?)? times:factor | band_over_before times:number colon one:number"
+)
 _UP_TO_A_RATIO = Rule(
     "(band_under_before | band_at_most_before) ((actual_weight particle?)? times:factor | times:number colon one:number)"
 )
@@ -47,12 +49,16 @@ def read_volume(scope: Scope, tokens: Tokens) -> Meaning | None:
     rest = without(without(rest, _HEAVIER), _UNIT)
     if not has_only(rest, *_FILLERS, "not_by_volume"):
         return None
-    counts = bool(figure or _HEAVIER.search(tokens)) or has_any(rest, "by_volume", "half_volume", "greater_one")
+    counts = bool(figure or _HEAVIER.search(tokens)) or has_any(
+        rest, "by_volume", "half_volume", "greater_one"
+    )
     if threshold := ratio or up_to_ratio:
         is_borne_out = has_any(rest[-3:], "volume_weight", "by_volume") if ratio else _is_actual(rest[-3:])
         if not is_borne_out or (ratio and up_to_ratio) or any(one.value != 1 for one in threshold["one"]):
             return None
-        return Volumetric(scope=scope, figure=figure, divisor=divisor, above_ratio=threshold["times"][0].value)
+        return Volumetric(
+            scope=scope, figure=figure, divisor=divisor, above_ratio=threshold["times"][0].value
+        )
     if has_any(rest, "not_by_volume") or (_is_actual(rest) and scope.is_by_parcel):
         return None if counts else Volumetric(scope=scope, is_exempt=True)
     if not (counts or (has_any(rest, "volume_weight") and has_any(rest, "charging"))):
@@ -79,7 +85,9 @@ def _take_divisor(tokens: Tokens) -> tuple[Token | None, Decimal | None, Tokens]
     if not match or not (has_any(tokens, *_VOLUME[:-1]) or _BOX.search(tokens) or _says_ratio(match.tokens)):
         return None, None, tokens
     figure = match["by"][0]
-    if _METRIC[0] <= figure.value <= _METRIC[1] and not has_any(tokens, "inch", "pound", "millimetre", "metre"):
+    if _METRIC[0] <= figure.value <= _METRIC[1] and not has_any(
+        tokens, "inch", "pound", "millimetre", "metre"
+    ):
         return figure, figure.value, rest
     # 抛比1:167 is kilograms in a cubic metre, where `divisor 166` is cubic inches in a pound.
     is_english = all(token.text.isascii() or not token.text.isalpha() for token in tokens)

@@ -58,14 +58,27 @@ def _rounding_example(tokens: Tokens) -> RoundingExample | None:
 def _least_weight(scope: Scope, tokens: Tokens) -> WeightTerm | None:
     weights = [token for token in tokens if token.kind == "weight"]
     is_whole = has_only(without(tokens, PER_PARCEL), *_WORDS, "least", "weight")
-    return _term("least_weight", scope, weights[0]) if is_whole and len(weights) == 1 and has_any(tokens, "least") else None
+    return (
+        _term("least_weight", scope, weights[0])
+        if is_whole and len(weights) == 1 and has_any(tokens, "least")
+        else None
+    )
 
 
 def _short_of(scope: Scope, sizes: Tokens, rest: Tokens) -> WeightTerm | None:
     """不足1kg按1kg: a step, unless it is said of the first weight, or is no usual step."""
     if len({grams_of(token) for token in (*sizes, *_weights_in(rest))}) != 1:
         return None
-    words = (*_WORDS, *_OF_ROUNDING, "weight", "weight_unit", "hundred_grams", "every", "and_so_on", "excess_weight")
+    words = (
+        *_WORDS,
+        *_OF_ROUNDING,
+        "weight",
+        "weight_unit",
+        "hundred_grams",
+        "every",
+        "and_so_on",
+        "excess_weight",
+    )
     if has_any(rest, "first_word"):
         return _term("first_weight", scope, sizes[0]) if has_only(rest, *words, "first_word") else None
     if not has_only(rest, *words, "further_word", "portion"):
@@ -88,7 +101,16 @@ def _first_weight(scope: Scope, tokens: Tokens) -> WeightTerm | None:
 
 def _step(scope: Scope, tokens: Tokens) -> WeightTerm | None:
     weights = _weights_in(tokens)
-    words = (*_WORDS, *_OF_ROUNDING, "further_word", "unit_label", "every", "toward", "actual_weight", "and_so_on")
+    words = (
+        *_WORDS,
+        *_OF_ROUNDING,
+        "further_word",
+        "unit_label",
+        "every",
+        "toward",
+        "actual_weight",
+        "and_so_on",
+    )
     if not has_only(tuple(token for token in tokens if token not in weights), *words):
         return None
     if len({grams_of(weight) for weight in weights}) > 1:
@@ -113,9 +135,13 @@ def _basis(scope: Scope, tokens: Tokens) -> WeightTerm | None:
     """Whether the numbers are for each parcel, or for each unit of weight."""
     words = ("charging", "freight", "this_sheet", "parcels", "all_of")
     flat = without(tokens, PER_PARCEL)
-    is_flat = has_any(tokens, "flat_price") or (len(flat) < len(tokens) and has_any(flat, "charging", "freight"))
+    is_flat = has_any(tokens, "flat_price") or (
+        len(flat) < len(tokens) and has_any(flat, "charging", "freight")
+    )
     if is_flat and has_only(flat, *words, "flat_price"):
         return WeightTerm(kind="per_parcel", scope=scope)
     rest = without(tokens, _PRICE_BY_WEIGHT)
-    is_by_weight = len(rest) < len(tokens) and has_any(rest, "freight", "this_sheet") and has_only(rest, *words)
+    is_by_weight = (
+        len(rest) < len(tokens) and has_any(rest, "freight", "this_sheet") and has_only(rest, *words)
+    )
     return WeightTerm(kind="per_weight", scope=scope) if is_by_weight else None

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from qd_text.tokens import Token, Tokens, text_of, tokens_in
 
-_TOPICS = ("marks", "units", "labels")
+_TOPICS = ("marks", "units", "bands", "labels")
 
 
 def label_tokens(text: str, *, lines: bool = False) -> Tokens:
