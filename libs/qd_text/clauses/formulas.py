@@ -20,7 +20,8 @@ _BASE = Rule(
     " | first_word open? size:weight close? price:money"
 )
 _BY_WEIGHT = Rule(
-    f"(whole:{_WEIGHT} | excess:{_EXCESS}) {_TIMES} {_RATE} | {_RATE} {_TIMES} (whole:{_WEIGHT} | excess:{_EXCESS})"
+    f"(whole:{_WEIGHT} | excess:{_EXCESS}) {_TIMES} {_RATE}"
+    f" | {_RATE} {_TIMES} (whole:{_WEIGHT} | excess:{_EXCESS})"
 )
 _FORMULA = Rule(f"base:{_BASE} {_PLUS} {_BY_WEIGHT} | {_BY_WEIGHT} ({_PLUS} base:{_BASE})?")
 _AROUND_A_FORMULA = ("freight", "equals", "formula_word", "charging", "parcels", "total_word")
@@ -61,7 +62,7 @@ def read_stated_price(scope: Scope, tokens: Tokens) -> Meaning | None:
     if not fee or fee.tokens[0].start > amounts[0].start:
         fee, rest = None, tokens
     bands = tuple(read_prices(rest))
-    if not bands or has_any(tokens, "base_fee") and fee:
+    if not bands or (fee and has_any(tokens, "base_fee")):
         return None
     if (
         fee

@@ -1,4 +1,4 @@
-"""Clauses about where parcels go: places not served, weight limits, zones, and one place priced as another."""
+"""Clauses about where parcels go: places not served, limits, zones, and one place priced as another."""
 
 from qd_text.clauses.fees import PER_PARCEL
 from qd_text.clauses.meanings import Meaning, NoService, SamePrice, ZoneList

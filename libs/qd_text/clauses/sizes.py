@@ -29,7 +29,8 @@ _SIDES: dict[Side, str] = {
 _SIDE = Rule(" | ".join(f"{side}:({pattern})" for side, pattern in _SIDES.items()))
 _VALUE = Rule(f"length | number (quote | {' | '.join(CUBIC_CENTIMETRES)})?")
 _BOUND = Rule(
-    f"(band_over_before | greater)+ over:{_VALUE} | greater_or_equal from:{_VALUE} | over:{_VALUE} band_over_after"
+    f"(band_over_before | greater)+ over:{_VALUE} | greater_or_equal from:{_VALUE}"
+    f"| over:{_VALUE} band_over_after"
     f"| (band_under_before | less) under:{_VALUE} | (band_at_most_before | less_or_equal) up_to:{_VALUE}"
     f"| up_to:{_VALUE} band_at_most_after"
 )

@@ -23,10 +23,12 @@ _DENSITY = Rule(
     "one:number? cubic_metre (equals | particle) kilos:weight | kilos:weight (slash | every) cubic_metre"
 )
 _RATIO = Rule(
-    "band_over_before (actual_weight particle?)? times:factor | band_over_before times:number colon one:number"
+    "band_over_before (actual_weight particle?)? times:factor"
+    " | band_over_before times:number colon one:number"
 )
 _UP_TO_A_RATIO = Rule(
-    "(band_under_before | band_at_most_before) ((actual_weight particle?)? times:factor | times:number colon one:number)"
+    "(band_under_before | band_at_most_before)"
+    " ((actual_weight particle?)? times:factor | times:number colon one:number)"
 )
 _HEAVIER = Rule("volume_weight particle? (band_over_before | greater) actual_weight")
 _VOLUME = ("volume_weight", "by_volume", "bulky", "half_volume", "divisor_word")
