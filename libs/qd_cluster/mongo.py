@@ -1,7 +1,8 @@
 """`Documents` in MongoDB. The only file that knows Motor: `pymongo.AsyncMongoClient` can take its place."""
 
 import hashlib
-from collections.abc import AsyncIterator, Iterator, Mapping
+import re
+from collections.abc import AsyncIterator, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager, contextmanager
 from typing import Self
 
@@ -71,9 +72,18 @@ class MongoDocuments:
         return True
 
     async def find(
-        self, collection: str, where: Mapping[str, str], order: str, *, below: str | None = None, limit: int
+        self,
+        collection: str,
+        where: Mapping[str, str],
+        order: str,
+        *,
+        below: str | None = None,
+        words: Sequence[str] = (),
+        limit: int,
     ) -> list[Document]:
-        conditions = {order: {"$lt": below or LAST_TEXT}, **where}
+        conditions: Document = {order: {"$lt": below or LAST_TEXT}, **where}
+        if words:
+            conditions["words"] = {"$all": [re.compile(re.escape(word)) for word in words]}
         query = {f"index.{name}": condition for name, condition in conditions.items()}
         with _faults_named():
             found = self._database[collection].find(query, _OWN_FIELDS)

@@ -3,7 +3,6 @@
 import json
 from collections.abc import Sequence
 from datetime import date, datetime
-from typing import Literal
 
 from pydantic import JsonValue
 
@@ -12,11 +11,11 @@ from qd_errors import BadInput, NotFound
 from qd_messages import say
 from qd_operations.operation import Route, operation
 from qd_operations.requesting import Requester
-from qd_operations.results import Promotion, RunResult, result_of
+from qd_operations.results import Promotion, RunResult, confirmed_with, result_of
 from qd_operations.upload import File
-from qd_runtime.accounts import Account, Asset, AssetHistory
+from qd_runtime.accounts import Account, Asset, AssetHistory, Evidence
 from qd_runtime.messages.requests import ConfirmRun
-from qd_runtime.tariffs import run_in_force
+from qd_runtime.standing import run_in_force
 from qd_tariff.records import Record
 
 _MOST_ACCOUNTS = 100_000
@@ -53,14 +52,19 @@ class AccountOperations(Requester):
         bill: File | None = None,
         bill_options: BillOptions | None = None,
         leave_out: Sequence[str] = (),
+        version: int | None = None,
     ) -> Promotion:
-        """Make a converged run its account's asset, on the word of `by` or on a file that agrees with it."""
+        """Make a converged run its account's asset, on the word of `by` or on a file that agrees with it.
+
+        A revision confirms the later sheets in its `confirms_too` with it.
+        """
         if golden and bill:
             raise BadInput(say("accounts.golden_or_bill"))
         file = golden or bill
-        evidence: Literal["person", "golden", "bill"] = "golden" if golden else "bill" if bill else "person"
+        evidence: Evidence = "golden" if golden else "bill" if bill else "person"
         request = ConfirmRun(
             by=by,
+            version=version,
             evidence=evidence,
             file=await self._stored(file) if file else None,
             bill_options=bill_options.model_dump(mode="json") if bill_options else {},
@@ -68,18 +72,25 @@ class AccountOperations(Requester):
         )
         changed, outcome = await self._request(run, request)
         promoted = outcome.report is None or outcome.report.passed
+        later = await confirmed_with(self.store, changed) if promoted else []
+        for each in later:
+            await self._request(
+                each.run_id, ConfirmRun(by=by, evidence="revision", version=each.state_version)
+            )
         return Promotion(
             run_id=changed.run_id,
             promoted=promoted,
             asset_version=changed.promoted_version if promoted else None,
             report=outcome.report,
             remarks=outcome.remarks,
+            confirmed_too=[each.run_id for each in later],
         )
 
     @operation(Route("GET", "/accounts"))
-    async def assets(self) -> list[AssetHistory]:
-        """Every account that has been promoted."""
-        return await self.store.asset_histories(_MOST_ACCOUNTS)
+    async def assets(self, *, search: str = "") -> list[AssetHistory]:
+        """Every account that has been promoted, or those whose ids hold each word of `search`."""
+        histories, words = await self.store.asset_histories(_MOST_ACCOUNTS), search.casefold().split()
+        return [each for each in histories if all(word in str(each.account).casefold() for word in words)]
 
     @operation(Route("GET", "/accounts/history"))
     async def history(self, account: Account) -> AssetHistory:

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable
-from datetime import date
 from typing import Annotated, NamedTuple
 
 from pydantic import Field
@@ -16,7 +15,7 @@ from qd_operations.prices import PriceOperations, _cautions
 from qd_operations.upload import File, as_upload
 from qd_runtime.accounts import Account
 from qd_runtime.runs import Run
-from qd_runtime.tariffs import standing_runs
+from qd_runtime.standing import timeline_of_account
 
 
 class CheckedBill(NamedTuple):
@@ -59,9 +58,7 @@ class BillOperations(PriceOperations):
     async def _runs_of(self, priced_by: str | Account) -> list[Run]:
         if isinstance(priced_by, str):
             return [await self.store.run_starting(priced_by)]
-        current_on: dict[date | None, Run] = {}
-        async for run in standing_runs(self.store, priced_by):
-            current_on.setdefault(run.effective, run)
-        if not current_on:
+        periods = (await timeline_of_account(self.store, priced_by)).periods
+        if not (in_force := dict.fromkeys(period.run_id for period in periods if period.run_id)):
             raise NotFound(f"{priced_by} has no confirmed tariff")
-        return list(reversed(current_on.values()))
+        return [await self.store.run_starting(run_id) for run_id in in_force]

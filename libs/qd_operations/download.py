@@ -64,7 +64,7 @@ def filename_of(run: "Run", ending: str) -> str:
 def _state_of(run: "Run") -> Sentence:
     if run.status != "converged":
         return say("operations.file_draft")
-    if run.withdrawn_by:
+    if run.withdrawn_by or run.revised_in:
         return say("operations.file_withdrawn")
     if run.confirmation:
         return say("operations.file_confirmed")

@@ -2,9 +2,20 @@
 
 from qd_operations.accounts import AccountOperations
 from qd_operations.bills import BillOperations
+from qd_operations.decisions import DecisionOperations
 from qd_operations.rules import RuleOperations
 from qd_operations.runs import RunOperations
+from qd_operations.sheets import SheetOperations
+from qd_operations.timelines import TimelineOperations
 
 
-class Operations(RunOperations, BillOperations, AccountOperations, RuleOperations):
+class Operations(
+    RunOperations,
+    DecisionOperations,
+    SheetOperations,
+    BillOperations,
+    AccountOperations,
+    TimelineOperations,
+    RuleOperations,
+):
     pass

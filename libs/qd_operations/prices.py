@@ -12,7 +12,8 @@ from qd_operations.requesting import Requester
 from qd_operations.upload import File, as_upload
 from qd_runtime.accounts import Account
 from qd_runtime.runs import Run
-from qd_runtime.tariffs import as_they_stand, run_in_force, tariff_of
+from qd_runtime.standing import as_they_stand, run_in_force
+from qd_runtime.tariffs import tariff_of
 from qd_tariff.diff import TariffDiff, diff
 from qd_tariff.rating import Parcel, Rater, Rating
 from qd_tariff.rows import Tariff

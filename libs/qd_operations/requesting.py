@@ -31,12 +31,19 @@ class Requester(Performer):
     async def _request(self, run_start: str, request: Request) -> tuple[Run, Outcome]:
         run_id, request_id = (await self.store.run_starting(run_start)).run_id, uuid.uuid4().hex
         await self._bus.send(request.model_copy(update={"run_id": run_id, "id": request_id}))
-        await self._until(run_id, lambda run: run.has_taken(request_id), _PATIENCE_SECONDS)
-        run = await self._until(run_id, lambda run: request_id in run.outcomes)
+        run = await self._outcome(run_id, request_id)
         outcome = run.outcomes[request_id]
         if outcome.refusal:
             raise (WrongState if outcome.wrong_state else BadInput)(outcome.refusal)
         return run, outcome
+
+    async def _outcome(self, run_id: str, request_id: str) -> Run:
+        await self._until(run_id, lambda run: run.has_taken(request_id), _PATIENCE_SECONDS)
+        return await self._until(run_id, lambda run: request_id in run.outcomes)
+
+    async def _at_rest(self, run_id: str) -> Run:
+        await self._begun(run_id)
+        return await self._until(run_id, lambda run: not run.pending)
 
     async def _begun(self, run_id: str) -> Run:
         return await self._until(run_id, lambda _: True, _PATIENCE_SECONDS)

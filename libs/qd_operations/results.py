@@ -3,25 +3,35 @@
 from datetime import date, datetime
 from typing import Any, Self
 
+from qd_messages import Sentence, say
 from qd_notices.notice import Notice
-from qd_recipe.outcomes import Assumption, Reading, Use
-from qd_recipe.questions import Question
+from qd_recipe.full import ClauseOutcome, Correction
+from qd_recipe.marks import Mark
+from qd_recipe.outcomes import Assumption, Finding, Reading
+from qd_recipe.questions import Answer, Kind, Question
 from qd_runtime.accounts import Account, Confirmation
-from qd_runtime.rounds import Usage
-from qd_runtime.runs import Run, Status
+from qd_runtime.rounds import HumanAnswer, Usage
+from qd_runtime.runs import Need, Run, Status, inherited_key
+from qd_runtime.standing import as_they_stand, latest_revision
 from qd_runtime.store import Store
-from qd_runtime.tariffs import as_they_stand, tariff_of
-from qd_sheets.cells import Cell, Merge
+from qd_runtime.tariffs import tariff_of
 from qd_tariff.diff import TariffDiff
 from qd_tariff.gate import GateReport
 from qd_tariff.records import Record
 from qd_tariff.rows import Tariff, Violation
 
+_SAME_AS_THE_RUNS = (
+    *("run_id", "status", "reason", "reused", "elapsed_ms", "filename", "account", "submitted_at"),
+    *("effective", "ends", "holds", "withdrawn_by", "needs"),
+)
+
 
 class RunSummary(Record):
     run_id: str
+    # It rises with each change. A decision that names an older one is refused.
+    version: int
     status: Status
-    reason: str
+    reason: Sentence
     reused: bool
     rounds: int
     model_calls: int
@@ -31,31 +41,61 @@ class RunSummary(Record):
     account: Account | None
     submitted_at: datetime
     effective: date | None
+    ends: date | None
+    from_picture: bool
     open_questions: int
+    needs: list[Need]
     # The asset that it was promoted to.
     asset_version: int | None
-    # Why a reused tariff waits for a person before it becomes the account's current one.
-    holds: list[str]
-    withdrawn_by: str
+    # Why a reused tariff waits for a person before it comes into force.
+    holds: list[Sentence]
+    withdrawn_by: Sentence
+    # The run of which it is a change, and the run that is a change of it.
+    revises: str | None
+    revised_in: str | None
 
     @classmethod
     def of(cls, run: Run) -> Self:
         return cls(**_summary(run))
 
 
+class GivenAnswer(Record):
+    """An answer that the tariff rests on. Answering its key again changes it."""
+
+    key: str
+    kind: Kind
+    about: Sentence
+    answer: str
+    by: str = ""
+    # For one that came from the account's asset: the run on which it was given, and its key there.
+    given_in: str | None = None
+    key_there: str | None = None
+
+
 class RunResult(RunSummary):
     questions: list[Question]
+    answers: list[GivenAnswer]
     assumptions: list[Assumption]
+    # The clauses that were not read by code, with what became of each.
+    clauses: list[ClauseOutcome]
+    corrections: list[Correction]
+    overruled: list[Finding]
+    marks: list[Mark]
     notices: list[Notice]
+    # The ids of those that came from the tariff before: accepting one keeps its fee, and dismissing ends it.
+    carried_notices: list[str]
     warnings: list[Violation]
     pick: list[str]
-    left_out: list[str]
+    left_out: list[Sentence]
     # Why the account's asset was not reused, if it has one.
-    changes: list[str]
+    changes: list[Sentence]
     audits: list[str]
     usage: Usage
     picture_calls: int
     confirmation: Confirmation | None
+    # The later sheets that were read again with its changed answers, and the ids of those confirmed with it.
+    later: list[RunSummary]
+    confirms_too: list[str]
     compared_with: str | None
     diff: TariffDiff | None
     # Some step is still in hand, such as reading a picture.
@@ -66,32 +106,35 @@ class RunResult(RunSummary):
     tariff: Tariff | None
 
 
+class RunResults(Record):
+    runs: list[RunResult]
+
+
 class Promotion(Record):
     run_id: str
     promoted: bool
     asset_version: int | None
     report: GateReport | None
-    remarks: list[str]
-
-
-class SheetView(Record):
-    """The quote's cells, and what became of each."""
-
-    name: str
-    cells: list[Cell]
-    merges: list[Merge]
-    ledger: dict[str, Use]
+    remarks: list[Sentence]
+    # The later sheets that were confirmed with it.
+    confirmed_too: list[str] = []
 
 
 async def result_of(store: Store, run: Run) -> RunResult:
     (run,) = await as_they_stand(store, [run])
-    reading = await reading_of(store, run)
-    comparison = run.comparison
+    reading, comparison = await reading_of(store, run), run.comparison
+    recipe = reading.full_recipe
     return RunResult(
         **_summary(run),
         questions=run.questions,
+        answers=[*await _inherited_answers(store, run), *map(_given, run.answered)],
         assumptions=reading.assumptions,
+        clauses=[each for each in recipe.clauses if each.outcome not in ("read", "plain")] if recipe else [],
+        corrections=recipe.corrections if recipe else [],
+        overruled=run.overruled,
+        marks=run.marks,
         notices=run.notices,
+        carried_notices=run.carried_notices,
         warnings=run.round.violations,
         pick=run.pick,
         left_out=run.left_out,
@@ -100,6 +143,8 @@ async def result_of(store: Store, run: Run) -> RunResult:
         usage=run.usage,
         picture_calls=run.picture_usage.calls,
         confirmation=run.confirmation,
+        later=[RunSummary.of(each) for each in await _later(store, run)],
+        confirms_too=[each.run_id for each in await confirmed_with(store, run)],
         compared_with=comparison.against if comparison else None,
         diff=await store.get_record(TariffDiff, comparison.diff) if comparison else None,
         working=bool(run.pending),
@@ -114,12 +159,73 @@ async def reading_of(store: Store, run: Run) -> Reading:
     return await store.get_record(Reading, run.round.reading) if run.round.reading else Reading()
 
 
+async def confirmed_with(store: Store, run: Run) -> list[Run]:
+    """The later sheets that confirming this run confirms too: those that were trusted before its change."""
+    return [
+        each
+        for each in await _later(store, run)
+        if each.revises and each.status == "converged" and not (each.confirmation or each.withdrawn_by)
+    ]
+
+
+async def _later(store: Store, run: Run) -> list[Run]:
+    latest = [await latest_revision(store, await store.run_starting(run_id)) for run_id in run.later]
+    return sorted({each.run_id: each for each in latest}.values(), key=lambda each: each.sent_at)
+
+
+def _given(pair: HumanAnswer) -> GivenAnswer:
+    question = pair.question
+    return GivenAnswer(
+        key=question.key, kind=question.kind, about=question.text, answer=pair.answer, by=pair.by
+    )
+
+
+async def _inherited_answers(store: Store, run: Run) -> list[GivenAnswer]:
+    inherited = {answer.topic: answer for answer in run.answers if not answer.key}
+    found: dict[str, GivenAnswer] = {}
+    teacher = run
+    while len(found) < len(inherited) and teacher.asset:
+        teacher = await store.run_starting(teacher.asset.run_id)
+        revision = await latest_revision(store, teacher)
+        for topic, answer in inherited.items():
+            if topic not in found and (
+                given := _as_given_in(revision, answer) or _as_given_in(teacher, answer)
+            ):
+                found[topic] = given
+    return [found.get(topic) or _without_origin(answer) for topic, answer in inherited.items()]
+
+
+def _as_given_in(run: Run, answer: Answer) -> GivenAnswer | None:
+    keys = [own.key for own in run.answers if (own.topic, own.value) == (answer.topic, answer.value)]
+    pair = next((pair for pair in run.answered if pair.question.key in keys), None)
+    if pair is None:
+        return None
+    items = [item.text for item in pair.question.items if item.topic == answer.topic]
+    return GivenAnswer(
+        key=inherited_key(answer),
+        kind=answer.kind,
+        about=items[0] if items else pair.question.text,
+        answer=answer.value if items else pair.answer,
+        by=pair.by,
+        given_in=run.run_id,
+        key_there=pair.question.key,
+    )
+
+
+def _without_origin(answer: Answer) -> GivenAnswer:
+    about = say(f"states.kind_{answer.kind}")
+    return GivenAnswer(key=inherited_key(answer), kind=answer.kind, about=about, answer=answer.value)
+
+
 def _summary(run: Run) -> dict[str, Any]:
-    same = ("run_id", "status", "reason", "reused", "elapsed_ms", "filename", "account", "submitted_at")
-    return {name: getattr(run, name) for name in (*same, "effective", "holds", "withdrawn_by")} | {
+    return {name: getattr(run, name) for name in _SAME_AS_THE_RUNS} | {
+        "version": run.state_version,
         "rounds": run.round.number,
         "model_calls": run.usage.calls,
         "worksheet": run.worksheet.name if run.worksheet else None,
+        "from_picture": run.is_from_picture,
         "open_questions": len(run.questions),
         "asset_version": run.promoted_version,
+        "revises": run.revises or None,
+        "revised_in": run.revised_in or None,
     }

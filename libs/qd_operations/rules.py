@@ -86,6 +86,6 @@ class RuleOperations(Requester):
             for run in page:
                 if run.account and account in (None, run.account):
                     history = await self.store.asset_history(run.account)
-                    if not history.asset(run.promoted_version or 0).revoked:
+                    if history.asset(run.promoted_version or 0).is_usable:
                         yield run
             below = sortable(page[-1].submitted_at, page[-1].run_id)

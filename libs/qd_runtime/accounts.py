@@ -7,6 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import StringConstraints
 
 from qd_errors import BadInput, NotFound
+from qd_messages import say
 from qd_recipe.questions import Answer
 from qd_tariff.charges import ZoneEntry
 from qd_tariff.gate import GateReport
@@ -16,6 +17,8 @@ MAX_NAME_LENGTH = 200
 Name = Annotated[str, StringConstraints(min_length=1, max_length=MAX_NAME_LENGTH)]
 # The SHA-256 of a payload in the store. Payloads never change, so messages carry only this.
 Ref = str
+# `revision`: it was confirmed together with the earlier sheet whose changed answer it took.
+Evidence = Literal["person", "golden", "bill", "revision"]
 
 
 class Account(Record):
@@ -30,10 +33,10 @@ class Account(Record):
         """The account, or None when no id is given."""
         if not (warehouse or express_type or site):
             return None
-        if not (warehouse and express_type and site):
-            raise BadInput("an account needs all three ids: warehouse, express type and site")
+        if not (warehouse and express_type and site and all(map(str.strip, (warehouse, express_type, site)))):
+            raise BadInput(say("operations.account_needs_three_ids"))
         if max(map(len, (warehouse, express_type, site))) > MAX_NAME_LENGTH:
-            raise BadInput(f"an account's id may have at most {MAX_NAME_LENGTH} characters")
+            raise BadInput(say("accounts.id_too_long", most=MAX_NAME_LENGTH))
         return cls(warehouse=warehouse, express_type=express_type, site=site)
 
     @property
@@ -57,7 +60,7 @@ class Confirmation(Record):
 
     by: str
     at: datetime
-    evidence: Literal["person", "golden", "bill"]
+    evidence: Evidence
     filename: str = ""
     file_sha256: str = ""
     report: GateReport | None = None
@@ -88,10 +91,16 @@ class Asset(Record):
     confirmation: Confirmation
     lesson: Lesson
     revoked: bool = False
+    # An answer in it was changed since.
+    outdated: bool = False
+
+    @property
+    def is_usable(self) -> bool:
+        return not (self.revoked or self.outdated)
 
 
 class AssetChange(Record):
-    action: Literal["promoted", "rolled_back", "revoked"]
+    action: Literal["promoted", "rolled_back", "revoked", "outdated"]
     version: int
     by: str
     at: datetime
@@ -115,10 +124,18 @@ class AssetHistory(Record):
 
     def asset(self, version: int) -> Asset:
         if not 1 <= version <= len(self.assets):
-            raise NotFound(f"{self.account} has no asset version {version}")
+            raise NotFound(say("accounts.no_such_version", account=self.account, version=version))
         return self.assets[version - 1]
 
-    def promoted(self, run_id: str, request_id: str, confirmation: Confirmation, lesson: Lesson) -> Self:
+    def promoted(
+        self,
+        run_id: str,
+        request_id: str,
+        confirmation: Confirmation,
+        lesson: Lesson,
+        *,
+        is_current: bool = True,
+    ) -> Self:
         if any(asset.request_id == request_id for asset in self.assets):
             return self
         version = len(self.assets) + 1
@@ -126,17 +143,17 @@ class AssetHistory(Record):
             version=version, run_id=run_id, request_id=request_id, confirmation=confirmation, lesson=lesson
         )
         change = AssetChange(action="promoted", version=version, by=confirmation.by, at=confirmation.at)
-        return self._changed(change, [*self.assets, asset], version)
+        return self._changed(change, [*self.assets, asset], version if is_current else self.current_version)
 
     def rolled_back(self, version: int | None, by: str, at: datetime) -> Self:
-        """Make `version` current; by default, the last unrevoked one before the current."""
+        """Make `version` current; by default, the last usable one before the current."""
         if version is None:
             earlier = self.assets[: self.current_version - 1] if self.current_version else self.assets
-            version = max((asset.version for asset in earlier if not asset.revoked), default=None)
+            version = max((asset.version for asset in earlier if asset.is_usable), default=None)
         if version is None:
-            raise BadInput(f"{self.account} has no earlier asset to roll back to")
-        if self.asset(version).revoked:
-            raise BadInput(f"asset version {version} was revoked; promote a run to make a new one")
+            raise BadInput(say("accounts.nothing_earlier", account=self.account))
+        if not self.asset(version).is_usable:
+            raise BadInput(say("accounts.version_unusable", version=version))
         change = AssetChange(action="rolled_back", version=version, by=by, at=at)
         return self._changed(change, self.assets, version)
 
@@ -144,7 +161,7 @@ class AssetHistory(Record):
         """No earlier version takes its place: nothing is reused until a person chooses one."""
         version = self.current_version if version is None else version
         if version is None:
-            raise BadInput(f"{self.account} has no current asset to revoke")
+            raise BadInput(say("accounts.nothing_to_revoke", account=self.account))
         # A run that was confirmed twice has two versions, with one lesson.
         run_id = self.asset(version).run_id
         assets = [
@@ -154,6 +171,17 @@ class AssetHistory(Record):
         change = AssetChange(action="revoked", version=version, by=by, at=at)
         current = None if self.current and self.current.run_id == run_id else self.current_version
         return self._changed(change, assets, current)
+
+    def outdated(self, version: int, by: str, at: datetime) -> Self:
+        """It is not used again, but withdraws nothing: what was reused from it is read again."""
+        assets = [
+            asset.model_copy(update={"outdated": True}) if asset.version == version else asset
+            for asset in self.assets
+        ]
+        change = AssetChange(action="outdated", version=version, by=by, at=at)
+        return self._changed(
+            change, assets, None if version == self.current_version else self.current_version
+        )
 
     def _changed(self, change: AssetChange, assets: list[Asset], current: int | None) -> Self:
         changes = [*self.changes, change]

@@ -16,6 +16,8 @@ EventType = Literal[
     "questions_asked",
     "answered",
     "marked",
+    "changed",
+    "revised",
     "audited",
     "compared",
     "converged",
@@ -26,6 +28,7 @@ EventType = Literal[
     "promoted",
     "gate_failed",
     "withdrawn",
+    "dismissed",
     "refused",
 ]
 

@@ -1,6 +1,6 @@
 """What the handlers need from the world. Each port has an embedded adapter and one for servers."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -25,6 +25,7 @@ INDEXES: Mapping[str, list[tuple[str, ...]]] = {
         ("account", "prices", "settled"),
         ("account", "standing"),
         ("confirmed", "submitted"),
+        ("batch", "submitted"),
     ],
     "rounds": [("run_id", "position")],
     "assets": [("account",)],
@@ -32,6 +33,7 @@ INDEXES: Mapping[str, list[tuple[str, ...]]] = {
     "model_calls": [("run_id", "command", "at")],
     "turns": [],
     "picture_texts": [],
+    "bill_habits": [],
     "tokens": [("name",)],
 }
 
@@ -45,9 +47,16 @@ class Documents(Protocol):
         """Write atomically, unless that key already holds this version or a later one."""
 
     async def find(
-        self, collection: str, where: Mapping[str, str], order: str, *, below: str | None = None, limit: int
+        self,
+        collection: str,
+        where: Mapping[str, str],
+        order: str,
+        *,
+        below: str | None = None,
+        words: Sequence[str] = (),
+        limit: int,
     ) -> list[Document]:
-        """Those that match and have the field `order`, highest first."""
+        """Those that match and have the field `order`, highest first. Each of `words` is in that field."""
 
     async def keys_starting(self, collection: str, start: str, limit: int) -> list[str]: ...
 

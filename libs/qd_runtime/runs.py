@@ -1,12 +1,14 @@
 """A run: one document, which holds its state together with what must be sent next."""
 
+import zlib
+from collections.abc import Collection
 from datetime import date, datetime
 from decimal import Decimal
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, PlainSerializer, PlainValidator
 
-from qd_messages import Sentence, verbatim
+from qd_messages import Sentence, say, verbatim
 from qd_notices.notice import Notice
 from qd_recipe.marks import Mark
 from qd_recipe.outcomes import Finding
@@ -21,6 +23,7 @@ from qd_tariff.gate import GateReport
 from qd_tariff.records import Money, Record
 
 Status = Literal["running", "awaiting_answers", "converged", "not_converged"]
+Need = Literal["answers", "confirmation", "notice", "finishing", "resuming"]
 AnyCommand = Annotated[
     Command,
     PlainValidator(lambda stored: stored if isinstance(stored, Command) else decode(stored)),
@@ -46,7 +49,12 @@ class Outcome(Record):
     refusal: Sentence = verbatim("")
     wrong_state: bool = False
     report: GateReport | None = None
-    remarks: list[str] = []
+    remarks: list[Sentence] = []
+
+
+def inherited_key(answer: Answer) -> str:
+    """The key by which a person changes an answer that came from the account's asset."""
+    return f"a{zlib.crc32(answer.topic.encode()):08x}"[:7]
 
 
 class Run(BaseModel):
@@ -59,15 +67,20 @@ class Run(BaseModel):
     status: Status = "running"
     reason: Sentence = verbatim("")
     bad_input: bool = False
+    is_cancelled: bool = False
     submitted_at: datetime
     submitted_on: date
     policy: Policy
 
     filename: str
     account: Account | None = None
+    # Shared by the runs that were made for all the products of one file.
+    batch: str = ""
     pick: list[str] = []
     pick_in_sheet: list[str] = []
     given_effective: date | None = None
+    # `date.max` takes away an end that the sheet states.
+    given_end: date | None = None
     given_currency: str | None = None
     given_recipe: Ref | None = None
     skip_reader: bool = False
@@ -77,7 +90,13 @@ class Run(BaseModel):
     candidates: list[Candidate] = []
     worksheet: Candidate | None = None
     left_out: list[Sentence] = []
+    # The products that a person chose among, and the key of that question.
+    offered: list[Candidate] = []
+    product_key: str = ""
     effective: date | None = None
+    # Known once it has converged for an account: the sheet's own last day, and whether it states a first.
+    sheet_ends: date | None = None
+    is_dated: bool = True
     prices: str = ""
 
     asset: Asset | None = None
@@ -95,18 +114,31 @@ class Run(BaseModel):
     draft_questions: list[Question] = []
     questions: list[Question] = []
     questions_asked: int = 0
+    answered: list[HumanAnswer] = []
     answers: list[Answer] = []
     unjudged_answers: list[HumanAnswer] = []
     # The topics of the clauses that the auditor has weighed.
     weighed: list[str] = []
     disputed: list[Finding] = []
     audits: list[Literal["code", "model", "person"]] = []
+    # The audit's doubts that a person accepted the reading in spite of.
+    overruled: list[Finding] = []
 
     notices: list[Notice] = []
+    # Those that came from the tariff before it, since their fees had no end.
+    carried_notices: list[str] = []
     notices_sent: bool = False
     confirmation: Confirmation | None = None
     promoted_version: int | None = None
-    withdrawn_by: str = ""
+    withdrawn_by: Sentence = verbatim("")
+
+    # A person changed an answer or a date of it, or of the run that it revises.
+    is_changed: bool = False
+    revises: str = ""
+    revised_in: str = ""
+    first_sent_at: datetime | None = None
+    # The account's later runs that took its changed answers, each with the id of the request that told it.
+    later: dict[str, str] = {}
 
     usage: Usage = Usage.model_construct()
     picture_usage: Usage = Usage.model_construct()
@@ -145,16 +177,74 @@ class Run(BaseModel):
     def all_answers(self) -> list[Answer]:
         return [*self.answers, *self.implied_answers]
 
+    def answers_to(self, keys: Collection[str]) -> list[Answer]:
+        return [answer for answer in self.answers if (answer.key or inherited_key(answer)) in keys]
+
     @property
-    def holds(self) -> list[str]:
-        """Why a reused tariff waits for a person before it becomes its account's current one."""
+    def state_version(self) -> int:
+        """The number of the last event that changed it. A decision names the version that it was made on."""
+        return max(event.seq for event in self.events if event.type not in ("refused", "gate_failed"))
+
+    @property
+    def sent_at(self) -> datetime:
+        """When its sheet was sent. A revision keeps the place of the run that it revises."""
+        return self.first_sent_at or self.submitted_at
+
+    @property
+    def ends(self) -> date | None:
+        return None if self.given_end == date.max else self.given_end or self.sheet_ends
+
+    @property
+    def inherits(self) -> int | None:
+        """The version of the asset whose recipe or answers it rests on."""
+        rests_on_it = self.reused or any(not answer.key for answer in self.answers)
+        return self.asset.version if self.asset and rests_on_it and not self.is_changed else None
+
+    @property
+    def is_from_picture(self) -> bool:
+        return bool(self.worksheet and self.worksheet.recognised)
+
+    @property
+    def holds(self) -> list[Sentence]:
+        """Why a reused tariff waits for a person before it comes into force."""
         if not self.reused or self.confirmation:
             return []
-        notices = [f"notice {notice.id} is {notice.state}" for notice in self.notices if notice.is_open]
-        return [*(self.comparison.holds if self.comparison else []), *notices]
+        holds = [*(self.comparison.holds if self.comparison else [])]
+        if self.is_changed:
+            holds.append(say("holds.changed"))
+        if self.is_from_picture:
+            holds.append(say("holds.from_picture"))
+        return [*holds, *(self._notice_hold(notice) for notice in self.notices if notice.is_open)]
+
+    def _notice_hold(self, notice: Notice) -> Sentence:
+        if notice.id in self.carried_notices:
+            return say("holds.notice_would_lapse", notice=notice.id)
+        if notice.state == "unread":
+            return say("holds.notice_unread", notice=notice.id)
+        return say("holds.notice_pending", notice=notice.id)
+
+    @property
+    def claims_days(self) -> bool:
+        """Whether it was confirmed or cleanly reused, and has not been withdrawn."""
+        trusted = self.confirmation is not None or (self.reused and not self.holds)
+        return self.status == "converged" and trusted and not self.withdrawn_by
 
     @property
     def stands(self) -> bool:
-        """Whether it may be its account's current tariff, unless the asset that it reused is revoked."""
-        trusted = self.confirmation is not None or (self.reused and not self.holds)
-        return self.status == "converged" and trusted and not self.withdrawn_by
+        """Whether its tariff may be in force."""
+        return self.claims_days and not self.revised_in
+
+    @property
+    def needs(self) -> list[Need]:
+        """What it waits for a person to do."""
+        if self.stalled and not self.is_cancelled:
+            return ["resuming"]
+        if self.withdrawn_by or self.revised_in or self.is_cancelled or self.status == "running":
+            return []
+        if self.status != "converged":
+            return ["answers" if self.status == "awaiting_answers" else "finishing"]
+        notices = [notice for notice in self.notices if notice.is_open]
+        # A reused tariff that only its notices hold comes into force once they are decided.
+        is_trusted = self.confirmation or (self.reused and len(self.holds) == len(notices))
+        needs: list[Need] = ["notice"] if notices else []
+        return [*needs, "confirmation"] if self.account and not is_trusted else needs

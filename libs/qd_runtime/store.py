@@ -10,6 +10,7 @@ from typing import TypeVar
 from pydantic import BaseModel
 
 from qd_errors import BadInput, NotFound
+from qd_messages import say
 from qd_runtime.accounts import Account, AssetHistory, Ref
 from qd_runtime.packed_quotes import packed_quote, unpacked_quote
 from qd_runtime.ports import Document, Documents
@@ -35,6 +36,24 @@ def sortable(moment: datetime, run_id: str) -> str:
     return f"{moment.astimezone(UTC):%Y-%m-%dT%H:%M:%S.%f} {run_id}"
 
 
+def index_of(run: Run) -> dict[str, str | None]:
+    submitted = sortable(run.submitted_at, run.run_id)
+    words = [run.run_id, run.filename, run.worksheet and run.worksheet.name, run.account, run.effective]
+    return {
+        "submitted": submitted,
+        "status": run.status,
+        "waits": "yes" if run.needs else None,
+        "account": run.account.key if run.account else None,
+        "batch": run.batch or None,
+        "words": " ".join(str(word) for word in words if word).casefold(),
+        "converged": submitted if run.status == "converged" else None,
+        "prices": run.prices,
+        "settled": submitted if run.stands or run.withdrawn_by else None,
+        "standing": f"{run.effective} {sortable(run.sent_at, run.run_id)}" if run.claims_days else None,
+        "confirmed": "yes" if run.confirmation and run.stands else None,
+    }
+
+
 class Store:
     def __init__(self, documents: Documents) -> None:
         self.documents = documents
@@ -47,32 +66,27 @@ class Store:
         """The run whose id is, or starts with, this text."""
         found = await self.documents.keys_starting("runs", start.strip().lower(), 2) if start.strip() else []
         if len(found) > 1:
-            raise BadInput(f"more than one run starts with {start!r}; give more of its id")
+            raise BadInput(say("operations.several_runs", start=start[:64]))
         if not found or not (run := await self.run(found[0])):
-            raise NotFound(f"no run starts with {start!r}")
+            raise NotFound(say("operations.no_run", start=start[:64]))
         return run
 
     async def save_run(self, run: Run) -> bool:
         """False when another writer saved this version first."""
-        submitted = sortable(run.submitted_at, run.run_id)
-        unconfirmed = run.status == "converged" and run.account and not (run.stands or run.withdrawn_by)
-        index = {
-            "submitted": submitted,
-            "status": run.status,
-            "waits": "yes" if run.status == "awaiting_answers" or unconfirmed else None,
-            "account": run.account.key if run.account else None,
-            "converged": submitted if run.status == "converged" else None,
-            "prices": run.prices,
-            "settled": submitted if run.stands or run.withdrawn_by else None,
-            "standing": f"{run.effective} {submitted}" if run.stands else None,
-            "confirmed": "yes" if run.confirmation and not run.withdrawn_by else None,
-        }
-        return await self.documents.put("runs", run.run_id, run.version, as_document(run, index))
+        return await self.documents.put("runs", run.run_id, run.version, as_document(run, index_of(run)))
 
     async def runs(
-        self, where: Mapping[str, str], order: str = "submitted", *, below: str | None = None, limit: int
+        self,
+        where: Mapping[str, str],
+        order: str = "submitted",
+        *,
+        below: str | None = None,
+        search: str = "",
+        limit: int,
     ) -> list[Run]:
-        found = await self.documents.find("runs", where, order, below=below, limit=limit)
+        """`search` is words, each of which is in the run's id, file name, worksheet, account or first day."""
+        words = search.casefold().split()
+        found = await self.documents.find("runs", where, order, below=below, words=words, limit=limit)
         return [from_document(Run, document) for document in found]
 
     async def save_round(self, round_: Round, run_version: int) -> None:
@@ -112,7 +126,7 @@ class Store:
     async def get_bytes(self, ref: Ref) -> bytes:
         packed = await self.documents.get_payload(ref)
         if packed is None:
-            raise NotFound(f"the store has no payload {ref[:12]}")
+            raise NotFound(say("operations.no_payload", ref=ref[:12]))
         return zlib.decompress(packed)
 
     async def put_record(self, record: BaseModel) -> Ref:

@@ -3,12 +3,14 @@
 from datetime import datetime
 
 from qd_errors import NotFound
+from qd_main.machine.revising import revision_of
 from qd_main.machine.step import start, step
 from qd_main.verdict import verdict_by_rules
+from qd_messages import say
 from qd_runtime.context import Context
-from qd_runtime.messages.commands import Judge
+from qd_runtime.messages.commands import Judge, StartRevision
 from qd_runtime.messages.message import Message
-from qd_runtime.messages.replies import Judged, Reply
+from qd_runtime.messages.replies import Judged, Reply, RevisionStarted
 from qd_runtime.messages.requests import GiveAnswers, SubmitSheet
 from qd_runtime.runs import Policy, Run
 from qd_runtime.settings import Settings
@@ -17,6 +19,8 @@ from qd_runtime.settings import Settings
 async def handle(context: Context, message: Message) -> Reply | None:
     if isinstance(message, Judge):
         return await _judge(context, message)
+    if isinstance(message, StartRevision):
+        return await _start_revision(context, message)
     while True:
         before = await context.store.run(message.run_id)
         after = await _advanced(context, before, message)
@@ -34,11 +38,21 @@ async def _judge(context: Context, command: Judge) -> Judged:
     return await judge_by_model(context, command)
 
 
+async def _start_revision(context: Context, command: StartRevision) -> RevisionStarted:
+    store = context.store
+    original = await store.run_starting(command.run_id)
+    quote = await store.get_quote(original.sheet)
+    # A repeat finds the revision already saved, and sends what it still holds.
+    await store.save_run(revision_of(original, command.request, datetime.now().astimezone(), quote))
+    await _send_outbox(context, await store.run_starting(original.revised_in))
+    return RevisionStarted()
+
+
 async def _advanced(context: Context, run: Run | None, message: Message) -> Run:
     now = datetime.now().astimezone()
     if run is None:
         if not isinstance(message, SubmitSheet):
-            raise NotFound(f"there is no run {message.run_id}")
+            raise NotFound(say("operations.no_run", start=message.run_id))
         return start(message, _policy(context.settings), now)
     needs_sheet = isinstance(message, GiveAnswers) and run.worksheet
     return step(run, message, now, await context.store.get_quote(run.sheet) if needs_sheet else None)

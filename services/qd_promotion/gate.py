@@ -14,8 +14,8 @@ from qd_tariff.rows import Tariff
 async def weigh_evidence(context: Context, request: ConfirmRun, tariff: Tariff) -> Confirmation:
     """The evidence as it will be recorded. With a file, it counts only if its report has passed."""
     now = datetime.now().astimezone()
-    if request.evidence == "person" or not request.file:
-        return Confirmation(by=request.by, at=now, evidence="person")
+    if not request.file:
+        return Confirmation(by=request.by, at=now, evidence=request.evidence)
     source = await context.files.get(request.file.object)
     report, digest = await context.offload(_compare, request, tariff, source, request.file.filename)
     return Confirmation(

@@ -75,7 +75,9 @@ class QuoteDispatch(BlockingPerformer, Operations):
         *,
         account: Account | None = None,
         pick: str | Sequence[str] = (),
+        companions: Sequence[File] = (),
         effective: date | None = None,
+        currency: str | None = None,
         recipe: str | bytes | Mapping[str, object] | None = None,
         extractor: Literal["auto", "model"] = "auto",
         on_event: OnEvent | None = None,
@@ -83,16 +85,30 @@ class QuoteDispatch(BlockingPerformer, Operations):
         """Read a sheet, and return when the run ends or asks. A file that is no quote is `BadInput`."""
         picks = [pick] if isinstance(pick, str) else pick
         started = self.submit(
-            sheet, account=account, pick=picks, effective=effective, recipe=recipe, extractor=extractor
+            sheet,
+            account=account,
+            pick=picks,
+            companions=companions,
+            effective=effective,
+            currency=currency,
+            recipe=recipe,
+            extractor=extractor,
         )
         return self.follow(started.run_id, on_event=on_event)
 
     def answer(
-        self, run: str, answers: Mapping[str, str], *, by: str = "", on_event: OnEvent | None = None
+        self,
+        run: str,
+        answers: Mapping[str, str],
+        *,
+        by: str = "",
+        version: int | None = None,
+        on_event: OnEvent | None = None,
     ) -> RunResult:
-        """Answer by question key, and return when the run ends or asks again."""
-        after = self.show(run).last_seq if on_event else 0
-        answered = self._wait(self._operations.answer(run, answers, by=by))
+        """Answer by question key or change an answer, and return when the run that has it ends or asks."""
+        before = self.show(run) if on_event else None
+        answered = self._wait(self._operations.answer(run, answers, by=by, version=version))
+        after = before.last_seq if before and before.run_id == answered.run_id else 0
         return self.follow(answered.run_id, after=after, on_event=on_event)
 
     def resume(self, run: str, *, on_event: OnEvent | None = None) -> RunResult:  # type: ignore[override]

@@ -1,6 +1,10 @@
 """Small made-up quotes, as uploads."""
 
+import io
 import uuid
+
+import PIL.Image
+from openpyxl.drawing.image import Image
 
 from quotedispatch import Account, Upload
 from tests.sheets.files import saved, xlsx_book
@@ -28,6 +32,16 @@ def workbook(beside=None, **first_prices):
     return Upload("book.xlsx", saved(xlsx_book(**worksheets)))
 
 
+def as_workbook(upload, *, with_picture):
+    """A CSV quote as an xlsx, perhaps with a picture that nothing can read."""
+    book = xlsx_book(报价=[line.split(",") for line in upload.source.decode().splitlines()])
+    if with_picture:
+        picture = io.BytesIO()
+        PIL.Image.new("RGB", (1, 60_000)).save(picture, "PNG")
+        book["报价"].add_image(Image(picture), "F1")
+    return Upload("quote.xlsx", saved(book))
+
+
 def price(dispatch, run, to, weight, **options):
     return str(dispatch.rate(run.run_id, to, weight, **options).price)
 
@@ -38,3 +52,10 @@ def promoted(dispatch, account, sheet=None, **answers):
         result = dispatch.answer(result.run_id, answers)
     assert dispatch.promote(result.run_id, by="tester").promoted
     return result
+
+
+def in_force(timeline):
+    return [
+        (period.first_day and str(period.first_day), period.last_day and str(period.last_day), period.run_id)
+        for period in timeline.periods
+    ]

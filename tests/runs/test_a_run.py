@@ -63,8 +63,7 @@ def test_questions_can_be_answered_one_at_a_time(dispatch):
         asked = dispatch.answer(asked.run_id, {asked.questions[0].key: "1kg"})
         assert len(asked.questions) == left
     assert asked.status == "converged"
-    with pytest.raises(WrongState):
-        dispatch.answer(asked.run_id, {"q1": "2kg"})
+    assert dispatch.answer(asked.run_id, {"q1": "2kg"}).status == "converged"
 
 
 def test_several_worksheets_are_asked_about_unless_one_is_picked(dispatch):

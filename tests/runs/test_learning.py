@@ -118,7 +118,7 @@ def test_the_pick_is_remembered_until_a_new_worksheet_appears(dispatch, account)
 def test_sending_mays_sheet_again_never_displaces_junes(dispatch, account, may_month):
     may, june = quote(may_month), quote(may_month and 6, zhejiang="5.2")
     promoted(dispatch, account, may)
-    junes = dispatch.run(june, account=account)
+    junes = promoted(dispatch, account, june)
     for _ in range(2):
         assert dispatch.run(may._replace(filename="quote (1).csv"), account=account).reused
     assert dispatch.current(account, date(2099, 1, 1)).run_id == junes.run_id
@@ -303,4 +303,4 @@ def test_a_new_row_that_a_remembered_answer_does_not_suit_is_held(dispatch, acco
     promoted(dispatch, account, sheet(), q1="3kg")
     later = dispatch.run(sheet(row), account=account)
     assert later.reused
-    assert bool(later.holds) == is_held
+    assert any("falls" in hold for hold in later.holds) == is_held

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -65,11 +65,22 @@ class SqliteDocuments:
             return self._db.execute(statement, values).rowcount == 1
 
     async def find(
-        self, collection: str, where: Mapping[str, str], order: str, *, below: str | None = None, limit: int
+        self,
+        collection: str,
+        where: Mapping[str, str],
+        order: str,
+        *,
+        below: str | None = None,
+        words: Sequence[str] = (),
+        limit: int,
     ) -> list[Document]:
-        conditions = " AND ".join([*(f"{_field(name)} = ?" for name in where), f"{_field(order)} < ?"])
-        query = f"SELECT body FROM {collection} WHERE {conditions} ORDER BY {_field(order)} DESC LIMIT ?"
-        return [json.loads(body) for (body,) in self._rows(query, *where.values(), below or LAST_TEXT, limit)]
+        conditions = [f"{_field(name)} = ?" for name in where] + [
+            f"instr({_field('words')}, ?)" for _ in words
+        ]
+        matching = " AND ".join([*conditions, f"{_field(order)} < ?"])
+        query = f"SELECT body FROM {collection} WHERE {matching} ORDER BY {_field(order)} DESC LIMIT ?"
+        rows = self._rows(query, *where.values(), *words, below or LAST_TEXT, limit)
+        return [json.loads(body) for (body,) in rows]
 
     async def keys_starting(self, collection: str, start: str, limit: int) -> list[str]:
         query = f"SELECT key FROM {collection} WHERE key >= ? AND key < ? LIMIT ?"

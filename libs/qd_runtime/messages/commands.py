@@ -1,6 +1,6 @@
 """What main tells the services to do. Each carries all that its service may see, and no more."""
 
-from datetime import date
+from datetime import date, datetime
 
 from qd_messages import Sentence
 from qd_notices.notice import Notice
@@ -9,7 +9,7 @@ from qd_recipe.outcomes import Finding
 from qd_recipe.questions import Answer, Item, Question
 from qd_runtime.accounts import Account, PromptEdit, Ref
 from qd_runtime.messages.message import Message
-from qd_runtime.messages.requests import ConfirmRun, StoredFile
+from qd_runtime.messages.requests import Change, ConfirmRun, StoredFile
 from qd_runtime.rounds import Author, HumanAnswer
 from qd_tariff.rows import Violation
 
@@ -128,14 +128,40 @@ class Compare(Command):
     reading: Ref
     prices: str
     notices: list[str]
-    # Compared against when the account has no tariff yet on the new one's date.
+    # Compared against when the account has no tariff yet on the new one's date. Empty if it has no asset.
     asset_run: str
+    revises: str = ""
+
+
+class StartRevision(Command):
+    """Make the run that revises this one."""
+
+    to = "main"
+
+    request: Change
+
+
+class SpreadChange(Command):
+    """Take a changed answer out of the account's assets, and to the sheets sent after `sent_at`."""
+
+    to = "promotion"
+
+    account: Account
+    sent_at: datetime
+    old: list[Answer]
+    new: list[Answer]
+    # The product itself was wrong, so nothing that was reused can be read again.
+    revokes: bool
+    by: str
 
 
 class Promote(Command):
     to = "promotion"
 
     request: ConfirmRun
+    # The asset that the run rests on, and for a revision, when its sheet was first sent.
+    inherits: int | None = None
+    first_sent_at: datetime | None = None
     account: Account
     sheet: Ref
     recipe: Ref

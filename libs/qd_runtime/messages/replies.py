@@ -87,18 +87,32 @@ class Audited(Reply):
 
 
 class Compared(Reply):
-    against: str
-    diff: Ref
-    summary: str
-    # Why a person must look before this tariff becomes current.
-    holds: list[str] = []
+    ends: date | None = None
+    is_dated: bool = True
+    # Empty for an account's first tariff.
+    against: str = ""
+    diff: Ref = ""
+    summary: str = ""
+    # Why a person must look before this tariff comes into force.
+    holds: list[Sentence] = []
+    # The earlier tariff's notices whose fees have not ended, which a person keeps or ends.
+    carried: list[Notice] = []
+    pictures: dict[str, Ref] = {}
+
+
+class RevisionStarted(Reply):
+    pass
+
+
+class ChangeSpread(Reply):
+    later: dict[str, str]
 
 
 class Promoted(Reply):
     version: int
     confirmation: Confirmation
     # What became of the prompt edits.
-    remarks: list[str] = []
+    remarks: list[Sentence] = []
 
 
 class GateFailed(Reply):

@@ -9,7 +9,8 @@ from pydantic import JsonValue
 from qd_errors import BadInput
 from qd_messages import Sentence, say, verbatim
 from qd_recipe.marks import Mark
-from qd_runtime.accounts import MAX_NAME_LENGTH, Account, Ref
+from qd_recipe.questions import Answer
+from qd_runtime.accounts import MAX_NAME_LENGTH, Account, Evidence, Ref
 from qd_runtime.messages.message import Message
 from qd_tariff.records import Record
 from qd_text.currencies import currency_code
@@ -49,6 +50,7 @@ class SubmitSheet(Message):
     pick: list[str] = []
     effective: date | None = None
     recipe: Ref | None = None
+    batch: str = ""
     extractor: Literal["auto", "model"] = "auto"
     # Why a submission from outside cannot be used. Its run ends at once, so that its sender can see why.
     refusal: Sentence = verbatim("")
@@ -58,10 +60,31 @@ class Request(Message):
     """Its outcome is recorded in the run, under its id."""
 
     by: str = ""
+    # The run's version as the person saw it. If the run has moved on, the request is refused.
+    version: int | None = None
 
 
 class GiveAnswers(Request):
+    """Answer open questions, or change the answers to others."""
+
     answers: dict[str, str]
+
+
+class ChangeDates(Request):
+    effective: date | None = None
+    # `date.max` means no end.
+    ends: date | None = None
+
+
+class FollowChange(Request):
+    """Take an earlier sheet's new answers in place of those that came from its asset."""
+
+    follows: str
+    old: list[Answer]
+    new: list[Answer]
+
+
+Change = GiveAnswers | ChangeDates | FollowChange
 
 
 class MarkCells(Request):
@@ -79,7 +102,7 @@ class ResumeRun(Request):
 
 
 class ConfirmRun(Request):
-    evidence: Literal["person", "golden", "bill"] = "person"
+    evidence: Evidence = "person"
     file: StoredFile | None = None
     bill_options: dict[str, JsonValue] = {}
     # Prompt edits and answers, by id or key, that the asset should not keep.

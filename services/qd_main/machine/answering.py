@@ -8,9 +8,10 @@ from qd_main.machine.progress import Progress
 from qd_messages import say
 from qd_recipe.answering import LONGEST_ANSWER, accept_answer
 from qd_recipe.asking import IGNORE
-from qd_recipe.questions import Answer, Question
+from qd_recipe.questions import Answer
 from qd_runtime.messages.requests import MOST_MARKS, GiveAnswers, MarkCells
 from qd_runtime.rounds import HumanAnswer
+from qd_runtime.runs import Run
 from qd_sheets.cells import Quote
 from qd_sheets.finding import names_matching
 from qd_text.spelling import fold
@@ -18,11 +19,18 @@ from qd_text.spelling import fold
 _IN_CHINESE = {"接受": ACCEPT, "拒绝": REJECT, "忽略": IGNORE}
 
 
+def are_all_open(run: Run, request: GiveAnswers) -> bool:
+    """Whether the request answers open questions alone, and changes no earlier answer."""
+    open_keys = {question.key for question in run.questions}
+    return bool(request.answers) and {fold(key) for key in request.answers} <= open_keys
+
+
 def answered(progress: Progress, request: GiveAnswers, quote: Quote | None) -> None:
     run = progress.run
-    if run.status != "awaiting_answers":
-        raise WrongState(f"run {run.run_id[:8]} is {run.status.replace('_', ' ')}, and has no open question")
-    given = _paired(run.questions, request)
+    by_key = {question.key: question for question in run.questions}
+    texts = checked_texts(request, list(by_key))
+    given = [HumanAnswer(question=by_key[key], answer=text, by=request.by) for key, text in texts.items()]
+    run.answered = [*run.answered, *given]
     run.questions = [
         question for question in run.questions if question not in [pair.question for pair in given]
     ]
@@ -33,7 +41,7 @@ def answered(progress: Progress, request: GiveAnswers, quote: Quote | None) -> N
 
     first = given[0]
     if run.candidates:
-        worksheet_chosen(progress, _one_of(first, names_matching(first.answer, first.question.options)))
+        product_chosen(progress, first)
     elif not run.turns:  # Before the first verdict, only the other worksheets are asked about.
         run.answers = [*run.answers, _decision(first)]
         first_round(progress)
@@ -41,10 +49,10 @@ def answered(progress: Progress, request: GiveAnswers, quote: Quote | None) -> N
         dispute_decided(progress, _decision(first))
     else:
         assert quote
-        answers = [accept_answer(pair.question, pair.answer, quote.sheet) for pair in given]
+        answers = [answer for pair in given for answer in accepted(pair, quote)]
         run.answers, run.unjudged_answers = [*run.answers, *answers], [*run.unjudged_answers, *given]
         if not run.questions:
-            _read_again(progress)
+            read_again(progress)
 
 
 def marked(progress: Progress, request: MarkCells) -> None:
@@ -61,7 +69,7 @@ def marked(progress: Progress, request: MarkCells) -> None:
     extract(progress, "reader")
 
 
-def _read_again(progress: Progress) -> None:
+def read_again(progress: Progress) -> None:
     run = progress.run
     if run.author == "reader":
         extract(progress, "reader")
@@ -71,18 +79,31 @@ def _read_again(progress: Progress) -> None:
         judge(progress)
 
 
-def _paired(questions: list[Question], request: GiveAnswers) -> list[HumanAnswer]:
-    by_key = {question.key: question for question in questions}
+def checked_texts(request: GiveAnswers, keys: list[str]) -> dict[str, str]:
+    """The request's answers by key, each of which is one of `keys`."""
     # Not stripped: two worksheets' names may differ only by a space at the end.
     texts = {fold(key): text for key, text in request.answers.items()}
     if not texts:
-        raise BadInput(f"no answer was given; open: {', '.join(by_key)}")
+        raise BadInput(say("accounts.no_answer_given", keys=keys or say("loop.none")))
     for key, text in texts.items():
-        if key not in by_key:
-            raise BadInput(f"{key[:40]!r} is not an open question; open: {', '.join(by_key)}")
+        if key not in keys:
+            raise BadInput(say("accounts.no_such_question", key=key[:40], keys=keys or say("loop.none")))
         if not 0 < len(text.strip()) <= LONGEST_ANSWER:
-            raise BadInput(f"{key}: an answer has from 1 to {LONGEST_ANSWER} characters")
-    return [HumanAnswer(question=by_key[key], answer=text, by=request.by) for key, text in texts.items()]
+            raise BadInput(say("accounts.answer_length", key=key, most=LONGEST_ANSWER))
+    return texts
+
+
+def accepted(pair: HumanAnswer, quote: Quote) -> list[Answer]:
+    """What a person's reply comes to. A refusal names the question's key."""
+    if pair.question.kind == "dispute":
+        return [_decision(pair)]
+    return [accept_answer(pair.question, pair.answer, quote.sheet)]
+
+
+def product_chosen(progress: Progress, pair: HumanAnswer) -> None:
+    run = progress.run
+    run.offered, run.product_key = run.candidates, pair.question.key
+    worksheet_chosen(progress, _one_of(pair, names_matching(pair.answer, pair.question.options)))
 
 
 def _decision(pair: HumanAnswer) -> Answer:
@@ -94,5 +115,7 @@ def _decision(pair: HumanAnswer) -> Answer:
 
 def _one_of(pair: HumanAnswer, matches: list[str]) -> str:
     if len(matches) != 1:
-        raise BadInput(f"{pair.question.key}: answer with one of {', '.join(pair.question.options)}")
+        raise BadInput(
+            say("accounts.answer_with_one_of", key=pair.question.key, options=pair.question.options)
+        )
     return matches[0]

@@ -3,13 +3,13 @@
 from datetime import timedelta
 from functools import reduce
 
+from qd_main.machine.comparing import compare, take_comparison
 from qd_main.machine.extracting import judge
 from qd_main.machine.judging import can_retry, retry
 from qd_main.machine.progress import Progress
 from qd_messages import Sentence, joined, say
 from qd_recipe.outcomes import Finding
 from qd_recipe.questions import Answer, Question
-from qd_runtime.messages.commands import Compare
 from qd_runtime.messages.replies import Audited, Compared
 from qd_runtime.rounds import Round
 from qd_runtime.runs import Run
@@ -50,14 +50,14 @@ def dispute_decided(progress: Progress, decision: Answer) -> None:
     if decision.value == REJECT:
         progress.end(say("loop.by_hand", cause=say("loop.rejected")))
         return
+    run.overruled = doubts
     accepted = [decision.model_copy(update={"topic": doubt.topic}) for doubt in doubts if doubt.topic]
     run.answers, run.audits = [*run.answers, *accepted], [*run.audits, "person"]
     _passed(progress)
 
 
 def compared(progress: Progress, reply: Compared) -> None:
-    progress.run.comparison = reply
-    progress.emit("compared", against=reply.against, summary=reply.summary, holds=[*reply.holds])
+    take_comparison(progress, reply)
     _converge(progress)
 
 
@@ -106,15 +106,8 @@ def _dispute(doubts: list[Finding], quoted: Sentence) -> Question:
 
 def _passed(progress: Progress) -> None:
     run = progress.run
-    if run.account and run.asset and run.round.reading:
-        command = Compare(
-            account=run.account,
-            reading=run.round.reading,
-            prices=run.prices,
-            notices=[notice.id for notice in run.notices if notice.state != "dismissed"],
-            asset_run=run.asset.run_id,
-        )
-        progress.send(command)
+    if run.account:
+        compare(progress)
     else:
         _converge(progress)
 

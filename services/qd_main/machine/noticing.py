@@ -2,6 +2,7 @@
 
 from qd_errors import BadInput, NotFound
 from qd_main.machine.progress import Progress
+from qd_messages import say
 from qd_notices.notice import Notice
 from qd_runtime.messages.requests import DecideNotice
 
@@ -17,10 +18,10 @@ def decide_notice(progress: Progress, request: DecideNotice) -> None:
     run = progress.run
     matches = [notice for notice in run.notices if notice.id.startswith(request.notice)]
     if len(matches) != 1:
-        known = ", ".join(notice.id for notice in run.notices) or "none"
-        raise NotFound(f"{request.notice[:40]!r} does not name one notice; this run has: {known}")
+        known = [notice.id for notice in run.notices] or say("loop.none")
+        raise NotFound(say("accounts.no_such_notice", notice=request.notice[:40], known=known))
     if not request.by.strip():
-        raise BadInput("a decision on a notice needs the name of who makes it")
+        raise BadInput(say("accounts.notice_needs_name"))
     notice = matches[0]
     adjustments = notice.adjustments
     if request.restated:
@@ -28,7 +29,7 @@ def decide_notice(progress: Progress, request: DecideNotice) -> None:
 
         adjustments = propose_adjustments(request.restated, near=run.effective or run.submitted_on)
     if request.accept and not adjustments:
-        raise BadInput("no adjustment was read; restate it, such as: 2026年6月15日起 新疆、西藏 每票加收2元")
+        raise BadInput(say("accounts.no_adjustment"))
     state = "accepted" if request.accept else "dismissed"
     decided = notice.model_copy(update={"state": state, "adjustments": adjustments, "decided_by": request.by})
     run.notices = [decided if old is notice else old for old in run.notices]

@@ -64,10 +64,10 @@ class Progress:
     def carry_on(self) -> None:
         self.run.status, self.run.reason = "running", verbatim("")
 
-    def end(self, reason: Sentence, *, bad_input: bool = False) -> None:
+    def end(self, reason: Sentence, *, bad_input: bool = False, **data: JsonValue) -> None:
         run = self.run
         run.status, run.reason, run.bad_input, run.questions = "not_converged", reason, bad_input, []
-        self.emit("not_converged", reason=reason)
+        self.emit("not_converged", reason=reason, **data)
 
     def settle(self, request_id: str, outcome: Outcome) -> None:
         self.run.outcomes = {**self.run.outcomes, request_id: outcome}

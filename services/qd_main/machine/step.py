@@ -3,15 +3,17 @@
 from datetime import datetime
 
 from qd_errors import BadInput, WrongState
-from qd_main.machine import answering, auditing, confirming, extracting, judging, noticing, opening
+from qd_main.machine import answering, auditing, confirming, extracting, judging, noticing, opening, revising
 from qd_main.machine.progress import Progress
-from qd_messages import Sentence, say
+from qd_messages import Sentence, say, verbatim
 from qd_runtime.messages import commands, replies, requests
 from qd_runtime.messages.commands import Command
 from qd_runtime.messages.message import Message
 from qd_runtime.rounds import Round
 from qd_runtime.runs import Outcome, Policy, Run
 from qd_sheets.cells import Quote
+
+_BESIDE_THE_LOOP = (commands.ReadNotices, commands.Promote, commands.StartRevision, commands.SpreadChange)
 
 
 def start(submitted: requests.SubmitSheet, policy: Policy, now: datetime) -> Run:
@@ -23,6 +25,7 @@ def start(submitted: requests.SubmitSheet, policy: Policy, now: datetime) -> Run
         policy=policy,
         filename=submitted.file.filename,
         account=submitted.account,
+        batch=submitted.batch,
         pick=submitted.pick,
         given_effective=submitted.effective,
         given_currency=submitted.currency,
@@ -53,6 +56,7 @@ def step(run: Run, message: Message, now: datetime, quote: Quote | None = None) 
         if run.has_taken(message.id):
             return run
         try:
+            _check_state(run, message)
             _on_request(progress, message, quote)
         except BadInput as error:
             progress = Progress(run, now)
@@ -64,7 +68,7 @@ def step(run: Run, message: Message, now: datetime, quote: Quote | None = None) 
     if not (command and isinstance(message, replies.Reply)):
         return run
     progress.run.pending = [sent for sent in run.pending if sent is not command]
-    if isinstance(command, commands.ReadNotices | commands.Promote):
+    if isinstance(command, _BESIDE_THE_LOOP):
         progress.run.working_since = run.working_since
         _on_reply_beside_the_loop(progress, command, message)
     else:
@@ -73,13 +77,22 @@ def step(run: Run, message: Message, now: datetime, quote: Quote | None = None) 
     return progress.run
 
 
+def _check_state(run: Run, request: requests.Request) -> None:
+    if request.version not in (None, run.state_version):
+        raise WrongState(say("accounts.old_state", run=run.run_id[:8]))
+    if run.revised_in and not isinstance(request, requests.ResumeRun):
+        raise WrongState(say("accounts.was_revised", run=run.run_id[:8], revision=run.revised_in[:8]))
+
+
 def _on_request(progress: Progress, request: requests.Request, quote: Quote | None) -> None:
     match request:
         case requests.ConfirmRun():
             confirming.confirm(progress, request)
             return
-        case requests.GiveAnswers():
+        case requests.GiveAnswers() if answering.are_all_open(progress.run, request):
             answering.answered(progress, request, quote)
+        case requests.GiveAnswers() | requests.ChangeDates() | requests.FollowChange():
+            revising.change(progress, request, quote)
         case requests.MarkCells():
             answering.marked(progress, request)
         case requests.CancelRun():
@@ -120,7 +133,7 @@ def _on_reply_beside_the_loop(progress: Progress, command: Command, reply: repli
             progress.run.picture_usage += read.usage
             noticing.notices_read(progress, read.notices)
         case commands.ReadNotices() as reading, replies.Failed() as failed:
-            hint = {"hint": f"Reading it failed: {failed.cause}"}
+            hint = {"hint": say("accounts.notice_not_read", cause=failed.cause)}
             noticing.notices_read(progress, [notice.model_copy(update=hint) for notice in reading.notices])
         case commands.Promote() as promote, replies.Promoted() as promoted:
             confirming.promoted(progress, promote, promoted)
@@ -128,6 +141,10 @@ def _on_reply_beside_the_loop(progress: Progress, command: Command, reply: repli
             confirming.gate_failed(progress, promote, failed_gate)
         case commands.Promote() as promote, replies.Failed() as failed:
             _refuse(progress, promote.request.id, failed.cause)
+        case commands.SpreadChange(), replies.ChangeSpread() as spread:
+            progress.run.later = progress.run.later | spread.later
+        case _, replies.Failed():
+            progress.run.stalled = command
 
 
 def _count(progress: Progress, command: Command, reply: replies.Reply) -> None:
@@ -145,10 +162,16 @@ def _refuse(progress: Progress, request_id: str, refusal: Sentence, *, wrong_sta
 
 def _cancel(progress: Progress, by: str) -> None:
     run = progress.run
-    if run.status not in ("running", "awaiting_answers"):
+    if run.status == "converged" or run.is_cancelled:
         raise WrongState(say("loop.already_ended", run=run.run_id[:8]))
-    run.pending = []
-    progress.end(say("loop.cancelled_by", by=by) if by else say("loop.cancelled"))
+    run.is_cancelled, run.stalled = True, None
+    run.pending = [sent for sent in run.pending if isinstance(sent, commands.SpreadChange)]
+    if run.revises:
+        run.withdrawn_by = verbatim(by) or say("loop.cancelled")
+    if run.status == "not_converged":
+        progress.emit("dismissed", by=by)
+    else:
+        progress.end(say("loop.cancelled_by", by=by) if by else say("loop.cancelled"), by=by)
 
 
 def _resume(progress: Progress) -> None:
@@ -159,5 +182,6 @@ def _resume(progress: Progress) -> None:
     progress.emit("resumed")
     if stalled := run.stalled:
         run.stalled = None
-        progress.carry_on()
+        if not isinstance(stalled, _BESIDE_THE_LOOP):
+            progress.carry_on()
         progress.send(stalled)

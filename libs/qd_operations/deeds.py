@@ -1,0 +1,78 @@
+"""What people did to runs and assets, in words."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any
+
+from qd_messages import Sentence, say
+from qd_runtime.accounts import AssetHistory
+from qd_runtime.events import Event
+from qd_runtime.runs import Run
+from qd_tariff.records import Record
+
+
+class Deed(Record):
+    at: datetime
+    by: str
+    run_id: str
+    text: Sentence
+
+
+def deeds_of_run(run: Run) -> Iterator[Deed]:
+    for event in run.events:
+        for text in _texts(event, run):
+            yield Deed(at=event.at, by=str(event.data.get("by", "")), run_id=run.run_id, text=text)
+
+
+def deeds_of_assets(history: AssetHistory) -> list[Deed]:
+    """A promotion is left out, since it is its run's deed."""
+    return [
+        Deed(
+            at=change.at,
+            by=change.by,
+            run_id=history.asset(change.version).run_id,
+            text=say(f"deeds.asset_{change.action}", version=change.version),
+        )
+        for change in history.changes
+        if change.action != "promoted"
+    ]
+
+
+def _texts(event: Event, run: Run) -> list[Sentence]:
+    data: dict[str, Any] = event.data
+    match event.type:
+        case "submitted" if not run.revises:
+            return [say("deeds.submitted", filename=run.filename)]
+        case "answered":
+            answers = data["answers"].items()
+            return [say("deeds.answered", what=_subject(key, run), answer=text) for key, text in answers]
+        case "changed":
+            return list(_changes(data["was"], data["now"], run))
+        case "revised":
+            return [say("deeds.revised", revision=data["revision"][:8])]
+        case "notice_decided":
+            return [say(f"deeds.notice_{data['state']}", notice=data["notice"])]
+        case "promoted":
+            return [say(f"deeds.confirmed_by_{data['evidence']}", version=data["version"])]
+        case "marked" | "withdrawn" | "dismissed":
+            return [say(f"deeds.{event.type}")]
+        case "not_converged" if "by" in data:
+            return [say("deeds.cancelled")]
+    return []
+
+
+def _changes(was: dict[str, Any], now: dict[str, Any], run: Run) -> Iterator[Sentence]:
+    none = say("loop.none")
+    for key in was | now:
+        if was.get(key) != now.get(key):
+            yield say(
+                "deeds.changed", what=_subject(key, run), was=was.get(key) or none, now=now.get(key) or none
+            )
+
+
+def _subject(key: str, run: Run) -> Sentence:
+    if key in ("effective", "ends"):
+        return say(f"deeds.date_{key}")
+    kinds = [pair.question.kind for pair in run.answered if pair.question.key == key]
+    kinds += [answer.kind for answer in run.answers_to([key])]
+    return say("deeds.subject", kind=say(f"states.kind_{kinds[0] if kinds else 'other'}"), key=key)
