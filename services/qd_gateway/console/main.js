@@ -2,7 +2,7 @@
 import { holder, signIn, signOut } from "./core/api.js";
 import { fill, h } from "./core/dom.js";
 import { failure } from "./core/widgets.js";
-import { isChinese, switchLanguage, t } from "./language/language.js";
+import { isChinese, loadCatalogue, say, switchLanguage } from "./core/language.js";
 import { accountPage, accountsPage } from "./pages/accounts.js";
 import { apiPage } from "./pages/api.js";
 import { billPage } from "./pages/bill.js";
@@ -28,6 +28,7 @@ let visit = new AbortController();
 async function show() {
   visit.abort();
   const { signal } = (visit = new AbortController());
+  await loadCatalogue();
   const problem = await takeToken();
   const start = location.pathname.endsWith("/docs") ? "#/api" : "#/";
   const [name, query] = (location.hash || start).slice(2).split("?");
@@ -63,15 +64,15 @@ function drawBar(current) {
     h(
       "nav",
       holder && [
-        link("", t("Quotes")),
-        link("accounts", t("Accounts")),
-        link("proposals", t("Rule proposals")),
+        link("", say("console.quotes")),
+        link("accounts", say("console.accounts")),
+        link("proposals", say("console.rule_proposals")),
         link("api", "API"),
       ],
     ),
-    holder && h("span.muted", holder.name, holder.role === "read-only" && ` · ${t("read-only")}`),
-    h("button.plain", { onclick: switchLanguage }, isChinese() ? "English" : "中文"),
-    holder && h("button.plain", { onclick: signOut }, t("Sign out")),
+    holder && h("span.muted", holder.name, holder.role === "read-only" && ` · ${say("console.read_only")}`),
+    h("button.plain", { onclick: () => show(switchLanguage()) }, isChinese() ? "English" : "中文"),
+    holder && h("button.plain", { onclick: signOut }, say("console.sign_out")),
   );
 }
 

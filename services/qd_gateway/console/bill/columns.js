@@ -1,16 +1,16 @@
 // The part of a form that takes a bill and says how it is read. Where the gateway cannot tell a column, it asks here.
 import { fill, h } from "../core/dom.js";
 import { dropZone, field, fold } from "../core/widgets.js";
-import { t } from "../language/language.js";
+import { say } from "../core/language.js";
 
 export const optionNames = () => ({
-  worksheet: t("Worksheet"),
-  destination: t("Destination"),
-  weight: t("Weight"),
-  weight_unit: t("Unit"),
-  amount: t("Amount"),
-  date: t("Date"),
-  waybill: t("Waybill"),
+  worksheet: say("bill_page.worksheet"),
+  destination: say("bill_page.destination"),
+  weight: say("bill_page.weight"),
+  weight_unit: say("bill_page.unit"),
+  amount: say("bill_page.amount"),
+  date: say("bill_page.date"),
+  waybill: say("bill_page.waybill"),
 });
 
 export class ColumnChoices {
@@ -22,11 +22,15 @@ export class ColumnChoices {
   );
   element = h(
     "div.stack",
-    h("div", { onchange: () => this.#forgetAnswers() }, dropZone("bill", t("Drop the courier's bill here"))),
+    h(
+      "div",
+      { onchange: () => this.#forgetAnswers() },
+      dropZone("bill", say("bill_page.drop_the_courier_bill")),
+    ),
     this.#question,
     fold(
-      t("Name the columns yourself"),
-      h("p.hint", t("By their headers. Join two destination columns with +.")),
+      say("bill_page.name_the_columns_yourself"),
+      h("p.hint", say("bill_page.by_their_headers_join")),
       this.#fields,
     ),
   );
@@ -65,10 +69,7 @@ export class ColumnChoices {
         h("input", { type: "radio", name: "chosen", required: true, onchange: () => (input.value = value) }),
         value,
       );
-    const text = t(
-      "The bill leaves this open: {0}. Choose one, and send it again.",
-      optionNames()[input.name],
-    );
+    const text = say("bill_page.column_open", { role: optionNames()[input.name] });
     fill(this.#question, h("div.question.lit", h("p", text), h("div.row", choices.map(choice))));
   }
 }

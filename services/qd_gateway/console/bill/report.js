@@ -2,8 +2,7 @@
 import { h } from "../core/dom.js";
 import { count, money, period, places, signed, weight } from "../core/format.js";
 import { callout, card, list, table } from "../core/widgets.js";
-import { t } from "../language/language.js";
-import { sentence } from "../language/sentences.js";
+import { say } from "../core/language.js";
 import { optionNames } from "./columns.js";
 
 const shown = (value, write = String) => (value === null ? "–" : write(value));
@@ -15,36 +14,36 @@ export function billReport(report, download) {
       null,
       h(
         "div.heading",
-        h("h2", t("{0} of {1} lines match", count(report.matched), count(report.lines))),
+        h("h2", say("bill_page.lines_match", { matched: count(report.matched), lines: count(report.lines) })),
         download,
       ),
       h("div.figures", figures(report)),
       h("p.hint", columnsUsed(report)),
-      report.cautions.length > 0 && callout("warn", list(report.cautions.map(sentence))),
+      report.cautions.length > 0 && callout("warn", list(report.cautions)),
     ),
     report.causes.length > 0 &&
       card(
-        t("Likely causes"),
+        say("bill_page.likely_causes"),
         table(report.causes, [
-          [t("Cause"), cause],
-          [t("Lines"), (one) => count(one.lines), "number"],
-          [t("Difference"), (one) => signed(one.difference), "number"],
+          [say("bill_page.cause"), cause],
+          [say("bill_page.lines"), (one) => count(one.lines), "number"],
+          [say("bill_page.difference"), (one) => signed(one.difference), "number"],
         ]),
       ),
-    lines(t("Lines that differ"), differing, report.differing_lines, [
-      [t("Charged"), (line) => line.charged, "number"],
-      [t("By the tariff"), (line) => line.expected, "number"],
-      [t("Difference"), (line) => signed(line.difference), "number"],
+    lines(say("bill_page.lines_that_differ"), differing, report.differing_lines, [
+      [say("bill_page.charged"), (line) => line.charged, "number"],
+      [say("bill_page.by_the_tariff"), (line) => line.expected, "number"],
+      [say("bill_page.difference"), (line) => signed(line.difference), "number"],
     ]),
-    lines(t("Unpriced"), unpriced, report.unpriced_lines, [
-      [t("Cause"), (line) => sentence(line.reason ?? "")],
+    lines(say("bill_page.unpriced"), unpriced, report.unpriced_lines, [
+      [say("bill_page.cause"), (line) => line.reason ?? ""],
     ]),
-    lines(t("Repeated waybills"), repeats, report.repeated_lines, [
-      [t("Charged"), (line) => shown(line.charged), "number"],
+    lines(say("bill_page.repeated_waybills"), repeats, report.repeated_lines, [
+      [say("bill_page.charged"), (line) => shown(line.charged), "number"],
     ]),
-    lines(t("Weighed too heavy"), heavy, report.heavy_lines, [
-      [t("Own weight"), (line) => weight(line.own_weight_g), "number"],
-      [t("Difference"), (line) => shown(line.cost, signed), "number"],
+    lines(say("bill_page.weighed_too_heavy"), heavy, report.heavy_lines, [
+      [say("bill_page.own_weight"), (line) => weight(line.own_weight_g), "number"],
+      [say("bill_page.difference"), (line) => shown(line.cost, signed), "number"],
     ]),
   ];
 }
@@ -55,45 +54,48 @@ function figures(report) {
       "div",
       h("span.muted", label),
       h(`strong.figure.${tone}`, money(amount)),
-      h("span.hint", lineCount === undefined ? report.currency : t("{0} lines", count(lineCount))),
+      h(
+        "span.hint",
+        lineCount === undefined ? report.currency : say("bill_page.line_count", { count: count(lineCount) }),
+      ),
     );
   return [
-    figure(t("Billed"), report.charged_amount),
-    figure(t("At stake"), report.at_stake, undefined, Number(report.at_stake) ? "bad" : "good"),
-    figure(t("Overcharged"), report.overcharged_amount, report.overcharged),
-    figure(t("Undercharged"), report.undercharged_amount, report.undercharged),
-    report.unpriced > 0 && figure(t("Unpriced"), report.unpriced_amount, report.unpriced),
-    report.repeats > 0 && figure(t("Repeated waybills"), report.repeated_amount, report.repeats),
-    report.heavy > 0 && figure(t("Weighed too heavy"), report.heavy_cost, report.heavy),
-    report.payable !== null && figure(t("Payable after prepayment"), report.payable),
+    figure(say("bill_page.billed"), report.charged_amount),
+    figure(say("bill_page.at_stake"), report.at_stake, undefined, Number(report.at_stake) ? "bad" : "good"),
+    figure(say("bill_page.overcharged"), report.overcharged_amount, report.overcharged),
+    figure(say("bill_page.undercharged"), report.undercharged_amount, report.undercharged),
+    report.unpriced > 0 && figure(say("bill_page.unpriced"), report.unpriced_amount, report.unpriced),
+    report.repeats > 0 && figure(say("bill_page.repeated_waybills"), report.repeated_amount, report.repeats),
+    report.heavy > 0 && figure(say("bill_page.weighed_too_heavy"), report.heavy_cost, report.heavy),
+    report.payable !== null && figure(say("bill_page.payable_after_prepayment"), report.payable),
   ];
 }
 
 function columnsUsed({ columns, skipped, skipped_rows: rows }) {
   const used = Object.entries(optionNames()).filter(([name]) => columns[name]);
-  const facts = used.map(([name, label]) => t("{0}: {1}", label, [columns[name]].flat().join(" + ")));
+  const facts = used.map(([name, label]) =>
+    say("bill_page.labelled", { label, text: [columns[name]].flat().join(" + ") }),
+  );
   if (skipped)
-    facts.push(
-      t("Skipped as totals or notes: row {0}", rows.slice(0, 8).join(", ") + (skipped > 8 ? "…" : "")),
-    );
+    facts.push(say("bill_page.skipped", { rows: rows.slice(0, 8).join(", ") + (skipped > 8 ? "…" : "") }));
   return facts.map((fact) => h("span.fact", fact));
 }
 
 function cause({ kind, destinations, band, dates, amount }) {
   const name = {
-    rounding: t("Rounding"),
-    dates: t("A constant difference between two dates"),
-    everywhere: t("Nearly every line differs"),
-    band: t("One band"),
-    destination: t("One destination"),
-    amount: t("The same amount on scattered lines"),
-    other: t("No pattern"),
+    rounding: say("bill_page.rounding"),
+    dates: say("bill_page.a_constant_difference_between"),
+    everywhere: say("bill_page.nearly_every_line_differs"),
+    band: say("bill_page.one_band"),
+    destination: say("bill_page.one_destination"),
+    amount: say("bill_page.the_same_amount_on"),
+    other: say("bill_page.no_pattern"),
   }[kind];
   const facts = [
     places(destinations),
-    band && sentence(band),
+    band && band,
     dates && period(...dates),
-    amount && t("{0} each", signed(amount)),
+    amount && say("bill_page.each", { amount: signed(amount) }),
   ];
   return [name, ...facts].filter(Boolean).map((fact) => h("span.fact", fact));
 }
@@ -102,15 +104,14 @@ const lines = (title, total, listed, columns) =>
   total > 0 &&
   card(
     `${title} (${count(total)})`,
-    total > listed.length &&
-      h("p.hint", t("The first {0} are shown. The Excel file has them all.", listed.length)),
+    total > listed.length && h("p.hint", say("bill_page.first_shown", { count: listed.length })),
     h(
       "div.bounded",
       table(listed, [
-        [t("Row"), (line) => line.row],
-        [t("Waybill"), (line) => shown(line.waybill)],
-        [t("Destination"), (line) => line.destination],
-        [t("Weight"), (line) => shown(line.weight_g, weight), "number"],
+        [say("bill_page.row"), (line) => line.row],
+        [say("bill_page.waybill"), (line) => shown(line.waybill)],
+        [say("bill_page.destination"), (line) => line.destination],
+        [say("bill_page.weight"), (line) => shown(line.weight_g, weight), "number"],
         ...columns,
       ]),
     ),

@@ -1,5 +1,5 @@
 // Calls to the gateway. The token stays in this origin's storage, which no other site or port can read.
-import { t } from "../language/language.js";
+import { language, say } from "./language.js";
 import { redraw } from "./dom.js";
 
 const KEY = "quotedispatch.token";
@@ -76,13 +76,15 @@ async function* linesOf(response) {
 
 // A refusal is thrown as an Error with its status and the fields of the gateway's Problem.
 async function send(path, request = {}) {
-  const headers = { Authorization: `Bearer ${localStorage.getItem(KEY)}`, ...request.headers };
+  const headers = {
+    Authorization: `Bearer ${localStorage.getItem(KEY)}`,
+    "Accept-Language": language(),
+    ...request.headers,
+  };
   const response = await fetch(path, { ...request, headers }).catch(() => {
     // A browser also refuses to send a file that was moved or saved again after it was chosen.
     throw new Error(
-      request.body instanceof FormData
-        ? t("The file could not be sent. If it has changed, choose it again; if not, check the connection.")
-        : t("The gateway cannot be reached."),
+      request.body instanceof FormData ? say("console.file_not_sent") : say("console.unreachable"),
     );
   });
   if (response.ok) return response;

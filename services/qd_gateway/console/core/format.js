@@ -1,5 +1,5 @@
 // How weights, money, dates and names are written. No price is worked out here.
-import { isChinese, t } from "../language/language.js";
+import { listed, say } from "./language.js";
 
 export const UNIT_GRAMS = { kg: 1000, g: 1, lb: 453.59237, oz: 28.349523125 };
 
@@ -14,7 +14,7 @@ export function weight(grams) {
 }
 
 export function band({ limit_bottom: bottom, limit_top: top }) {
-  if (top === null) return bottom ? `>${weight(bottom)}` : t("any weight");
+  if (top === null) return bottom ? `>${weight(bottom)}` : say("console.any_weight");
   if (!bottom) return `≤${weight(top)}`;
   const [from, to] = [weight(bottom), weight(top)];
   const unit = to.match(/[a-z]+/)[0];
@@ -30,10 +30,12 @@ export const duration = (ms) => (ms < 1000 ? `${ms} ms` : `${rounded(ms / 1000, 
 // Swedish writes a local time as 2026-06-15 09:30.
 export const moment = (iso) => new Date(iso).toLocaleString("sv", { dateStyle: "short", timeStyle: "short" });
 export const accountName = (account) => `${account.warehouse} / ${account.express_type} / ${account.site}`;
-export const place = (name) => (name === "all others" ? t("All others") : name);
-export const places = (names) => names.map(place).join(isChinese() ? "、" : ", ");
+export const place = (name) => (name === "all others" ? say("console.all_others") : name);
+export const places = (names) => listed(names.map(place));
 
 export function period(from, to) {
   if (from && to) return `${from} – ${to}`;
-  return from ? t("from {0}", from) : to ? t("until {0}", to) : "";
+  return from ? say("console.from", { day: from }) : to ? say("console.until", { day: to }) : "";
 }
+
+export const violation = ({ where, problem }) => say("wording.labelled", { label: where, text: problem });

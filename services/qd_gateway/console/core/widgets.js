@@ -1,6 +1,6 @@
 // The pieces that every page is made of.
-import { t } from "../language/language.js";
-import { sentence } from "../language/sentences.js";
+import { listed, say } from "./language.js";
+import { setFiles } from "./memory.js";
 import { withQuery } from "./api.js";
 import { fill, h } from "./dom.js";
 
@@ -8,7 +8,7 @@ export const pageLink = (name, query) => withQuery(`#/${name}`, query);
 // A tone is good, warn, bad, busy or quiet.
 export const badge = (tone, text) => h(`span.badge.${tone}`, text);
 export const callout = (tone, ...content) => h(`div.callout.${tone}`, content);
-export const failure = (error) => h("div.callout.bad", { role: "alert" }, sentence(error.message));
+export const failure = (error) => h("div.callout.bad", { role: "alert" }, error.message);
 export const empty = (text) => h("p.empty", text);
 export const card = (title, ...content) => h("section.card", title && h("h2", title), content);
 export const list = (items) =>
@@ -47,18 +47,19 @@ export function table(items, columns) {
   );
 }
 
-// While `act` works the form is busy. What it throws is shown below, unless it was put as a question.
+// `act` gets the values by name, and the FormData for a name that has several.
+// While it works the form is busy. What it throws is shown below, unless it was put as a question.
 export function form(act, ...content) {
   const problem = h("div.problem");
   const fields = h("fieldset", content);
   async function onsubmit(event) {
     event.preventDefault();
-    const values = Object.fromEntries(new FormData(event.target, event.submitter));
+    const data = new FormData(event.target, event.submitter);
     const focused = document.activeElement;
     fill(problem);
     fields.disabled = true;
     try {
-      await act(values);
+      await act(Object.fromEntries(data), data);
     } catch (error) {
       if (!error.isAsked) fill(problem, failure(error)).scrollIntoView({ block: "nearest" });
     } finally {
@@ -74,7 +75,7 @@ export function dialog(title, verb, act, ...content) {
   const close = () => box.close();
   const buttons = h(
     "div.row.end",
-    h("button", { type: "button", onclick: close }, t("Back")),
+    h("button", { type: "button", onclick: close }, say("console.back")),
     h("button.primary", verb),
   );
   const box = h(
@@ -91,12 +92,13 @@ export function dialog(title, verb, act, ...content) {
 export const askingButton = (label, consequence, act) =>
   h("button", { type: "button", onclick: () => dialog(label, label, act, h("p", consequence)) }, label);
 
-export function dropZone(name, invitation) {
+export function dropZone(name, invitation, { multiple = false, required = true } = {}) {
   const chosen = h("strong", invitation);
   const input = h("input", {
     type: "file",
     name,
-    required: true,
+    multiple,
+    required,
     "aria-label": invitation,
     onchange: showChoice,
   });
@@ -108,21 +110,15 @@ export function dropZone(name, invitation) {
       ondrop,
     },
     chosen,
-    h("span.muted", t("Excel, CSV or Markdown. Or click to choose.")),
+    h("span.muted", say("console.file_kinds")),
     input,
   );
-  function ondrop(event) {
+  function ondrop({ dataTransfer: { files } }) {
     zone.classList.remove("over");
-    const [file] = event.dataTransfer.files;
-    if (!file) return;
-    // Given several, the form would send another than the one that is shown.
-    const one = new DataTransfer();
-    one.items.add(file);
-    input.files = one.files;
-    input.dispatchEvent(new Event("change", { bubbles: true }));
+    if (files.length) setFiles(input, multiple ? files : [files[0]]);
   }
   function showChoice() {
-    fill(chosen, input.files[0]?.name ?? invitation);
+    fill(chosen, listed([...input.files].map((file) => file.name)) || invitation);
     zone.classList.toggle("chosen", input.files.length > 0);
   }
   return zone;

@@ -4,8 +4,7 @@ import { h, redraw } from "../core/dom.js";
 import { accountName, moment } from "../core/format.js";
 import { evidenceName, runLink, runTable } from "../core/runs.js";
 import { askingButton, badge, card, empty, heading, pageLink, table } from "../core/widgets.js";
-import { t } from "../language/language.js";
-import { sentence } from "../language/sentences.js";
+import { say } from "../core/language.js";
 
 const MOST_RUNS = 100;
 
@@ -13,25 +12,21 @@ export async function accountsPage() {
   const histories = await get("accounts");
   const columns = [
     [
-      t("Warehouse / express type / site"),
+      say("console.account_ids"),
       ({ account }) => h("a", { href: pageLink("account", account) }, accountName(account)),
     ],
     [
-      t("Saved layout"),
-      ({ current_version: version }) => (version ? t("Version {0}", version) : badge("quiet", t("Revoked"))),
+      say("console.saved_layout"),
+      ({ current_version: version }) =>
+        version ? say("console.version_number", { version }) : badge("quiet", say("console.revoked")),
     ],
-    [t("Last change"), ({ changes }) => `${actionName(changes.at(-1))} · ${changes.at(-1).by}`],
-    [t("When"), ({ changes }) => moment(changes.at(-1).at), "tight"],
+    [say("console.last_change"), ({ changes }) => `${actionName(changes.at(-1))} · ${changes.at(-1).by}`],
+    [say("console.when"), ({ changes }) => moment(changes.at(-1).at), "tight"],
   ];
   return h(
     "div.page",
-    heading(t("Accounts")),
-    card(
-      null,
-      histories.length
-        ? table(histories, columns)
-        : empty(t("An account appears here once a tariff of its own is confirmed.")),
-    ),
+    heading(say("console.accounts")),
+    card(null, histories.length ? table(histories, columns) : empty(say("console.no_accounts"))),
   );
 }
 
@@ -47,22 +42,27 @@ export async function accountPage(account) {
     heading(
       accountName(account),
       current
-        ? [t("In force today:"), " ", runLink(current), ` · ${t("Effective {0}", current.effective)}`]
-        : t("No tariff is in force today."),
-      history && h("a.button", { href: pageLink("bill", account) }, t("Check a bill")),
+        ? [
+            say("console.in_force_today"),
+            " ",
+            runLink(current),
+            ` · ${say("console.effective_on", { day: current.effective })}`,
+          ]
+        : say("console.none_in_force"),
+      history && h("a.button", { href: pageLink("bill", account) }, say("console.check_a_bill")),
     ),
     card(
-      t("Quotes"),
-      runs.length ? runTable(runs, { withAccount: false }) : empty(t("No sheet has been read yet.")),
+      say("console.quotes"),
+      runs.length ? runTable(runs, { withAccount: false }) : empty(say("console.no_runs")),
     ),
-    history && card(t("Saved layouts"), versions(history)),
+    history && card(say("console.saved_layouts"), versions(history)),
     history &&
       card(
-        t("History"),
+        say("console.history"),
         table([...history.changes].reverse(), [
-          [t("Change"), actionName],
-          [t("By"), (change) => change.by],
-          [t("When"), (change) => moment(change.at), "tight"],
+          [say("console.change"), actionName],
+          [say("console.by"), (change) => change.by],
+          [say("console.when"), (change) => moment(change.at), "tight"],
         ]),
       ),
   );
@@ -70,9 +70,9 @@ export async function accountPage(account) {
 
 const actionName = ({ action, version }) =>
   ({
-    promoted: t("Promoted version {0}", version),
-    rolled_back: t("Went back to version {0}", version),
-    revoked: t("Revoked version {0}", version),
+    promoted: say("console.promoted_version", { version }),
+    rolled_back: say("console.went_back", { version }),
+    revoked: say("console.revoked_version", { version }),
   })[action];
 
 function versions({ account, assets, current_version: current }) {
@@ -84,33 +84,38 @@ function versions({ account, assets, current_version: current }) {
       "div.row.end",
       version !== current &&
         askingButton(
-          t("Use this version"),
-          t("The next sheet is read by this layout."),
+          say("console.use_this_version"),
+          say("console.rollback_effect"),
           act("rollback", version),
         ),
-      askingButton(
-        t("Revoke"),
-        t("It is never reused again, and the tariffs that were reused from it are withdrawn."),
-        act("revoke", version),
-      ),
+      askingButton(say("console.revoke"), say("console.revoke_effect"), act("revoke", version)),
     );
   const state = ({ version, revoked }) =>
-    revoked ? badge("quiet", t("Revoked")) : version === current && badge("good", t("In use"));
+    revoked
+      ? badge("quiet", say("console.revoked"))
+      : version === current && badge("good", say("console.in_use"));
   const kept = ({ lesson }) => [
-    ...lesson.answers.map(({ topic, value }) => `${sentence(topic)} → ${value}`),
+    ...lesson.answers.map(({ topic, value }) => `${topic} → ${value}`),
     ...lesson.edits.map(({ text }) => text),
   ];
   return table([...assets].reverse(), [
     [
-      t("Version"),
+      say("console.version"),
       (asset) => [
-        h("a", { href: pageLink("run", { id: asset.run_id }) }, t("Version {0}", asset.version)),
+        h(
+          "a",
+          { href: pageLink("run", { id: asset.run_id }) },
+          say("console.version_number", { version: asset.version }),
+        ),
         " ",
         state(asset),
       ],
     ],
-    [t("Confirmed"), ({ confirmation }) => `${confirmation.by} · ${evidenceName(confirmation.evidence)}`],
-    [t("Answers and rules kept"), (asset) => kept(asset).map((line) => h("div", line))],
+    [
+      say("console.confirmed"),
+      ({ confirmation }) => `${confirmation.by} · ${evidenceName(confirmation.evidence)}`,
+    ],
+    [say("console.answers_and_rules_kept"), (asset) => kept(asset).map((line) => h("div", line))],
     ["", actions],
   ]);
 }

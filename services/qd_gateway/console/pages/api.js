@@ -2,7 +2,7 @@
 import { get } from "../core/api.js";
 import { groupBy, h, save } from "../core/dom.js";
 import { badge, card, fold, heading, table } from "../core/widgets.js";
-import { t } from "../language/language.js";
+import { say } from "../core/language.js";
 
 export async function apiPage() {
   const spec = await get("openapi.json");
@@ -17,7 +17,7 @@ export async function apiPage() {
     "div.page",
     heading(
       "API",
-      t("Send the token as the header {0}", "Authorization: Bearer TOKEN"),
+      say("console.token_header", { header: "Authorization: Bearer TOKEN" }),
       h("button", { onclick }, "openapi.json"),
     ),
     groupBy(routes, (route) => route.tags).map((group) =>
@@ -26,7 +26,7 @@ export async function apiPage() {
         group.map((route) => routeFold(route, schemas)),
       ),
     ),
-    card(t("Records"), Object.entries(schemas).map(record)),
+    card(say("console.records"), Object.entries(schemas).map(record)),
   );
 }
 
@@ -57,8 +57,11 @@ const fieldsOf = ({ properties = {}, required = [] }, where) =>
 const fieldTable = (fields) =>
   fields.length > 0 &&
   table(fields, [
-    [t("Field"), ({ name, required }) => [h("code", name), " ", required && badge("warn", t("required"))]],
-    [t("Type"), ({ schema }) => typeOf(schema)],
+    [
+      say("console.field"),
+      ({ name, required }) => [h("code", name), " ", required && badge("warn", say("console.required"))],
+    ],
+    [say("console.type"), ({ schema }) => typeOf(schema)],
     ["", (field) => field.in],
   ]);
 

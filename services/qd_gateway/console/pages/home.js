@@ -4,7 +4,7 @@ import { fill, groupBy, h } from "../core/dom.js";
 import { accountName } from "../core/format.js";
 import { runTable } from "../core/runs.js";
 import { card, dropZone, empty, field, fold, form, pageLink } from "../core/widgets.js";
-import { t } from "../language/language.js";
+import { say } from "../core/language.js";
 
 const PAGE = 30;
 const MOST_WAITING = 200;
@@ -34,13 +34,17 @@ export async function homePage({ before }, signal) {
 }
 
 const waitingCard = (runs) =>
-  card(t("Waiting for you"), runs.length ? runTable(runs) : empty(t("Nothing is waiting.")));
+  card(
+    say("console.waiting_for_you"),
+    runs.length ? runTable(runs) : empty(say("console.nothing_is_waiting")),
+  );
 
 const latestCard = (runs) =>
   card(
-    t("Latest sheets"),
-    runs.length ? runTable(runs) : empty(t("No sheet has been read yet.")),
-    runs.length === PAGE && h("a", { href: pageLink("", { before: runs.at(-1).run_id }) }, t("Older")),
+    say("console.latest_sheets"),
+    runs.length ? runTable(runs) : empty(say("console.no_runs")),
+    runs.length === PAGE &&
+      h("a", { href: pageLink("", { before: runs.at(-1).run_id }) }, say("console.older")),
   );
 
 function submitCard(accounts) {
@@ -54,35 +58,32 @@ function submitCard(accounts) {
   }
   const options = accounts.map((account, index) => h("option", { value: index }, accountName(account)));
   return card(
-    t("Read a quote sheet"),
+    say("console.read_a_quote_sheet"),
     form(
       submit,
-      dropZone("sheet", t("Drop the quote sheet here")),
+      dropZone("sheet", say("console.drop_sheet")),
       accounts.length > 0 &&
         h(
           "label.field",
-          h("span", t("Account")),
-          h("select", { onchange }, h("option", t("New account")), options),
+          h("span", say("console.account")),
+          h("select", { onchange }, h("option", say("console.new_account")), options),
         ),
       h(
         "div.fields",
-        field(t("Warehouse"), { name: "warehouse" }),
-        field(t("Express type"), { name: "express_type" }),
-        field(t("Site"), { name: "site" }),
+        field(say("console.warehouse"), { name: "warehouse" }),
+        field(say("console.express_type"), { name: "express_type" }),
+        field(say("console.site"), { name: "site" }),
       ),
-      h(
-        "p.hint",
-        t("With all three ids the tariff can be confirmed, and next month's sheet needs no questions."),
-      ),
+      h("p.hint", say("console.ids_hint")),
       fold(
-        t("More options"),
+        say("console.more_options"),
         h(
           "div.fields",
-          field(t("Worksheet or product"), { name: "pick" }),
-          field(t("Effective"), { name: "effective", type: "date" }),
+          field(say("console.worksheet_or_product"), { name: "pick" }),
+          field(say("console.effective"), { name: "effective", type: "date" }),
         ),
       ),
-      h("button.primary", t("Read the sheet")),
+      h("button.primary", say("console.read_the_sheet")),
     ),
   );
 }

@@ -4,29 +4,28 @@ import { h, redraw } from "../core/dom.js";
 import { moment } from "../core/format.js";
 import { runLink } from "../core/runs.js";
 import { askingButton, badge, callout, card, empty, fold, heading, list, pageLink } from "../core/widgets.js";
-import { t } from "../language/language.js";
-import { sentence } from "../language/sentences.js";
+import { say } from "../core/language.js";
 import { fieldChanges } from "./rounds.js";
 
 export async function proposalsPage() {
   const proposals = (await get("rules")).reverse();
   return h(
     "div.page",
-    heading(t("Rule proposals"), t("What a model learned from one sheet, and proposes for every account.")),
-    proposals.length ? proposals.map(proposalCard) : card(null, empty(t("No rule has been proposed."))),
+    heading(say("console.rule_proposals"), say("console.proposals_hint")),
+    proposals.length ? proposals.map(proposalCard) : card(null, empty(say("console.no_proposals"))),
   );
 }
 
 function proposalCard(proposal) {
   const { text, status, run_id: id, proposed_at: at, replay, decisions } = proposal;
   const statuses = {
-    proposed: ["warn", t("Needs a decision")],
-    accepted: ["good", t("In use")],
-    rejected: ["quiet", t("Rejected")],
-    withdrawn: ["quiet", t("Withdrawn")],
+    proposed: ["warn", say("console.needs_a_decision")],
+    accepted: ["good", say("console.in_use")],
+    rejected: ["quiet", say("console.rejected")],
+    withdrawn: ["quiet", say("console.withdrawn")],
   };
   const facts = [
-    h("a", { href: pageLink("run", { id }) }, t("Where it was learned")),
+    h("a", { href: pageLink("run", { id }) }, say("console.where_it_was_learned")),
     moment(at),
     decisions.at(-1)?.by,
   ];
@@ -52,27 +51,24 @@ function proposalCard(proposal) {
 function actions({ id, status, replay }) {
   const act = (verb) => () => post(`rules/${id}/${verb}`).then(redraw);
   if (status === "accepted")
-    return askingButton(t("Withdraw"), t("The model is no longer given this rule."), act("withdraw"));
+    return askingButton(say("console.withdraw"), say("console.rule_withdraw_effect"), act("withdraw"));
   return [
-    askingButton(
-      t("Replay"),
-      t("The model reads confirmed sheets again under this rule. It takes minutes, and is paid for."),
-      act("replay"),
-    ),
+    askingButton(say("console.replay"), say("console.replay_effect"), act("replay")),
     replay &&
       !replay.failure &&
-      askingButton(t("Accept"), t("The model is given this rule for every account."), act("accept")),
-    status === "proposed" && askingButton(t("Reject"), t("The rule is not used."), act("reject")),
+      askingButton(say("console.accept"), say("console.rule_accept_effect"), act("accept")),
+    status === "proposed" &&
+      askingButton(say("console.reject"), say("console.rule_reject_effect"), act("reject")),
   ];
 }
 
 function replayed({ failure, sheets }) {
-  if (failure) return callout("bad", sentence(failure));
+  if (failure) return callout("bad", failure);
   const differing = sheets.filter(({ changes, problems }) => changes.length || problems.length);
   return [
     callout(
       differing.length ? "warn" : "good",
-      t("Sheets replayed: {0}. Read differently: {1}.", sheets.length, differing.length),
+      say("console.replayed", { count: sheets.length, differing: differing.length }),
     ),
     differing.map((sheet) =>
       fold(runLink(sheet), list(sheet.problems), sheet.changes.length > 0 && fieldChanges(sheet.changes)),

@@ -1,12 +1,11 @@
 // The forensic view: what each round was told, what it changed, and what was said of it.
 import { get, runPath } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { count, duration, place } from "../core/format.js";
+import { count, duration, place, violation } from "../core/format.js";
 import { authorName, runLink, verdictOf } from "../core/runs.js";
 import { badge, card, empty, fold, heading, list, table } from "../core/widgets.js";
-import { t, textOf } from "../language/language.js";
-import { sentence, violation } from "../language/sentences.js";
-import { claimOf, termName } from "../language/terms.js";
+import { say } from "../core/language.js";
+import { termName } from "../core/terms.js";
 
 const MOST_CHANGES = 300;
 
@@ -16,15 +15,11 @@ export async function roundsPage({ id }) {
   return h(
     "div.page",
     heading(
-      t("Rounds"),
+      say("console.rounds"),
       [runLink(run), ...costs(run.elapsed_ms, usage)].map((fact) => h("span.fact", fact)),
     ),
-    rounds.length ? rounds.map(roundCard) : card(null, empty(t("No round has run."))),
-    recipe &&
-      card(
-        null,
-        fold(t("The recipe: where each number is read from"), h("pre", JSON.stringify(recipe, null, 2))),
-      ),
+    rounds.length ? rounds.map(roundCard) : card(null, empty(say("console.no_rounds"))),
+    recipe && card(null, fold(say("console.recipe"), h("pre", JSON.stringify(recipe, null, 2)))),
   );
 }
 
@@ -33,77 +28,88 @@ const costs = (
   { calls, input_tokens: sent, output_tokens: received, cost_usd: usd, unpriced_calls: unpriced },
 ) => [
   duration(ms),
-  t("Model calls: {0}", calls),
-  ...(calls ? [t("{0} tokens", count(sent + received))] : []),
+  say("console.model_calls", { count: calls }),
+  ...(calls ? [say("console.tokens", { count: count(sent + received) })] : []),
   ...(calls > unpriced ? [`$${usd}`] : []),
 ];
 
 function roundCard(round) {
   const section = (title, content) => content && [h("h3", title), content];
   const answers = round.human_answers.map(({ question, answer, by }) => [
-    textOf(question),
+    question.text,
     " ",
     h("strong", answer),
     by && h("span.muted", ` · ${by}`),
   ]);
-  const faults = [...round.problems.map(sentence), ...round.violations.map(violation)];
+  const faults = [...round.problems, ...round.violations.map(violation)];
   return card(
     null,
     h(
       "div.heading",
       h(
         "h2",
-        `${t("Round {0}", round.number)} · ${authorName(round.source)}`,
+        `${say("console.round", { number: round.number })} · ${authorName(round.source)}`,
         round.verdict && badge(...verdictOf(round.verdict)),
       ),
       h("span.muted", costs(round.elapsed_ms, round.usage).join(" · ")),
     ),
-    section(t("Verdicts"), list(round.turns.map(turn))),
-    section(t("Answers"), list(answers)),
-    section(t("Faults"), list(faults)),
-    section(t("Checks"), list(round.findings.map(finding))),
+    section(say("console.verdicts"), list(round.turns.map(turn))),
+    section(say("console.answers"), list(answers)),
+    section(say("console.faults"), list(faults)),
+    section(say("console.checks"), list(round.findings.map(finding))),
     section(
-      t("Changed since the round before"),
+      say("console.round_changes"),
       round.field_changes.length > 0 && fieldChanges(round.field_changes),
     ),
-    section(t("Change to the prompt"), diff(round.prompt_diff)),
-    section(t("Change to the recipe"), diff(round.recipe_diff)),
-    round.prompt && fold(t("The whole prompt"), h("pre", round.prompt)),
+    section(say("console.change_to_the_prompt"), diff(round.prompt_diff)),
+    section(say("console.change_to_the_recipe"), diff(round.recipe_diff)),
+    round.prompt && fold(say("console.the_whole_prompt"), h("pre", round.prompt)),
   );
 }
 
 function turn({ verdict, reason, edits }) {
-  const kinds = { general: t("General rule"), structural: t("For this account"), scratch: t("For this run") };
+  const kinds = {
+    general: say("console.general_rule"),
+    structural: say("console.for_this_account"),
+    scratch: say("console.for_this_run"),
+  };
   return [
     badge(...verdictOf(verdict)),
     " ",
-    sentence(reason),
+    reason,
     list(edits.map(({ id, kind, text }) => `${id} · ${kinds[kind]} · ${text}`)),
   ];
 }
 
-function finding({ check, outcome, text }) {
+function finding({ outcome, text }) {
   const outcomes = {
-    confirmed: ["good", t("Holds")],
-    contradicted: ["bad", t("Contradicted")],
-    unverifiable: ["warn", t("Unverifiable")],
+    confirmed: ["good", say("console.holds")],
+    contradicted: ["bad", say("console.contradicted")],
+    unverifiable: ["warn", say("console.unverifiable")],
   };
-  return [badge(...outcomes[outcome]), " ", (outcome === "confirmed" && claimOf(check)) || text];
+  return [badge(...outcomes[outcome]), " ", text];
 }
 
 export const fieldChanges = (changes) => [
   changes.length > MOST_CHANGES &&
-    h("p.hint", t("The first {0} of {1} are shown.", MOST_CHANGES, count(changes.length))),
+    h("p.hint", say("console.first_of", { shown: MOST_CHANGES, count: count(changes.length) })),
   h(
     "div.bounded",
     table(changes.slice(0, MOST_CHANGES), [
-      [t("Destination"), (change) => [place(change.destination), change.fee].filter(Boolean).join(" ")],
-      [t("Band"), (change) => sentence(change.band)],
-      [t("Field"), (change) => termName(change.field)],
-      [t("Before"), (change) => change.old ?? "–"],
       [
-        t("Now"),
-        (change) => [change.new ?? "–", " ", change.suspected_regression && badge("bad", t("Changed back"))],
+        say("console.destination"),
+        (change) => [place(change.destination), change.fee].filter(Boolean).join(" "),
+      ],
+      [say("console.band"), (change) => change.band],
+      [say("console.field"), (change) => termName(change.field)],
+      [say("console.before"), (change) => change.old ?? "–"],
+      [
+        say("console.now"),
+        (change) => [
+          change.new ?? "–",
+          " ",
+          change.suspected_regression && badge("bad", say("console.changed_back")),
+        ],
       ],
     ]),
   ),

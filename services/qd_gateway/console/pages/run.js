@@ -2,7 +2,7 @@
 import { events, get, runPath } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { empty, failure } from "../core/widgets.js";
-import { t } from "../language/language.js";
+import { say } from "../core/language.js";
 import { runHeading } from "../review/heading.js";
 import { Panels } from "../review/panels.js";
 import { addStep } from "../review/progress.js";
@@ -25,7 +25,7 @@ export async function runPage({ id }, signal) {
     fill(heading, runHeading(run, update));
     sheet.show(
       view,
-      empty(run.status === "not_converged" ? t("No worksheet was read.") : t("No worksheet is chosen yet.")),
+      empty(run.status === "not_converged" ? say("console.no_worksheet") : say("console.no_worksheet_yet")),
     );
     panels.show(run);
     if (asked !== run.questions[0]?.key) sheet.light(run.questions[0]?.cells ?? []);

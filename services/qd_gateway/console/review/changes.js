@@ -2,8 +2,7 @@
 import { groupBy, h } from "../core/dom.js";
 import { period, places, weight } from "../core/format.js";
 import { badge, callout, empty, pageLink, table } from "../core/widgets.js";
-import { t } from "../language/language.js";
-import { sentence } from "../language/sentences.js";
+import { say } from "../core/language.js";
 
 export function changesPanel(run) {
   const { moves, added, removed, terms } = run.diff;
@@ -15,28 +14,28 @@ export function changesPanel(run) {
     "div.stack",
     h(
       "p",
-      run.reused && `${t("The saved layout fits this sheet, so nothing was asked.")} `,
-      h("a", { href: pageLink("run", { id: run.compared_with }) }, t("See the earlier tariff")),
+      run.reused && `${say("console.layout_fits")} `,
+      h("a", { href: pageLink("run", { id: run.compared_with }) }, say("console.see_the_earlier_tariff")),
     ),
-    removed.length > 0 && callout("warn", t("No longer priced as before: {0}", places(removed))),
-    terms.map((term) => callout("warn", sentence(term))),
-    added.length > 0 && callout("quiet", t("New destinations: {0}", places(added))),
+    removed.length > 0 && callout("warn", say("console.removed_places", { places: places(removed) })),
+    terms.map((term) => callout("warn", term)),
+    added.length > 0 && callout("quiet", say("console.added_places", { places: places(added) })),
     moves.length === 0
-      ? empty(t("No price changed."))
+      ? empty(say("console.no_price_changed"))
       : table(shared, [
-          [t("Destination"), (same) => places(same.map((move) => move.destination))],
-          [t("Band"), ([move]) => what(move), "tight"],
-          [t("Before"), ([move]) => move.old ?? "–", "number"],
-          [t("Now"), now, "number"],
-          [t("Change"), ([move]) => change(move), "number"],
+          [say("console.destination"), (same) => places(same.map((move) => move.destination))],
+          [say("console.band"), ([move]) => what(move), "tight"],
+          [say("console.before"), ([move]) => move.old ?? "–", "number"],
+          [say("console.now"), now, "number"],
+          [say("console.change"), ([move]) => change(move), "number"],
         ]),
   );
 }
 
 const what = ({ fee, band, on, rate, weight_g: grams }) => [
-  [fee, sentence(band), period(on)].filter(Boolean).join(" "),
-  rate && h("span.hint", ` ${t("Prices at {0}", weight(grams))}`),
-  rate && h("div.hint", sentence(rate)),
+  [fee, band, period(on)].filter(Boolean).join(" "),
+  rate && h("span.hint", ` ${say("console.prices_at", { weight: weight(grams) })}`),
+  rate && h("div.hint", rate),
 ];
 
 function change({ old, new: now, suspicious }) {
@@ -44,10 +43,7 @@ function change({ old, new: now, suspicious }) {
   const text =
     share &&
     share.toLocaleString("en", { style: "percent", signDisplay: "always", maximumFractionDigits: 1 });
-  return [
-    text && badge(suspicious ? "bad" : "quiet", text),
-    suspicious && h("div.hint.bad", sentence(suspicious)),
-  ];
+  return [text && badge(suspicious ? "bad" : "quiet", text), suspicious && h("div.hint.bad", suspicious)];
 }
 
 function citations(details) {

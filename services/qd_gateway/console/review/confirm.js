@@ -5,17 +5,16 @@ import { fill, h } from "../core/dom.js";
 import { accountName } from "../core/format.js";
 import { evidenceName } from "../core/runs.js";
 import { callout, dialog, dropZone, field, fold, list } from "../core/widgets.js";
-import { t } from "../language/language.js";
-import { sentence } from "../language/sentences.js";
+import { say } from "../core/language.js";
 import { isOpen } from "./notices.js";
 
 export function confirmDialog(run, update) {
   const columns = new ColumnChoices();
   const [proof, findings] = [h("div.stack"), h("div")];
   const proofs = {
-    person: () => h("p", t("You confirm, as {0}, that the tariff says what the sheet says.", holder.name)),
+    person: () => h("p", say("console.you_confirm", { name: holder.name })),
     bill: () => columns.element,
-    golden: () => dropZone("golden", t("Drop a table of right prices here")),
+    golden: () => dropZone("golden", say("console.drop_golden")),
   };
   function choice(value) {
     const onchange = () => fill(proof, proofs[value]());
@@ -41,31 +40,24 @@ export function confirmDialog(run, update) {
     await update();
     if (promotion.promoted) return;
     fill(findings, gateFindings(promotion.report));
-    throw new Error(t("Not promoted: {0}", sentence(promotion.report.reason)));
+    throw new Error(say("console.not_promoted", { reason: promotion.report.reason }));
   }
 
   dialog(
-    t("Confirm and promote"),
-    t("Confirm"),
+    say("console.confirm_and_promote"),
+    say("console.confirm"),
     promote,
-    h(
-      "p.muted",
-      t(
-        "It becomes the tariff of {0} from {1}, and its layout is kept for the next sheet.",
-        accountName(run.account),
-        run.effective,
-      ),
-    ),
-    run.diff?.needs_review && callout("warn", t("Some changes since the last tariff look unusual.")),
-    run.notices.some(isOpen) && callout("warn", t("A notice is undecided. It is not in the tariff.")),
+    h("p.muted", say("console.becomes", { account: accountName(run.account), day: run.effective })),
+    run.diff?.needs_review && callout("warn", say("console.unusual_changes")),
+    run.notices.some(isOpen) && callout("warn", say("console.notice_undecided")),
     h("div.row", Object.keys(proofs).map(choice)),
     fill(proof, proofs.person()),
     findings,
-    fold(t("More options"), field(t("Answers or rules not to keep, such as q1"), { name: "leave_out" })),
+    fold(say("console.more_options"), field(say("console.leave_out"), { name: "leave_out" })),
   );
 }
 
 export const gateFindings = ({ differences, untested }) => [
-  differences.length > 0 && fold(t("Differences"), list(differences.map(sentence))),
-  untested.length > 0 && fold(t("Not tested by the evidence"), list(untested.map(sentence))),
+  differences.length > 0 && fold(say("console.differences"), list(differences)),
+  untested.length > 0 && fold(say("console.untested"), list(untested)),
 ];

@@ -1,7 +1,7 @@
 // Price against weight for one destination, over the tariff before. The gateway prices every point.
 import { formOf, post, runPath } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { t } from "../language/language.js";
+import { say } from "../core/language.js";
 
 const POINTS = 600;
 const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [620, 230, 44, 22, 10, 24];
@@ -30,13 +30,13 @@ export async function curve(run, destination, date, priced, unitGrams, unit) {
     "figure.curve",
     h(
       "figcaption",
-      h("strong", t("Price by weight")),
-      h("span.key.now", t("This tariff")),
-      before && h("span.key.before", t("The one before")),
+      h("strong", say("console.price_by_weight")),
+      h("span.key.now", say("console.this_tariff")),
+      before && h("span.key.before", say("console.the_one_before")),
     ),
     h(
       "svg",
-      { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": t("Price by weight") },
+      { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": say("console.price_by_weight") },
       up.map((price) => [
         h("svg:path.rule", { d: `M${LEFT},${y(price)}H${WIDTH - RIGHT}` }),
         h("svg:text", { x: LEFT - 8, y: y(price) + 4, "text-anchor": "end" }, price),

@@ -4,7 +4,7 @@ import { h, save } from "../core/dom.js";
 import { accountName } from "../core/format.js";
 import { needsConfirming, statusBadge } from "../core/runs.js";
 import { askingButton, dialog, heading, pageLink } from "../core/widgets.js";
-import { t } from "../language/language.js";
+import { say } from "../core/language.js";
 import { confirmDialog } from "./confirm.js";
 
 export function runHeading(run, update) {
@@ -12,17 +12,17 @@ export function runHeading(run, update) {
   const facts = [
     run.account
       ? h("a", { href: pageLink("account", run.account) }, accountName(run.account))
-      : t("No account"),
-    run.effective && t("Effective {0}", run.effective),
+      : say("console.no_account"),
+    run.effective && say("console.effective_on", { day: run.effective }),
     run.tariff?.currency,
     run.run_id.slice(0, 8),
   ];
   return heading(
     [run.filename, statusBadge(run)],
     facts.filter(Boolean).map((fact) => h("span.fact", fact)),
-    h("a.button", { href: pageLink("rounds", { id: run.run_id }) }, t("Rounds")),
-    converged && h("a.button", { href: pageLink("bill", { id: run.run_id }) }, t("Check a bill")),
-    converged && h("button", { onclick: () => exportDialog(run) }, t("Export")),
+    h("a.button", { href: pageLink("rounds", { id: run.run_id }) }, say("console.rounds")),
+    converged && h("a.button", { href: pageLink("bill", { id: run.run_id }) }, say("console.check_a_bill")),
+    converged && h("button", { onclick: () => exportDialog(run) }, say("console.export")),
     mayChange() && changes(run, update),
   );
 }
@@ -33,37 +33,28 @@ function changes(run, update) {
   const isOfAccount = run.status === "converged" && !!run.account;
   const stands = isOfAccount && !run.withdrawn_by && !needsConfirming(run);
   return [
-    isOpen &&
-      askingButton(
-        t("Cancel the run"),
-        t("It ends with no tariff. The sheet can be read again."),
-        act("cancel"),
-      ),
-    run.resumable && askingButton(t("Resume"), t("The step that failed is tried again."), act("resume")),
+    isOpen && askingButton(say("console.cancel_the_run"), say("console.cancel_effect"), act("cancel")),
+    run.resumable && askingButton(say("console.resume"), say("console.resume_effect"), act("resume")),
     isOfAccount &&
       !run.withdrawn_by &&
-      askingButton(
-        t("Withdraw"),
-        t("The account will not use this tariff, and it stops waiting for you."),
-        act("withdraw"),
-      ),
+      askingButton(say("console.withdraw"), say("console.withdraw_effect"), act("withdraw")),
     isOfAccount &&
       (!run.asset_version || run.withdrawn_by) &&
       h(
         stands ? "button" : "button.primary",
         { onclick: () => confirmDialog(run, update) },
-        t("Confirm and promote"),
+        say("console.confirm_and_promote"),
       ),
   ];
 }
 
 function exportDialog(run) {
-  const name = `${run.filename.replace(/\.\w+$/, "")}-${t("tariff")}`;
+  const name = `${run.filename.replace(/\.\w+$/, "")}-${say("console.tariff_file")}`;
   const choice = (value, label) =>
     h("label.choice", h("input", { type: "radio", name: "format", value, checked: value === "xlsx" }), label);
   dialog(
-    t("Export"),
-    t("Download"),
+    say("console.export"),
+    say("console.download"),
     async ({ format }) => save(await getFile(runPath(run.run_id, "export"), { format }), `${name}.${format}`),
     h("div.row", choice("xlsx", "Excel"), choice("csv", "CSV"), choice("json", "JSON")),
   );

@@ -1,8 +1,7 @@
 // The tabs beside the sheet.
 import { fill, h } from "../core/dom.js";
 import { callout, empty } from "../core/widgets.js";
-import { t } from "../language/language.js";
-import { sentence } from "../language/sentences.js";
+import { say } from "../core/language.js";
 import { changesPanel } from "./changes.js";
 import { isOpen, noticesPanel } from "./notices.js";
 import { parcelPanel } from "./parcel.js";
@@ -15,30 +14,30 @@ const tabsOf = (run) =>
   [
     {
       name: "questions",
-      label: t("Questions"),
+      label: say("console.questions"),
       todo: run.questions.length,
       has: run.questions.length,
       from: run.questions,
       draw: questionsPanel,
     },
-    { name: "changes", label: t("Changes"), has: run.diff, from: run.diff, draw: changesPanel },
+    { name: "changes", label: say("console.changes"), has: run.diff, from: run.diff, draw: changesPanel },
     {
       name: "tariff",
-      label: t("Tariff"),
+      label: say("console.tariff"),
       has: run.tariff,
       from: [run.tariff, run.status, run.confirmation],
       draw: tariffPanel,
     },
     {
       name: "parcel",
-      label: t("Try a parcel"),
+      label: say("console.try_a_parcel"),
       has: run.tariff,
       from: [run.tariff, run.compared_with],
       draw: parcelPanel,
     },
     {
       name: "notices",
-      label: t("Notices"),
+      label: say("console.notices"),
       todo: run.notices.filter(isOpen).length,
       has: run.notices.length,
       from: run.notices,
@@ -96,7 +95,7 @@ export class Panels {
     fill(this.#bar, tabs.map(button));
     const panel = chosen
       ? this.#panel(chosen)
-      : empty(this.#run.working ? t("Reading the sheet…") : t("There is no tariff."));
+      : empty(this.#run.working ? say("console.reading_sheet") : say("console.there_is_no_tariff"));
     if (panel.parentNode !== this.#body) fill(this.#body, panel).scrollTop = 0;
   }
 
@@ -109,8 +108,8 @@ export class Panels {
 }
 
 const alerts = (run) => [
-  run.status === "not_converged" && callout("bad", sentence(run.reason)),
+  run.status === "not_converged" && callout("bad", run.reason),
   run.holds.length > 0 &&
     !run.withdrawn_by &&
-    callout("warn", t("Not in force yet: {0}", [...new Set(run.holds.map(sentence))].join(" · "))),
+    callout("warn", say("console.held", { reasons: [...new Set(run.holds)].join(" · ") })),
 ];

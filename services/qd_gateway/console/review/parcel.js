@@ -3,8 +3,7 @@ import { get, runPath } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { UNIT_GRAMS, place, weight } from "../core/format.js";
 import { callout, cellLinks, field, form, list } from "../core/widgets.js";
-import { t } from "../language/language.js";
-import { sentence } from "../language/sentences.js";
+import { say } from "../core/language.js";
 import { curve } from "./curve.js";
 
 export function parcelPanel(run) {
@@ -32,18 +31,18 @@ export function parcelPanel(run) {
       rate,
       h(
         "div.fields.parcel",
-        field(t("Destination"), {
+        field(say("console.destination"), {
           name: "destination",
           list: "destinations",
           placeholder: destinations[0],
           required: true,
           autocomplete: "off",
         }),
-        field(t("Weight"), { name: "amount", type: "number", step: "any", min: 0, required: true }),
-        h("label.field", h("span", t("Unit")), h("select", { name: "unit" }, units)),
-        field(t("Date"), { name: "date", type: "date", value: run.effective }),
-        divisor && field(t("Size in cm"), { name: "size", placeholder: "40x30x20" }),
-        h("button.primary", t("Price it")),
+        field(say("console.weight"), { name: "amount", type: "number", step: "any", min: 0, required: true }),
+        h("label.field", h("span", say("console.unit")), h("select", { name: "unit" }, units)),
+        field(say("console.date"), { name: "date", type: "date", value: run.effective }),
+        divisor && field(say("console.size_in_cm"), { name: "size", placeholder: "40x30x20" }),
+        h("button.primary", say("console.price_it")),
       ),
       h(
         "datalist",
@@ -56,9 +55,12 @@ export function parcelPanel(run) {
 }
 
 function sidesOf(size) {
-  const sides = size.normalize("NFKC").split(/(?:[x×*\s]|cm|厘米)+/i).filter(Boolean);
+  const sides = size
+    .normalize("NFKC")
+    .split(/(?:[x×*\s]|cm|厘米)+/i)
+    .filter(Boolean);
   if (sides.length && !(sides.length === 3 && sides.every((side) => side > 0)))
-    throw new Error(t("Give three sides in cm, such as 40x30x20."));
+    throw new Error(say("console.three_sides"));
   return sides;
 }
 
@@ -72,12 +74,12 @@ const working = ({
   cautions,
 }) => [
   price === null
-    ? callout("warn", t("No price: {0}", sentence(reason)))
+    ? callout("warn", say("console.no_price", { reason: reason }))
     : h(
         "p",
         h("strong.figure", `${price} ${currency}`),
         h("span.muted", ` ${place(destination)} · ${weight(grams)}`),
       ),
-  list(steps.map(({ text, cells }) => [sentence(text), " ", cellLinks(cells)])),
-  cautions.map((caution) => callout("warn", sentence(caution))),
+  list(steps.map(({ text, cells }) => [text, " ", cellLinks(cells)])),
+  cautions.map((caution) => callout("warn", caution)),
 ];

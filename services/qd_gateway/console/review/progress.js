@@ -1,29 +1,31 @@
 // A run's events as a trail of short steps.
 import { h } from "../core/dom.js";
 import { authorName, verdictOf } from "../core/runs.js";
-import { t } from "../language/language.js";
-import { sentence } from "../language/sentences.js";
+import { say } from "../core/language.js";
 
 // Each gives a tone and a few words. An event that is not here, or gives nothing, is not shown.
 const STEPS = {
-  submitted: () => ["good", t("Received")],
-  extracted: ({ author }, round) => ["good", `${t("Round {0}", round)} · ${authorName(author)}`],
+  submitted: () => ["good", say("console.received")],
+  extracted: ({ author }, round) => [
+    "good",
+    `${say("console.round", { number: round })} · ${authorName(author)}`,
+  ],
   reflected: ({ violations }) =>
-    violations.some((found) => !found.warning) && ["warn", t("A rule is broken")],
+    violations.some((found) => !found.warning) && ["warn", say("console.a_rule_is_broken")],
   judged: ({ verdict }) => verdict !== "await_human_input" && verdictOf(verdict),
-  questions_asked: ({ questions }) => ["warn", t("Questions: {0}", questions.length)],
-  answered: () => ["good", t("Answered")],
+  questions_asked: ({ questions }) => ["warn", say("console.questions_asked", { count: questions.length })],
+  answered: () => ["good", say("console.answered")],
   audited: ({ verdict }) => verdictOf(verdict),
-  converged: ({ reused }) => ["good", reused ? t("Reused") : t("Converged")],
-  not_converged: () => ["bad", t("Not converged")],
-  resumed: () => ["good", t("Resumed")],
+  converged: ({ reused }) => ["good", reused ? say("console.reused") : say("console.converged")],
+  not_converged: () => ["bad", say("console.not_converged")],
+  resumed: () => ["good", say("console.resumed")],
   notice_decided: ({ state }) => [
     "good",
-    state === "accepted" ? t("Notice accepted") : t("Notice dismissed"),
+    state === "accepted" ? say("console.notice_accepted") : say("console.notice_dismissed"),
   ],
-  promoted: ({ by }) => ["good", t("Confirmed by {0}", by)],
-  gate_failed: () => ["bad", t("Evidence disagreed")],
-  withdrawn: ({ by }) => ["bad", t("Withdrawn by {0}", by)],
+  promoted: ({ by }) => ["good", say("console.confirmed_by", { name: by })],
+  gate_failed: () => ["bad", say("console.evidence_disagreed")],
+  withdrawn: ({ by }) => ["bad", say("console.withdrawn_by", { name: by })],
 };
 
 export function addStep(trail, { type, data, round }) {
@@ -31,6 +33,6 @@ export function addStep(trail, { type, data, round }) {
   // An answer has the sheet read again, within the same round.
   if (!text || (type === "extracted" && [...trail.children].some((step) => step.textContent === text)))
     return;
-  trail.append(h(`li.${tone}`, { title: data.reason && sentence(data.reason) }, text));
+  trail.append(h(`li.${tone}`, { title: data.reason && data.reason }, text));
   trail.scrollLeft = trail.scrollWidth;
 }

@@ -1,6 +1,6 @@
 // The worksheet, drawn with its merges and tinted by what became of each cell.
 import { fill, h } from "../core/dom.js";
-import { t } from "../language/language.js";
+import { say } from "../core/language.js";
 
 // A larger sheet is drawn a stretch of rows at a time.
 const MOST_CELLS_DRAWN = 15_000;
@@ -50,7 +50,9 @@ export class SheetView {
   }
 
   showPrices() {
-    const firstUsed = [...(this.#cells?.keys() ?? [])].find((address) => this.#view.ledger[address] === "used");
+    const firstUsed = [...(this.#cells?.keys() ?? [])].find(
+      (address) => this.#view.ledger[address] === "used",
+    );
     if (firstUsed) this.#reveal(firstUsed);
   }
 
@@ -112,9 +114,9 @@ export class SheetView {
         `${rows[0]}–${rows.at(-1)}`,
         turn(start + this.#stretch, "›"),
       ],
-      h("span.key.used", t("Used")),
-      h("span.key.not_a_price", t("Not a price")),
-      h("span.key.unexplained", t("Unexplained")),
+      h("span.key.used", say("console.used")),
+      h("span.key.not_a_price", say("console.not_a_price")),
+      h("span.key.unexplained", say("console.unexplained")),
     );
   }
 
@@ -148,7 +150,7 @@ export class SheetView {
       hidden && "hidden",
       comment && "commented",
     ];
-    const title = [address, hidden && t("Hidden in the file"), comment].filter(Boolean).join("\n");
+    const title = [address, hidden && say("console.hidden_in_the_file"), comment].filter(Boolean).join("\n");
     return h(
       "td",
       { ...span, "data-address": address, class: looks.filter(Boolean).join(" "), title },

@@ -1,11 +1,10 @@
 // The tariff as grids of destinations by bands. Every number cites its cell.
 import { groupBy, h } from "../core/dom.js";
-import { band, moment, perKilogram, period, places, weight } from "../core/format.js";
+import { band, moment, perKilogram, period, places, violation, weight } from "../core/format.js";
 import { evidenceName } from "../core/runs.js";
 import { callout, cellLinks, fold, list } from "../core/widgets.js";
-import { t, textOf } from "../language/language.js";
-import { sentence, violation } from "../language/sentences.js";
-import { termName } from "../language/terms.js";
+import { say } from "../core/language.js";
+import { termName } from "../core/terms.js";
 import { gateFindings } from "./confirm.js";
 
 // With more bands than this, and fewer destinations, the bands run down the page.
@@ -30,36 +29,35 @@ export function tariffPanel(run) {
   const section = (title, items) => items.length > 0 && [h("h3", title), list(items)];
   return h(
     "div.stack",
-    run.status !== "converged" && callout("quiet", t("This is a draft. It is not used for any price.")),
-    run.status === "converged" &&
-      !run.account &&
-      callout(
-        "quiet",
-        t(
-          "This sheet has no account, so it cannot be confirmed. To confirm it, read it again with its three ids.",
-        ),
-      ),
+    run.status !== "converged" && callout("quiet", say("console.draft")),
+    run.status === "converged" && !run.account && callout("quiet", say("console.no_account_hint")),
     run.confirmation && confirmation(run.confirmation),
     run.warnings.length > 0 && warnings(run.warnings),
     charges.sort(([one], [other]) => one.is_strip_fee - other.is_strip_fee).map(charge),
-    divisor && h("p", t("Volumetric divisor"), " ", cited(divisor, sources.volumetric_divisor)),
-    section(t("Assumed"), run.assumptions.map(textOf)),
-    section(t("Charges that are not priced"), unpriced),
-    section(t("Why the saved layout was not reused"), run.changes.map(sentence)),
-    section(t("Left out"), run.left_out.map(sentence)),
-    remarks.length > 0 && fold(t("Notes that set no price ({0})", remarks.length), list(remarks)),
+    divisor && h("p", say("console.volumetric_divisor"), " ", cited(divisor, sources.volumetric_divisor)),
+    section(
+      say("console.assumed"),
+      run.assumptions.map(({ text }) => text),
+    ),
+    section(say("console.unpriced_charges"), unpriced),
+    section(say("console.why_not_reused"), run.changes),
+    section(say("console.left_out"), run.left_out),
+    remarks.length > 0 && fold(say("console.plain_notes", { count: remarks.length }), list(remarks)),
   );
 }
 
 function warnings(found) {
   const said = found.map((one) => [violation(one), " ", cellLinks(one.cells, 3)]);
-  return callout("warn", said.length === 1 ? said : fold(t("Worth a look ({0})", said.length), list(said)));
+  return callout(
+    "warn",
+    said.length === 1 ? said : fold(say("console.warnings", { count: said.length }), list(said)),
+  );
 }
 
 const confirmation = ({ by, at, evidence, report }) =>
   callout(
     "good",
-    `${t("Confirmed by {0}", by)} · ${moment(at)} · ${evidenceName(evidence)}`,
+    `${say("console.confirmed_by", { name: by })} · ${moment(at)} · ${evidenceName(evidence)}`,
     report && gateFindings(report),
   );
 
@@ -71,7 +69,7 @@ function charge(rows) {
   return [
     h(
       "h3",
-      isFee ? t("Fee on top: {0}", sentence(name ?? "")) : t("Freight"),
+      isFee ? say("console.fee_on_top", { name: name ?? "" }) : say("console.freight"),
       h("span.muted", ` ${period(from, to)}`),
     ),
     alike.map((same) => grid(groupBy(same, (schedule) => schedule.map(apartFromDestination)))),
@@ -119,16 +117,16 @@ function price(row) {
   const number = (name, write = String) =>
     cited(row[name] === null ? "?" : write(row[name]), row.sources[name]);
   if (!row.served)
-    return h("span.muted", cited(t("Not served"), row.sources.served ?? row.sources.destination));
+    return h("span.muted", cited(say("console.not_served"), row.sources.served ?? row.sources.destination));
   if (row.increment_price === null)
-    return [row.continues_previous && `${t("band before")} + `, number("base_amount")];
+    return [row.continues_previous && `${say("console.band_before")} + `, number("base_amount")];
   const hasAmount = !row.continues_previous || Number(row.base_amount) !== 0;
   const hasFirstWeight = row.base_weight !== (row.continues_previous ? row.limit_bottom : 0);
   return [
     h(
       "div",
-      row.continues_previous && h("small", t("band before"), hasAmount && " + "),
-      hasFirstWeight && h("small", t("first"), number("base_weight", weight)),
+      row.continues_previous && h("small", say("console.band_before"), hasAmount && " + "),
+      hasFirstWeight && h("small", say("console.first"), number("base_weight", weight)),
       hasAmount && number("base_amount"),
     ),
     h(
@@ -140,7 +138,7 @@ function price(row) {
             h(
               "small",
               "/kg",
-              number("increment_weight", () => t("by the gram")),
+              number("increment_weight", () => say("console.by_the_gram")),
             ),
           ]
         : [number("increment_price"), h("small", "/", number("increment_weight", weight))],
@@ -150,7 +148,11 @@ function price(row) {
 
 function cited(text, source = "") {
   const [kind] = source.split(":");
-  const title = { answer: t("From an answer"), convention: t("Assumed"), picture: t("From a notice") }[kind];
+  const title = {
+    answer: say("console.from_an_answer"),
+    convention: say("console.assumed"),
+    picture: say("console.from_a_notice"),
+  }[kind];
   if (title) return h("span.uncited", { title }, text);
   return h("button.cited", { type: "button", title: source, "data-cells": cellsIn(source).join(" ") }, text);
 }
