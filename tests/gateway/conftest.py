@@ -1,6 +1,9 @@
+import os
+import shutil
 import uuid
 
 import pytest
+from playwright.sync_api import sync_playwright
 
 from tests.gateway.serving import gateway_in
 
@@ -31,3 +34,33 @@ def may(example_sheets):
 @pytest.fixture(scope="session")
 def june(example_sheets):
     return example_sheets / "june-new-prices.xlsx"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
+    if not path:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(
+            "no chromium on the PATH, and CHROMIUM is not set"
+        )
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page. Afterwards no script may have failed, and no other host may have been asked."""
+    faults, pages = [], []
+
+    def opened(gateway, locale="en-GB", address=None):
+        page = browser.new_page(locale=locale, viewport={"width": 1366, "height": 768})
+        pages.append(page)
+        page.on("pageerror", faults.append)
+        page.on("request", lambda request: gateway.url in request.url or faults.append(request.url))
+        page.goto(gateway.url + address if address else gateway.link)
+        return page
+
+    yield opened
+    for page in pages:
+        page.close()
+    assert faults == []

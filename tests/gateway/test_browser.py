@@ -1,50 +1,16 @@
 """The console in Chromium, as a clerk uses it."""
 
-import os
 import re
-import shutil
 
-import openpyxl
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from tests.agents.playing import MAY_RECIPE, OK, cast, retry
-from tests.gateway.bills import priced_parcels, write_bill
+from tests.gateway.browsing import drop, go, press
 from tests.gateway.serving import READER, Gateway, console_in, converge, gateway_in, submit
 from tests.model_server import ModelServer
 
 pytestmark = pytest.mark.browser
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    path = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("google-chrome")
-    if not path:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(
-            "no chromium on the PATH, and CHROMIUM is not set"
-        )
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path)
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a page. Afterwards no script may have failed, and no other host may have been asked."""
-    faults, pages = [], []
-
-    def opened(gateway, locale="en-GB", address=None):
-        page = browser.new_page(locale=locale, viewport={"width": 1366, "height": 768})
-        pages.append(page)
-        page.on("pageerror", faults.append)
-        page.on("request", lambda request: gateway.url in request.url or faults.append(request.url))
-        page.goto(gateway.url + address if address else gateway.link)
-        return page
-
-    yield opened
-    for page in pages:
-        page.close()
-    assert faults == []
 
 
 @pytest.fixture(params=["embedded", pytest.param("services", marks=pytest.mark.servers)])
@@ -55,25 +21,6 @@ def served(request, tmp_path):
     else:
         system = request.getfixturevalue("system")
         yield Gateway(system.url, system.token)
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).last.click()
-
-
-def drop(page, *files):
-    carrying = """files => {
-        const transfer = new DataTransfer();
-        for (const [name, bytes] of files) transfer.items.add(new File([new Uint8Array(bytes)], name));
-        return transfer;
-    }"""
-    transfer = page.evaluate_handle(carrying, [[file.name, list(file.read_bytes())] for file in files])
-    page.dispatch_event(".drop", "drop", {"dataTransfer": transfer})
-
-
-def go(page, address):
-    expect(page.locator("nav a").first).to_be_visible()
-    page.evaluate("address => { location.hash = address }", address)
 
 
 def test_a_clerk_confirms_may_and_sees_june_reused(visit, served, may, june, account):
@@ -172,43 +119,6 @@ def test_a_notice_raises_a_price_only_once_it_is_accepted(visit, gateway, client
     press(page, "Accept as a fee")
     expect(page.locator("h1 .badge")).to_have_text("Reused")
     assert price() == pytest.approx(before + 2)
-
-
-def test_a_bill_is_checked_after_its_question_and_then_promotes(
-    visit, gateway, client, may, account, tmp_path
-):
-    run = converge(client, may, **account)
-    parcels = priced_parcels(client, run)
-    page = visit(gateway)
-    go(page, f"/bill?id={run['run_id']}")
-    page.get_by_label("Drop the courier's bill").set_input_files(
-        write_bill(tmp_path / "wrong.csv", parcels, 6)
-    )
-    press(page, "Check the bill")
-    page.get_by_label("结算重量").check()
-    press(page, "Check the bill")
-    expect(
-        page.get_by_role("heading", name=f"{len(parcels) - 6} of {len(parcels)} lines match")
-    ).to_be_visible()
-    with page.expect_download() as download:
-        press(page, "Download for the courier")
-    download.value.save_as(tmp_path / "differences.xlsx")
-    assert "YT7000000005" in str(
-        [list(sheet.values) for sheet in openpyxl.load_workbook(tmp_path / "differences.xlsx")]
-    )
-
-    page.get_by_role("link", name="may.xlsx").click()
-    press(page, "Confirm and promote")
-    page.get_by_label("Courier's bill", exact=True).check()
-    for bill, shown in (
-        (tmp_path / "wrong.csv", "Not promoted"),
-        (write_bill(tmp_path / "right.csv", parcels), "Confirmed by 仓库办公室"),
-    ):
-        page.get_by_label("Drop the courier's bill").set_input_files(bill)
-        press(page, "Confirm")
-        page.get_by_label("结算重量").check()
-        press(page, "Confirm")
-        expect(page.locator("main")).to_contain_text(shown)
 
 
 def test_a_models_rule_shows_in_the_rounds_and_is_accepted_after_a_replay(visit, may, account, tmp_path):
