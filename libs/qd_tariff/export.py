@@ -9,7 +9,7 @@ from qd_messages import say
 from qd_tariff.charge_wording import show_condition
 from qd_tariff.charges import Charge
 from qd_tariff.folding import folded, is_ordinary
-from qd_tariff.rows import Row, Tariff, place_code_of
+from qd_tariff.rows import ExportedTariff, Row, Tariff, place_code_of
 from qd_tariff.spreadsheet import Value, csv_bytes, workbook_bytes
 
 Form = Literal["json", "csv", "xlsx"]
@@ -19,15 +19,6 @@ Lines = Iterator[list[Value]]
 
 _ROW_FIELDS = [field for field in Row.model_fields if field not in ("sources", "place_code")]
 COLUMNS = [*_ROW_FIELDS, "currency", "effective_date", "volumetric_divisor", "sources", "run_id"]
-
-
-class ExportedTariff(Tariff):
-    """Its rows price an ordinary parcel in full, unless `freight_only` is set."""
-
-    run_id: str
-    freight_only: bool = False
-    # Those that the rows include. `charges` has the others.
-    folded_charges: list[Charge] = []
 
 
 def exported(tariff: Tariff, *, run_id: str, on: date, freight_only: bool = False) -> ExportedTariff:

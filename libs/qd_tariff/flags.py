@@ -19,13 +19,13 @@ def flags_in(text: str) -> list[str]:
     return [flag.strip() for flag in re.split("[,;|/、，；]", text) if flag.strip()]
 
 
-def flags_of(tariff: Tariff) -> list[str]:
-    return list({when.flag: None for when in conditions_of(tariff) if when.flag})
+def flags_of(*tariffs: Tariff) -> list[str]:
+    return list({when.flag: None for tariff in tariffs for when in conditions_of(tariff) if when.flag})
 
 
-def flag_remark(flags: Iterable[str], tariff: Tariff) -> Sentence | None:
+def flag_remark(flags: Iterable[str], *tariffs: Tariff) -> Sentence | None:
     """Names the flags that the tariff does not know, since a misspelt one would silently lower a price."""
-    known = flags_of(tariff)
+    known = flags_of(*tariffs)
     unknown = [flag for flag in flags if flag_key(flag) not in map(flag_key, known)]
     if not unknown:
         return None

@@ -1,147 +1,127 @@
-"""A table of parcels, priced row for row."""
+"""A file of parcels, priced row for row, with its totals."""
 
-import io
-import re
-from dataclasses import dataclass
+from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
 from pathlib import Path
+from typing import NamedTuple
 
 import polars as pl
 
 from qd_errors import BadInput
-from qd_messages import say
-from qd_sheets.columns import dates, unreadable
-from qd_sheets.records import NoHeader, Records, read_records
-from qd_tariff.bulk import SIDES, PricedFrame, as_money, price_frame
-from qd_tariff.measures import read_sides, read_sizes, read_weights
+from qd_messages import Sentence, say
+from qd_tariff import formula
+from qd_tariff.bulk import PricedFrame, price_frame
+from qd_tariff.flags import flag_remark, flags_in
+from qd_tariff.formula import decimal
+from qd_tariff.parcel_options import ParcelOptions, ParcelTotals, Subtotal
+from qd_tariff.parcel_table import ParcelTable, read_parcels
 from qd_tariff.rows import Tariff
 from qd_tariff.schedule import Schedules
-from qd_tariff.sizes import CENTIMETRE, length_unit_in
-from qd_tariff.spreadsheet import SIGNED_NUMBER, STARTS_FORMULA, as_csv_text
-from qd_text.spelling import fold
-from qd_text.weights import UNIT_GRAMS, unit_in
+from qd_tariff.settings import parse_figure
+from qd_tariff.tariff_choice import TariffInForce, chosen_tariffs
 
-PRICED_AS = "priced_as"
-
-# What a header may say, once folded and with its spaces and punctuation gone.
-HEADERS = {
-    "destination": "destination|目的地",
-    "weight": f"(?:weight|重量)(?:in)?(?:{'|'.join(UNIT_GRAMS)})?",
-    "date": "date|shipdate|日期|发货日期",
-    "length": "(?:length|长)(?:cm|mm|in)?",
-    "width": "(?:width|宽)(?:cm|mm|in)?",
-    "height": "(?:height|高)(?:cm|mm|in)?",
-    "size": "(?:size|尺寸)(?:cm|mm|in)?",
-    "postcode": "postcode|邮编",
-    "flags": "flags",
-    "price": "price|价格|运费",
-    PRICED_AS: "pricedas",
-}
+# What is added to each line. The first three stand where programs have always found them.
+_ADDED = ("price", "reason", "priced_as", "freight", "left_out", "remark")
 
 
-@dataclass(frozen=True)
-class ParcelTable:
-    records: Records
-    # The header of each role in HEADERS that the file has.
-    headers: dict[str, str]
-
-    def column(self, role: str) -> pl.Series:
-        return self.records.frame[self.headers[role]]
-
-    def price(self, tariff: Tariff, on: date | None = None) -> PricedFrame:
-        """A parcel's own date wins over `on`, and that over the tariff's effective date."""
-        columns = {
-            "address": self.column("destination"),
-            "weight": read_weights(self.column("weight"), unit_in(self.headers["weight"])),
-            **{role: self.column(role) for role in ("postcode", "flags") if role in self.headers},
-            **dict(zip(SIDES, self._sides(), strict=False)),
-        }
-        if "date" in self.headers:
-            columns["date"] = dates(self.column("date"))
-            bad = unreadable(self.column("date"), columns["date"])
-            columns["fault"] = pl.select(
-                pl.when(bad).then(pl.lit(say("rating.unreadable_date").worded()))
-            ).to_series()
-        schedules = Schedules(tariff.model_copy(update={"effective_date": on}) if on else tariff)
-        return price_frame(pl.DataFrame(columns), schedules)
-
-    def _sides(self) -> list[pl.Series]:
-        if "size" in self.headers:
-            return read_sizes(self.column("size"), self._unit("size"))
-        return [read_sides(self.column(role), self._unit(role)) for role in SIDES if role in self.headers]
-
-    def _unit(self, role: str) -> Decimal:
-        return length_unit_in(self.headers[role]) or CENTIMETRE
+class RatedParcels(NamedTuple):
+    table: ParcelTable
+    # Row for row, the columns to add. Money is in cents.
+    prices: pl.DataFrame
+    totals: ParcelTotals
+    remarks: list[Sentence]
 
 
-def rate_parcels(tariff: Tariff, source: Path | bytes, filename: str, on: date | None = None) -> bytes:
-    """The file's own columns as CSV, and then those of the price."""
-    table = read_parcels(source, filename)
-    added = table.price(tariff, on).frame.select(
-        "price", "reason", PRICED_AS, "freight", "left_out", "remark"
+def rate_parcels(
+    tariffs: Tariff | Sequence[TariffInForce],
+    source: Path | bytes,
+    filename: str,
+    options: ParcelOptions | None = None,
+    *,
+    on: date | None = None,
+    tariff_by: str | None = None,
+) -> RatedParcels:
+    """The prices by one tariff, or by the one in force on each line's day for the account in `tariff_by`.
+
+    A line with no date is sent `on` that day. Without that it is the one tariff's first day, or else today.
+    """
+    options = options or ParcelOptions()
+    markups = [parse_figure(text) for text in options.markup]
+    every = [tariffs] if isinstance(tariffs, Tariff) else [one.tariff for one in tariffs]
+    if len(currencies := sorted({tariff.currency for tariff in every})) > 1:
+        raise BadInput(say("pricing.several_currencies", currencies=currencies))
+    table = read_parcels(source, filename, every, options)
+    accounts = _column(table, tariff_by) if tariff_by else None
+    remarks = [*table.remarks, *_flag_remarks(table, every)]
+    if isinstance(tariffs, Tariff):
+        priced = price_table(table, tariffs, on)
+        remarks += _out_of_force(table, tariffs)
+    else:
+        day = on or date.today()
+        parcels = _dated(table, day, dates_matter=True)
+        priced = price_frame(chosen_tariffs(parcels, tariffs, accounts), *map(Schedules, every))
+        if not on and (undated := table.parcels["date"].null_count() - table.parcels["has_bad_date"].sum()):
+            remarks.append(say("pricing.undated_lines", count=undated, day=day))
+    prices = priced.frame.select(_ADDED)
+    if markups:
+        prices = prices.with_columns(cost="price", price=_marked_up(markups))
+    return RatedParcels(table, prices, _totals(prices, currencies[0], accounts), remarks)
+
+
+def price_table(table: ParcelTable, tariff: Tariff, on: date | None = None) -> PricedFrame:
+    schedules = Schedules(tariff)
+    return price_frame(_dated(table, on, dates_matter=schedules.is_dated), schedules)
+
+
+def _dated(table: ParcelTable, on: date | None, *, dates_matter: bool) -> pl.DataFrame:
+    fault = pl.when(pl.col("has_bad_date") & dates_matter).then(pl.lit(say("rating.unreadable_date").worded()))
+    return table.parcels.with_columns(pl.col("date").fill_null(pl.lit(on, pl.Date)), fault=fault)
+
+
+def _column(table: ParcelTable, header: str) -> pl.Series:
+    if (name := table.records.column_named(header)) is None:
+        raise BadInput(say("pricing.no_such_column", header=header, headers=table.records.frame.columns[:40]))
+    return table.records.frame[name]
+
+
+def _flag_remarks(table: ParcelTable, tariffs: Sequence[Tariff]) -> list[Sentence]:
+    cells = table.parcels["flags"].drop_nulls().unique() if "flags" in table.parcels else []
+    remark = flag_remark(sorted({flag for cell in cells for flag in flags_in(cell)}), *tariffs)
+    return [remark] if remark else []
+
+
+def _out_of_force(table: ParcelTable, tariff: Tariff) -> list[Sentence]:
+    first, last = tariff.effective_date or date.min, tariff.end_date or date.max
+    count = (~table.parcels["date"].is_between(first, last)).sum()
+    return [say("pricing.lines_out_of_force", count=count)] if count else []
+
+
+def _marked_up(markups: Sequence[tuple[Decimal, bool]]) -> pl.Expr:
+    """The margin is on the price in cents, so that anyone can work it out again from the cost."""
+    total = pl.col("price").cast(pl.Int128) * formula.CENT
+    for figure, is_percentage in markups:
+        if figure < 0:
+            raise BadInput(say("pricing.negative_markup"))
+        total = formula.times(total, 1 + figure) if is_percentage else total + formula.whole(figure, formula.MONEY_PLACES)
+    return formula.cents(total)
+
+
+def _totals(prices: pl.DataFrame, currency: str, accounts: pl.Series | None) -> ParcelTotals:
+    money = pl.col("^(freight|price|cost)$").cast(pl.Int128).sum()
+    sums = (pl.len().alias("parcels"), pl.col("price").count().alias("priced"), money)
+    by_account = {}
+    if accounts is not None:
+        groups = prices.group_by(accounts.fill_null("").alias("account")).agg(*sums).sort("account")
+        by_account = {line.pop("account"): _subtotal(line) for line in groups.to_dicts()}
+    return ParcelTotals(
+        **dict(_subtotal(prices.select(*sums).row(0, named=True))),
+        currency=currency,
+        left_out=dict(sorted(prices["left_out"].drop_nulls().value_counts().rows())),
+        by_account=by_account,
     )
-    given = table.records.frame.rename(_output_names(table, set(added.columns)))
-    lines = given.hstack(added).with_columns(as_money(pl.col("price", "freight")))
-    lines.lazy().with_columns(_as_text(lines.select(pl.col(pl.String)))).sink_csv(file := io.BytesIO())
-    return file.getvalue()
 
 
-def read_parcels(source: Path | bytes, filename: str) -> ParcelTable:
-    try:
-        records = read_records(source, filename, headers=_score)
-    except NoHeader as error:
-        raise NoHeader(f"{filename}: no row is a header with the columns destination and weight_g") from error
-    headers: dict[str, str] = {}
-    for header in records.frame.columns:
-        # A repeated header has its column's letter after it.
-        if role := _role(header) or _role(re.sub(r" \([A-Z]+\)$", "", header)):
-            if role in headers:
-                raise BadInput(
-                    f"{filename}: both {headers[role]} and {header} could be the {role}; remove one"
-                )
-            headers[role] = header
-    if not unit_in(headers["weight"]) and not _all_have_units(records.frame[headers["weight"]]):
-        raise BadInput(
-            f"{filename}: the column {headers['weight']} states no unit; head it weight_g or weight_kg"
-        )
-    if 0 < len(headers.keys() & {"length", "width", "height"}) < 3:
-        raise BadInput(f"{filename}: a size needs all of length_cm, width_cm and height_cm")
-    return ParcelTable(records, headers)
-
-
-def _role(header: str) -> str | None:
-    plain = re.sub(r"[\s_()\[\]/*:-]", "", fold(header))
-    return next((role for role, pattern in HEADERS.items() if re.fullmatch(pattern, plain)), None)
-
-
-def _score(headers: list[str]) -> int:
-    roles = {role for header in headers if (role := _role(header))}
-    return len(roles) if {"destination", "weight"} <= roles else 0
-
-
-def _all_have_units(weights: pl.Series) -> bool:
-    return not weights.str.contains(r"\d$").any()
-
-
-def _as_text(given: pl.DataFrame) -> pl.Expr:
-    """Those columns in which a cell could be taken for a formula, with an apostrophe before it."""
-    suspect = given.lazy().select(pl.all().str.contains(STARTS_FORMULA).any()).collect().row(0)
-    cells = pl.selectors.by_name(
-        [name for name, found in zip(given.columns, suspect, strict=True) if found]
-    ).as_expr()
-    is_formula = cells.str.contains(STARTS_FORMULA) & ~cells.str.contains(SIGNED_NUMBER)
-    return pl.when(is_formula).then("'" + cells).otherwise(cells).name.keep()
-
-
-def _output_names(table: ParcelTable, added: set[str]) -> dict[str, str]:
-    fixed = {table.headers["destination"]: "destination"}
-    if unit_in(table.headers["weight"]) in ("g", "克"):
-        fixed[table.headers["weight"]] = "weight_g"
-    names: dict[str, str] = {}
-    for header in table.records.frame.columns:
-        name = fixed.get(header) or as_csv_text(header)
-        while name in added or name in names.values():
-            name = f"given_{name}"
-        names[header] = name
-    return names
+def _subtotal(sums: dict[str, int]) -> Subtotal:
+    money = {name: decimal(sums[name], 2) for name in ("freight", "price", "cost") if name in sums}
+    return Subtotal(parcels=sums["parcels"], priced=sums["priced"], **money)

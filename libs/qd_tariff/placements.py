@@ -24,7 +24,7 @@ def placements_of(parcels: pl.DataFrame, tariffs: Sequence[Schedules]) -> tuple[
     def place(part: pl.DataFrame, schedules: Schedules, day: date | None) -> pl.Series:
         addresses = _shortened(part["address"].fill_null(""), schedules)
         keys = pl.DataFrame([addresses, part["postcode"].fill_null("")])
-        distinct, which = _distinct(keys)
+        distinct, which = distinct_rows(keys)
         indexes = [
             index(schedules.find(address, day, postcode)) for address, postcode in distinct.iter_rows()
         ]
@@ -51,7 +51,7 @@ def _by_period(parcels: pl.DataFrame, schedules: Schedules) -> list[tuple[date |
     return [(part["date"][0], part) for part in dated.partition_by("date")]
 
 
-def _distinct(keys: pl.DataFrame) -> tuple[pl.DataFrame, pl.Series]:
+def distinct_rows(keys: pl.DataFrame) -> tuple[pl.DataFrame, pl.Series]:
     """The distinct rows, and each row's index among them."""
     distinct = keys.unique()
     return distinct, keys.join(distinct.with_row_index(), on=keys.columns, maintain_order="left")["index"]

@@ -67,6 +67,15 @@ class Tariff(Record):
     sources: dict[str, str] = {}
 
 
+class ExportedTariff(Tariff):
+    """Its rows price an ordinary parcel in full, unless `freight_only` is set."""
+
+    run_id: str
+    freight_only: bool = False
+    # Those that the rows include. `charges` has the others.
+    folded_charges: list[Charge] = []
+
+
 class Violation(Record):
     """A broken rule of the tariff. A warning is shown, but stops nothing."""
 

@@ -17,6 +17,8 @@ Value = str | int | Decimal | date | None
 STARTS_FORMULA = r"^\s*[-=+@＝＋－＠]|^[\t\r]"
 SIGNED_NUMBER = r"^[-+][0-9]*\.?[0-9]+$"
 
+MOST_ROWS = 1_048_576
+
 _starts_formula = re.compile(STARTS_FORMULA).match
 _WIDEST_COLUMN = 70
 _ROWS_MEASURED = 50

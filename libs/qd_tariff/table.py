@@ -4,9 +4,11 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from qd_messages import Sentence, joined, say
+from qd_tariff.charge_wording import show_charge, show_weighing
 from qd_tariff.ladders import Ladder, equally_priced, ladders_of
 from qd_tariff.rows import Row, Tariff
-from qd_tariff.wording import printable, show_band, show_dates, show_price
+from qd_tariff.wording import printable, show_band, show_dates, show_price, show_some
 from qd_text.weights import show_number
 
 WIDTH = 110
@@ -17,7 +19,7 @@ Group = list[Ladder]
 
 
 def compact_table(tariff: Tariff, *, most_lines: int | None = None) -> str:
-    """Destinations with equal prices share a line. `most_lines` cuts the middle out of a long grid."""
+    """In the current language. Equal prices share a line, and `most_lines` cuts the middle out of a long grid."""
     groups = equally_priced(ladders_of(tariff.details))
     fees = [group for group in groups if group[0][0].is_strip_fee]
     freight = [group for group in groups if not group[0][0].is_strip_fee]
@@ -30,11 +32,10 @@ def compact_table(tariff: Tariff, *, most_lines: int | None = None) -> str:
     for bands, alike in by_bands.items():
         blocks += [_shortened(grid, most_lines) for grid in _grids(bands, alike)]
     blocks.append([line for group in fees for line in _fee(group)])
-    blocks.append(
-        _wrapped(["Not served:", *(name for group in unserved for name in _names(group))], WIDTH)
-        if unserved
-        else []
-    )
+    blocks.append([text.worded() for text in _terms(tariff)])
+    if unserved:
+        names = (name for group in unserved for name in _names(group))
+        blocks.append(_wrapped([say("wording.not_served_list").worded(), *names], WIDTH))
     return "\n\n".join("\n".join(block) for block in blocks if block)
 
 
@@ -55,26 +56,37 @@ def width_of(text: str) -> int:
 
 
 def _heading(tariff: Tariff) -> str:
-    parts = [f"Prices in {printable(tariff.currency)}"]
+    parts = [say("wording.prices_in", currency=printable(tariff.currency))]
     if tariff.effective_date:
-        parts.append(f"effective {tariff.effective_date}")
+        parts.append(say("wording.effective", day=tariff.effective_date))
+    if tariff.end_date:
+        parts.append(say("wording.until", day=tariff.end_date))
     if tariff.volumetric_divisor:
-        parts.append(f"volumetric divisor {show_number(tariff.volumetric_divisor)}")
-    return ", ".join(parts)
+        parts.append(say("wording.divisor", divisor=show_number(tariff.volumetric_divisor)))
+    return joined(parts, ", ").worded()
+
+
+def _terms(tariff: Tariff) -> Iterator[Sentence]:
+    """The charges in their order, the weighing rules, and the size of the zone chart."""
+    yield from (joined(["+", show_charge(charge)]) for charge in tariff.charges)
+    yield from (say("wording.weighing", rule=show_weighing(rule)) for rule in tariff.weighing)
+    if tariff.zones:
+        zones = sorted({printable(entry.zone) for entry in tariff.zones if entry.zone})
+        yield say("wording.zone_chart", entries=len(tariff.zones), zones=show_some(zones, 12))
 
 
 def _band(row: Row) -> str:
-    return f"{show_band(row.limit_bottom, row.limit_top)} {show_dates(row)}".strip()
+    return f"{show_band(row.limit_bottom, row.limit_top).worded()} {show_dates(row).worded()}".strip()
 
 
 def _names(group: Group) -> list[str]:
-    names = [printable(charge[0].destination) for charge in group]
+    names = [printable(ladder[0].destination) for ladder in group]
     return [f"{name}," for name in names[:-1]] + names[-1:]
 
 
 def _grids(bands: tuple[str, ...], groups: list[Group]) -> Iterator[list[str]]:
     """Bands run across where they fit, and otherwise down."""
-    prices = [[show_price(row) for row in group[0]] for group in groups]
+    prices = [[show_price(row).worded() for row in group[0]] for group in groups]
     room = WIDTH - 3 - max(map(width_of, aligned([bands, *prices])))
     rows = [["", *bands]]
     for group, line in zip(groups, prices, strict=True):
@@ -118,19 +130,18 @@ def _shortened(lines: list[str], most: int | None) -> list[str]:
     if most is None or len(lines) <= most + 1:
         return lines
     tail = most // 3
-    return [*lines[: most - tail], f"… {len(lines) - most} more lines", *lines[len(lines) - tail :]]
+    return [*lines[: most - tail], say("wording.more_lines", count=len(lines) - most).worded(), *lines[len(lines) - tail :]]
 
 
 def _fee(group: Group) -> list[str]:
-    charge = group[0]
-    title = printable(f"+ {charge[0].fee_name or 'fee'} {show_dates(charge[0])}").strip()
-    everything = not charge[0].limit_bottom and charge[0].limit_top is None
-    prices = [
-        show_price(row) if everything else f"{show_band(row.limit_bottom, row.limit_top)}: {show_price(row)};"
-        for row in charge
-    ]
+    ladder, first = group[0], group[0][0]
+    fee = joined(filter(None, (printable(first.fee_name or say("wording.fee")), show_dates(first))))
+    prices = [show_price(row).worded() for row in ladder]
+    if first.limit_bottom or first.limit_top is not None:
+        bands = (show_band(row.limit_bottom, row.limit_top).worded() for row in ladder)
+        prices = [f"{band}: {price};" for band, price in zip(bands, prices, strict=True)]
     *names, last = _names(group)
-    return _wrapped([f"{title} for", *names, f"{last}:", *prices[:-1], prices[-1].rstrip(";")], WIDTH)
+    return _wrapped([say("wording.fee_for", fee=fee).worded(), *names, f"{last}:", *prices[:-1], prices[-1].rstrip(";")], WIDTH)
 
 
 def _wrapped(pieces: Sequence[str], width: int) -> list[str]:

@@ -6,72 +6,70 @@ from decimal import Decimal
 import polars as pl
 
 from qd_errors import BadInput
+from qd_messages import say
 from qd_sheets.columns import TOTAL, numbers, unreadable
 from qd_sheets.records import NoHeader, read_records
 from qd_tariff.bulk import as_money
-from qd_tariff.coverage import prices_tested
+from qd_tariff.coverage import prices_tested, untested_terms
 from qd_tariff.export import COLUMNS
 from qd_tariff.gate import MOST_DIFFERENCES
 from qd_tariff.golden.evidence import Evidence, difference
-from qd_tariff.parcels import PRICED_AS, ParcelTable, read_parcels
+from qd_tariff.parcel_table import ParcelTable, read_parcels
+from qd_tariff.parcels import price_table
 from qd_tariff.rows import Tariff
 
 # In a table of prices, these say that the parcel is not served.
 NO_PRICE = ("/", "-", "—", "n/a", "none", "null", "not served", "面议", "不派送")
+# The headers of the right prices, the likeliest first, and the figure that each is compared with.
+_RIGHT_PRICES = {"price": "price", "价格": "price", "运费": "price", "freight": "freight"}
 
 
-def read_table(content: bytes, filename: str) -> ParcelTable | None:
+def read_table(content: bytes, filename: str, tariff: Tariff) -> ParcelTable | None:
     """None for a table that `export` wrote."""
     try:
-        table = read_parcels(content, filename)
-    except NoHeader as error:
+        read_records(content, filename, headers=lambda headers: {*COLUMNS[:5], "sources"} <= {*headers})
+    except NoHeader:
         try:
-            read_records(content, filename, headers=lambda headers: {*COLUMNS[:5], "sources"} <= {*headers})
-        except NoHeader:
-            raise BadInput(
-                f"{filename}: a golden file is a JSON tariff, or a table of destination, weight_g and price"
-            ) from error
-        return None
-    if "price" not in table.headers:
-        raise BadInput(f"{filename}: a golden table needs a column headed price")
-    return _without_totals(table)
-
-
-def _without_totals(table: ParcelTable) -> ParcelTable:
-    records = table.records
-    is_labelled = records.frame.select(pl.any_horizontal(pl.all().str.contains(TOTAL))).to_series()
-    is_total = is_labelled & table.column("destination").str.contains(TOTAL).fill_null(True)
-    kept = ~is_total.fill_null(False)
-    return replace(
-        table, records=replace(records, frame=records.frame.filter(kept), rows=records.rows.filter(kept))
-    )
+            return _without_totals(read_parcels(content, filename, [tariff]))
+        except NoHeader as error:
+            raise BadInput(say("golden.no_table", filename=filename)) from error
+    return None
 
 
 def against_table(tariff: Tariff, table: ParcelTable, filename: str) -> Evidence:
-    texts = table.column("price")
+    records = table.records
+    found = ((records.column_named(header), figure) for header, figure in _RIGHT_PRICES.items())
+    header, figure = next((pair for pair in found if pair[0]), (None, ""))
+    if header is None:
+        raise BadInput(say("golden.no_price_column", filename=filename))
+    texts = records.frame[header]
     texts = texts.set(texts.str.to_lowercase().is_in(NO_PRICE).fill_null(False), None)
-    right, priced = numbers(texts), table.price(tariff)
-    for role, bad in (("price", unreadable(texts, right)), ("weight", priced.frame["weight"].is_null())):
+    right, priced = numbers(texts), price_table(table, tariff)
+    for role, name, bad in (
+        (say("golden.price"), header, unreadable(texts, right)),
+        (say("golden.weight"), table.weight, table.parcels["weight"].is_null()),
+    ):
         for index in bad.arg_true().head(1):
-            cell = f"the {role} {(table.column(role)[index] or '')[:80]!r} in row {table.records.rows[index]}"
-            raise BadInput(f"{filename}: {cell} is not a number, or could be two")
-    ours = priced.frame.select(as_money(pl.col("price"))).to_series()
+            text, row = (records.frame[name][index] or "")[:80], records.rows[index]
+            raise BadInput(say("golden.unreadable", filename=filename, role=role, text=text, row=row))
+    ours = priced.frame.select(as_money(pl.col(figure))).to_series()
     # Where the right price has more decimals than a cent, either rounding of it agrees.
     agreed = ((right - ours).abs() < Decimal("0.01")).fill_null(right.is_null() & ours.is_null())
-    lines = pl.DataFrame(
-        [
-            table.column("destination").fill_null("").alias("address"),
-            priced.frame["weight"],
-            ours,
-            right.alias("right"),
-        ]
-    )
-    differing = lines.filter(~agreed)
-    differences = [difference(*line) for line in differing.head(MOST_DIFFERENCES).iter_rows()]
+    places = table.parcels.select(pl.concat_str(pl.col("^(address|postcode)$"), separator=" ", ignore_nulls=True))
+    differing = places.with_columns(weight=priced.frame["weight"], ours=ours, right=right).filter(~agreed)
     return Evidence(
-        len(lines),
-        len(differing),
-        differences,
-        prices_tested(priced.frame.filter(agreed), priced.spans),
-        PRICED_AS in table.headers,
+        checked=len(agreed),
+        differing=len(differing),
+        differences=[difference(*line) for line in differing.head(MOST_DIFFERENCES).iter_rows()],
+        tested=prices_tested(priced.frame.filter(agreed), priced.spans),
+        untested_terms=untested_terms(tariff, table.parcels.filter(agreed)),
+        is_own=records.column_named("priced_as") is not None,
     )
+
+
+def _without_totals(table: ParcelTable) -> ParcelTable:
+    records, address = table.records, table.parcels["address"]
+    is_labelled = records.frame.select(pl.any_horizontal(pl.all().str.contains(TOTAL))).to_series()
+    kept = ~(is_labelled & (address.str.contains(TOTAL) | (address == ""))).fill_null(False)
+    records = replace(records, frame=records.frame.filter(kept), rows=records.rows.filter(kept))
+    return replace(table, records=records, parcels=table.parcels.filter(kept))

@@ -4,34 +4,35 @@ from __future__ import annotations
 
 import argparse
 import json
-import re
-from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
 from qd_errors import BadInput
-from quotedispatch.cli.arguments import Options, Subcommands, add_command, day, output_file
+from qd_messages import say
+from quotedispatch.cli.arguments import Options, Subcommands, account_of, add_account, add_command, day, output_file
 from quotedispatch.cli.output import Exit, say_json, tell, write, write_lines
 
 if TYPE_CHECKING:
-    from qd_operations.prices import ExportForm
+    from datetime import date
+
+    from qd_operations.prices import ExportForm, PricedParcels
+    from qd_runtime.accounts import Account
     from quotedispatch.api import QuoteDispatch
 
-_FORMS = ("json", "csv", "xlsx", "recipe")
-_SIDE = r"\s*(\d{1,5}(?:\.\d{1,3})?)\s*"
+_FORMS: tuple[ExportForm | Literal["recipe"], ...] = ("json", "csv", "xlsx", "recipe")
+_TABLES = ("rows", "zones", "charges", "weighing")
+_ONLY_FOR_A_FILE = ("output", "length", "width", "height", "weight_unit", "tariff_by", "markup")
 
 
 def add_commands(subcommands: Subcommands) -> None:
-    parser = add_command(subcommands, "rate", rate, run=True)
-    parser.add_argument("--to", metavar="PLACE", help="a province, city, address, country or zone")
-    parser.add_argument("--weight", help="with its unit: 3.2kg, 500g, 1lb")
-    parser.add_argument("--size", metavar="LxWxH", type=_size, help="in centimetres: 40x30x20")
-    parser.add_argument("--date", type=day, help="the day of sending (default: the tariff's effective date)")
-    parser.add_argument("--parcels", metavar="FILE", help="a table of destination and weight_g; prints CSV")
-    _add_output_and_draft(parser)
+    _add_rate(add_command(subcommands, "rate", rate))
 
-    parser = add_command(subcommands, "export", export, run=True)
+    parser = add_command(subcommands, "export", export)
+    _add_run_or_account(parser)
     parser.add_argument("--format", choices=_FORMS, help="default: by the ending of --output, else json")
+    parser.add_argument("--table", choices=_TABLES, default="rows", help="what a CSV file holds")
+    parser.add_argument("--date", type=day, help="a day that the rows must price in full (default: today)")
+    parser.add_argument("--freight-only", action="store_true", help="leave the charges out of the rows")
     _add_output_and_draft(parser)
 
     parser = add_command(subcommands, "diff", diff)
@@ -40,41 +41,73 @@ def add_commands(subcommands: Subcommands) -> None:
     parser.add_argument("--draft", action="store_true", help="use a run that has not converged")
 
 
+def _add_rate(parser: argparse.ArgumentParser) -> None:
+    _add_run_or_account(parser)
+    parcel = parser.add_argument_group("the parcel", "With --parcels, each of these names a column instead.")
+    parcel.add_argument(
+        "--to", "--destination", metavar="PLACE", action="append", default=[], help="a province, city, address, country or zone"
+    )
+    parcel.add_argument("--postcode", help="for a zone chart, or a charge by postcode")
+    parcel.add_argument("--weight", help="with its unit: 3.2kg, 500g, 1lb")
+    parcel.add_argument("--size", metavar="LxWxH", help="40x30x20 in centimetres, or 16x12x8in")
+    parcel.add_argument("--flag", "--flags", action="append", default=[], help="such as residential; may be repeated")
+    parcel.add_argument("--date", help="the day of sending (default: a run's first day, or today for an account)")
+    table = parser.add_argument_group("a file of parcels")
+    table.add_argument("--parcels", metavar="FILE", help="a table with destinations and weights; prints CSV")
+    for side in ("length", "width", "height"):
+        table.add_argument(f"--{side}", metavar="COLUMN", help=f"the column of each parcel's {side}")
+    table.add_argument("--weight-unit", metavar="UNIT", help="for weights that state none: kg, g, lb")
+    table.add_argument("--tariff-by", metavar="COLUMN", help="its cell is an id of each line's account")
+    table.add_argument("--markup", action="append", default=[], help="a margin on each price: 10%%, or 0.50")
+    _add_output_and_draft(parser)
+
+
 def rate(dispatch: QuoteDispatch, options: Options) -> int:
-    """Price one parcel with its working, or a table of parcels."""
+    """Price one parcel with its working, or a file of parcels, by a run or by an account."""
+    from qd_tariff.flags import flags_in
+    from qd_tariff.sizes import parse_size
+    from quotedispatch.cli.views.prices import price_lines
+
     if options.parcels:
         return _rate_parcels(dispatch, options)
-    if not (options.to and options.weight):
-        raise BadInput("give --to and --weight, or --parcels")
-    if options.output:
-        raise BadInput("--output goes with --parcels")
+    if not ((options.to or options.postcode) and options.weight):
+        raise BadInput(say("pricing.parcel_needed"))
+    if stray := next((name for name in _ONLY_FOR_A_FILE if getattr(options, name)), None):
+        raise BadInput(say("pricing.needs_parcels", option=f"--{stray.replace('_', '-')}"))
+    size = parse_size(options.size) if options.size else None
+    if options.size and not size:
+        raise BadInput(say("pricing.not_a_size", text=options.size[:40]))
+    if options.date and not _as_day(options.date):
+        raise BadInput(say("pricing.not_a_date", text=options.date[:40]))
     priced = dispatch.rate(
-        options.run, options.to, options.weight, on=options.date, size_cm=options.size, draft=options.draft
+        _run_or_account(options),
+        " ".join(options.to),
+        options.weight,
+        postcode=options.postcode or "",
+        on=_as_day(options.date),
+        size_cm=size,
+        flags=[flag for given in options.flag for flag in flags_in(given)],
+        draft=options.draft,
     )
-    if options.json:
-        say_json(priced)
-        return Exit.DONE
-    write_lines(
-        f"No price: {priced.reason}" if priced.price is None else f"{priced.price} {priced.currency}",
-        *(
-            f"  {step.text}" + (f"  [{' '.join(step.cells)}]" if step.cells else "")
-            for step in priced.working
-        ),
-        *(f"! {caution}" for caution in priced.cautions),
-    )
+    say_json(priced) if options.json else write_lines(*price_lines(priced))
     return Exit.DONE
 
 
 def export(dispatch: QuoteDispatch, options: Options) -> int:
-    """Write a run's tariff for a WMS, or its recipe to edit."""
-    ending = options.output and options.output.suffix.lower().lstrip(".")
-    form: ExportForm | Literal["recipe"] = options.format or (ending if ending in _FORMS else "json")
+    """Write a run's or an account's tariff for a WMS, or a run's recipe to edit."""
+    form: ExportForm | Literal["recipe"] = options.format or _form_of(options.output) or "json"
+    source = _run_or_account(options)
     if form == "xlsx" and not options.output:
-        raise BadInput("an xlsx needs --output FILE")
+        raise BadInput(say("pricing.xlsx_needs_file"))
     if form == "recipe":
-        content = (json.dumps(dispatch.recipe(options.run), ensure_ascii=False, indent=2) + "\n").encode()
+        run = source if isinstance(source, str) else dispatch.current(source, options.date).run_id
+        write((json.dumps(dispatch.recipe(run), ensure_ascii=False, indent=2) + "\n").encode(), options.output)
+        return Exit.DONE
+    table, freight_only = options.table, options.freight_only
+    if isinstance(source, str):
+        content = dispatch.export(source, form, draft=options.draft, on=options.date, table=table, freight_only=freight_only)
     else:
-        content = dispatch.export(options.run, form, draft=options.draft)
+        content = dispatch.current_tariff(source, options.date, form, table=table, freight_only=freight_only)
     write(content, options.output)
     return Exit.DONE
 
@@ -83,29 +116,67 @@ def diff(dispatch: QuoteDispatch, options: Options) -> int:
     """Show which prices moved between two runs. The status is 1 if any did."""
     changes = dispatch.diff(options.old, options.new, draft=options.draft)
     say_json(changes) if options.json else write_lines(*changes.lines())
-    differs = changes.moves or changes.added or changes.removed or changes.terms
-    return Exit.DIFFERENCES if differs else Exit.DONE
+    return Exit.DIFFERENCES if changes.has_changes else Exit.DONE
 
 
 def _rate_parcels(dispatch: QuoteDispatch, options: Options) -> int:
-    if options.to or options.weight or options.size or options.json:
-        raise BadInput("--parcels prints CSV, and does not go with --to, --weight, --size or --json")
+    from quotedispatch.cli.views.prices import total_lines
+
     output = output_file(options, options.parcels)
-    priced = dispatch.rate_parcels(options.run, options.parcels, on=options.date, draft=options.draft)
-    write(priced.csv, output)
-    for caution in priced.cautions:
-        tell(f"! {caution}")
+    if options.json and not output:
+        raise BadInput(say("pricing.json_needs_file"))
+    priced = _priced_parcels(dispatch, options, workbook=_form_of(output) == "xlsx")
+    write(priced.workbook or priced.csv, output)
+    if options.json:
+        say_json(priced.totals)
+    tell(*total_lines(priced.totals, priced.cautions))
     return Exit.DONE
 
 
-def _add_output_and_draft(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "-o", "--output", metavar="FILE", type=Path, help="write here, not to standard output"
+def _priced_parcels(dispatch: QuoteDispatch, options: Options, *, workbook: bool) -> PricedParcels:
+    from qd_tariff.parcel_options import ParcelOptions
+
+    on = _as_day(options.date)
+    same_name = ("postcode", "weight", "weight_unit", "size", "length", "width", "height", "markup")
+    columns = ParcelOptions(
+        destination=options.to,
+        date_column=None if on else options.date,
+        flags=next(iter(options.flag), None),
+        **{name: getattr(options, name) for name in same_name},
     )
+    if not options.tariff_by:
+        return dispatch.rate_parcels(
+            _run_or_account(options), options.parcels, columns, on=on, draft=options.draft, workbook=workbook
+        )
+    if options.run:
+        raise BadInput(say("pricing.run_or_column"))
+    ids = {name: getattr(options, name) for name in ("warehouse", "express_type", "site")}
+    return dispatch.rate_parcels_by_column(options.parcels, options.tariff_by, columns, on=on, workbook=workbook, **ids)
+
+
+def _add_run_or_account(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("run", metavar="RUN", nargs="?", help="a run's id or the start of it; or name an account")
+    add_account(parser)
+
+
+def _run_or_account(options: Options) -> str | Account:
+    run: str | None = options.run
+    account = account_of(options)
+    if (run and account) or not (chosen := run or account):
+        raise BadInput(say("pricing.run_or_account"))
+    return chosen
+
+
+def _add_output_and_draft(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-o", "--output", metavar="FILE", type=Path, help="write here, in the format of its ending")
     parser.add_argument("--draft", action="store_true", help="use a run that has not converged")
 
 
-def _size(text: str) -> tuple[Decimal, ...]:
-    if found := re.fullmatch(f"{_SIDE}[x×*]{_SIDE}[x×*]{_SIDE}(?:cm)?", text.lower()):
-        return tuple(map(Decimal, found.groups()))
-    raise argparse.ArgumentTypeError(f"{text!r} is not a size in centimetres such as 40x30x20")
+def _form_of(path: Path | None) -> ExportForm | Literal["recipe"] | None:
+    return next((form for form in _FORMS if path and path.suffix.lower() == f".{form}"), None)
+
+
+def _as_day(text: str | None) -> date | None:
+    from qd_text.dates import parse_date
+
+    return parse_date(text) if text else None

@@ -1,0 +1,53 @@
+"""An account's figures for the charges that its sheets name without one."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from qd_messages import say
+from quotedispatch.cli.arguments import Options, Subcommands, add_account, add_by, add_command, day, required_account
+from quotedispatch.cli.output import Exit, say_json, write_lines
+
+if TYPE_CHECKING:
+    from qd_operations.account_settings import SettingsShown
+    from quotedispatch.api import QuoteDispatch
+
+
+def add_commands(subcommands: Subcommands) -> None:
+    parser = add_command(subcommands, "settings", settings)
+    add_account(parser, required=True)
+
+    parser = add_command(subcommands, "set", set_charge)
+    parser.add_argument("name", metavar="CHARGE", help="its name, or a part of it that no other has")
+    parser.add_argument("figure", metavar="FIGURE", help="14.5%%, 2.50, or none to leave it out again")
+    parser.add_argument("--from", dest="first", metavar="DATE", type=day, required=True, help="its first day")
+    parser.add_argument("--until", metavar="DATE", type=day, help="its last day (default: until the next)")
+    add_account(parser, required=True)
+    add_by(parser)
+
+
+def settings(dispatch: QuoteDispatch, options: Options) -> int:
+    """Show an account's charges that need a figure, such as fuel, and the figures that were set."""
+    return _show(dispatch.settings(required_account(options)), options)
+
+
+def set_charge(dispatch: QuoteDispatch, options: Options) -> int:
+    """Give a figure, from a day on, to a charge that the account's sheet names without one."""
+    figure = None if options.figure.lower() == "none" else options.figure
+    account = required_account(options)
+    shown = dispatch.set_charge(
+        account, options.name, figure, valid_from=options.first, valid_to=options.until, by=options.by
+    )
+    return _show(shown, options)
+
+
+def _show(shown: SettingsShown, options: Options) -> int:
+    from qd_tariff.charge_wording import show_charge
+
+    if options.json:
+        say_json(shown)
+    elif shown.charges or shown.settings:
+        write_lines(*map(show_charge, shown.charges), *(setting.describe() for setting in shown.settings))
+    else:
+        write_lines(say("pricing.nothing_to_set", account=shown.account))
+    return Exit.DONE
