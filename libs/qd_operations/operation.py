@@ -28,6 +28,8 @@ class Route:
     # Parameters of a POST that go in the query.
     query: tuple[str, ...] = ()
     account_in_body: bool = False
+    # The record that a download holds when it is JSON.
+    json_reply: type | None = None
     # For an operation with several routes: the optional parameters that this one requires, or lacks.
     needs: tuple[str, ...] = ()
     without: tuple[str, ...] = ()

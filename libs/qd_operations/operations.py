@@ -1,5 +1,6 @@
 """All the operations, on one store, file store and bus."""
 
+from qd_operations.account_settings import SettingOperations
 from qd_operations.accounts import AccountOperations
 from qd_operations.bills import BillOperations
 from qd_operations.decisions import DecisionOperations
@@ -17,5 +18,6 @@ class Operations(
     AccountOperations,
     TimelineOperations,
     RuleOperations,
+    SettingOperations,
 ):
     pass

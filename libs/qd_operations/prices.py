@@ -1,7 +1,7 @@
 """Using a run's or an account's tariff: pricing parcels, exporting and comparing."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Hashable, Sequence
 from datetime import date
 from functools import cached_property
 from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
@@ -23,6 +23,7 @@ from qd_tariff.diff import TariffDiff, diff
 from qd_tariff.parcel_options import ParcelOptions, ParcelTotals
 from qd_tariff.rating import Parcel, Rater, Rating
 from qd_tariff.rows import ExportedTariff, Tariff
+from qd_tariff.settings import settable_charges
 
 if TYPE_CHECKING:
     from qd_tariff.tariff_choice import TariffInForce
@@ -52,7 +53,7 @@ class PricedParcels(NamedTuple):
 
 
 class PriceOperations(Requester):
-    """A run that has not converged is refused, unless `draft` is set. An account's tariff goes by the date."""
+    """A run that has not converged is refused, unless `draft` is set. An account's goes by the date."""
 
     @operation(Route("GET", "/runs/{run}/rate"), Route("GET", "/accounts/rate", name="rate_by_account"))
     async def rate(self, run: str | Account, parcel: Parcel, *, draft: bool = False) -> Priced:
@@ -105,7 +106,12 @@ class PriceOperations(Requester):
         return await _priced_file(tariff, [found], parcels, options, on, workbook)
 
     @operation(
-        Route("POST", "/accounts/rates-by-column", reads=True, query=("on", "workbook", "warehouse", "express_type", "site"))
+        Route(
+            "POST",
+            "/accounts/rates-by-column",
+            reads=True,
+            query=("on", "workbook", "warehouse", "express_type", "site"),
+        )
     )
     async def rate_parcels_by_column(
         self,
@@ -138,12 +144,14 @@ class PriceOperations(Requester):
         table: ExportTable = "rows",
         freight_only: bool = False,
     ) -> Download:
-        """The tariff as a file for a WMS. Unless `freight_only`, its rows price an ordinary parcel in full."""
+        """The tariff as a file for a WMS. Unless `freight_only`, its rows include the ordinary charges."""
         from qd_tariff.export import export, exported
 
         found, tariff = await self._tariff(run, draft)
         day = on or min(date.today(), tariff.end_date or date.max)
-        rows = await asyncio.to_thread(exported, tariff, run_id=found.run_id, on=day, freight_only=freight_only)
+        rows = await asyncio.to_thread(
+            exported, tariff, run_id=found.run_id, on=day, freight_only=freight_only
+        )
         (found,) = await as_they_stand(self.store, [found])
         return Download(await asyncio.to_thread(export, rows, form, table), filename_of(found, form))
 
@@ -165,16 +173,23 @@ class PriceOperations(Requester):
     @operation(Route("GET", "/runs/{run}/diff", names={"new": "run"}))
     async def diff(self, old: str, new: str, *, draft: bool = False) -> TariffDiff:
         """The prices that moved from one run's sheet to the other's."""
-        before, after = [await self._sheet_tariff(await self.store.run_starting(run), draft) for run in (old, new)]
+        before, after = [
+            await self._sheet_tariff(await self.store.run_starting(run), draft) for run in (old, new)
+        ]
         return await asyncio.to_thread(diff, before, after)
 
-    async def _priced_on(self, run: str | Account, day: date | None, parcels: list[Parcel], draft: bool) -> list[Priced]:
+    async def _priced_on(
+        self, run: str | Account, day: date | None, parcels: list[Parcel], draft: bool
+    ) -> list[Priced]:
         """The prices of parcels that are all sent on that day."""
         if isinstance(run, Account):
             period = await period_on(self.store, run, day or date.today())
             if period.run_id is None:
                 reason = period.remark or say("accounts.none_in_force", account=run, day=day)
-                return [Priced(price=None, currency="", reason=reason, charged_weight_g=one.weight_g) for one in parcels]
+                return [
+                    Priced(price=None, currency="", reason=reason, charged_weight_g=one.weight_g)
+                    for one in parcels
+                ]
             found, remark = await self.store.run_starting(period.run_id), period.remark
         else:
             found = await self.store.run_starting(run)
@@ -185,7 +200,11 @@ class PriceOperations(Requester):
             cautions = [*remarks, *_cautions([found], parcel.destination, day)]
             return Priced(**dict(rater.rate(parcel)), run_id=found.run_id, cautions=cautions)
 
-        return [priced(parcels[0])] if len(parcels) == 1 else await asyncio.to_thread(lambda: [*map(priced, parcels)])
+        return (
+            [priced(parcels[0])]
+            if len(parcels) == 1
+            else await asyncio.to_thread(lambda: [*map(priced, parcels)])
+        )
 
     async def _out_of_force(self, run: Run, day: date) -> Sentence | None:
         """Says so, if this run's tariff did not hold on that day."""
@@ -197,7 +216,9 @@ class PriceOperations(Requester):
         is_covered = (run.effective or date.min) <= day <= (run.ends or date.max)
         return None if is_covered else say("pricing.not_in_force", day=day)
 
-    async def _in_force(self, accounts: Sequence[Account], open_ids: Sequence[str] = ()) -> tuple[list[Run], list["TariffInForce"]]:
+    async def _in_force(
+        self, accounts: Sequence[Account], open_ids: Sequence[str] = ()
+    ) -> tuple[list[Run], list["TariffInForce"]]:
         """The runs on the accounts' timelines, and each one's tariff with its days."""
         from qd_tariff.tariff_choice import TariffInForce
 
@@ -214,17 +235,23 @@ class PriceOperations(Requester):
         return runs, in_force
 
     async def _rater(self, run: Run, draft: bool) -> Rater:
+        key = (run.run_id, run.version, draft)
+        rater = await self._kept_rater(key, lambda: self._sheet_tariff(run, draft))
+        if run.account and settable_charges(rater.tariff):
+            settings = (await settings_of(self.store, run.account)).settings
+            return await self._kept_rater((key, len(settings)), lambda: self._tariff_of(run, draft))
+        return rater
+
+    async def _kept_rater(self, key: Hashable, tariff: Callable[[], Awaitable[Tariff]]) -> Rater:
         """Parcels come in a row, and setting up a tariff takes longer than pricing one."""
-        settings = (await settings_of(self.store, run.account)).settings if run.account else []
-        key = (run.run_id, run.version, len(settings), draft)
-        rater = self._raters.pop(key, None) or await asyncio.to_thread(Rater, await self._tariff_of(run, draft))
+        rater = self._raters.pop(key, None) or await asyncio.to_thread(Rater, await tariff())
         self._raters[key] = rater
         if len(self._raters) > _RATERS_KEPT:
             del self._raters[next(iter(self._raters))]
         return rater
 
     @cached_property
-    def _raters(self) -> dict[tuple[str, int, int, bool], Rater]:
+    def _raters(self) -> dict[Hashable, Rater]:
         return {}
 
     async def _tariff(self, run: str, draft: bool) -> tuple[Run, Tariff]:
@@ -257,7 +284,9 @@ async def _priced_file(
     from qd_tariff.parcels import rate_parcels
 
     upload = as_upload(parcels)
-    rated = await asyncio.to_thread(rate_parcels, tariffs, upload.source, upload.filename, options, on=on, tariff_by=tariff_by)
+    rated = await asyncio.to_thread(
+        rate_parcels, tariffs, upload.source, upload.filename, options, on=on, tariff_by=tariff_by
+    )
     content = await asyncio.to_thread(parcels_workbook if workbook else parcels_csv, rated)
     cautions = [*rated.remarks, *_cautions(runs)]
     return PricedParcels(b"" if workbook else content, cautions, rated.totals, content if workbook else None)

@@ -29,6 +29,7 @@ INDEXES: Mapping[str, list[tuple[str, ...]]] = {
     ],
     "rounds": [("run_id", "position")],
     "assets": [("account",)],
+    "settings": [],
     "proposals": [("proposed",), ("status", "proposed")],
     "model_calls": [("run_id", "command", "at")],
     "turns": [],

@@ -9,9 +9,9 @@ import polars as pl
 from qd_messages import Sentence, say
 from qd_tariff.bulk import price_frame
 from qd_tariff.charge_wording import show_charge, show_weighing
-from qd_tariff.schedule import Schedules
 from qd_tariff.ladders import Ladder, equally_priced, ladders_of
 from qd_tariff.rows import Row, Tariff
+from qd_tariff.schedule import Schedules
 from qd_tariff.spans import Span, Term
 from qd_tariff.wording import show_band, show_ladder, show_some
 
@@ -57,13 +57,18 @@ def untested_terms(tariff: Tariff, agreed: pl.DataFrame) -> list[Sentence]:
     right = prices()
     idle_charges = [one for one in charges if prices(charges=_without(one, tariff.charges)).equals(right)]
     idle_rules = [one for one in rules if prices(weighing=_without(one, tariff.weighing)).equals(right)]
-    untried = [*map(show_charge, tariff.charges[_TERMS_TRIED:]), *map(show_weighing, tariff.weighing[_TERMS_TRIED:])]
+    untried = [
+        *map(show_charge, tariff.charges[_TERMS_TRIED:]),
+        *map(show_weighing, tariff.weighing[_TERMS_TRIED:]),
+    ]
     return [*map(show_charge, idle_charges), *map(show_weighing, idle_rules), *untried]
 
 
 def coverage_of(tariff: Tariff, tested: Tested) -> Coverage:
     """Destinations with equal prices are one set of prices: testing a band for one tests it for all."""
-    groups = equally_priced(ladder for ladder in ladders_of(tariff.details) if any(row.served for row in ladder))
+    groups = equally_priced(
+        ladder for ladder in ladders_of(tariff.details) if any(row.served for row in ladder)
+    )
     hits = [_hits(group, tested) for group in groups]
     prices = [(further, hit) for group in hits for (_, further), hit in group.items()]
     freight = [_touched(ladder, tested) for group in groups for ladder in group if not ladder[0].is_strip_fee]
@@ -80,7 +85,9 @@ def coverage_of(tariff: Tariff, tested: Tested) -> Coverage:
     rates = [hit for further, hit in prices if further]
     if len(rates) * 10 > len(prices) and not any(rates):
         short.append(say("golden.no_further_rate"))
-    untested = [line for group, hit in zip(groups, hits, strict=True) for line in _untested(group, hit, tested)]
+    untested = [
+        line for group, hit in zip(groups, hits, strict=True) for line in _untested(group, hit, tested)
+    ]
     if not short:
         return Coverage(round(share, 4), untested, None)
     parts = reduce(lambda one, other: say("golden.both", one=one, other=other), short)

@@ -7,7 +7,6 @@ from typing import Literal
 from qd_errors import BadInput
 from qd_messages import say
 from qd_tariff.charge_wording import show_condition
-from qd_tariff.charges import Charge
 from qd_tariff.folding import folded, is_ordinary
 from qd_tariff.rows import ExportedTariff, Row, Tariff, place_code_of
 from qd_tariff.spreadsheet import Value, csv_bytes, workbook_bytes

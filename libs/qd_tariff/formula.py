@@ -2,7 +2,7 @@
 
 from decimal import Context, Decimal
 from functools import lru_cache
-from typing import TYPE_CHECKING, Final, TypeAlias, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Final, TypeAlias, TypeVar
 
 from qd_text.weights import show_number
 
@@ -92,13 +92,14 @@ def divide_up(dividend: Whole, divisor: Whole | int) -> Whole:
 
 
 def larger(one: Whole, other: Whole | int) -> Whole:
-    return choose(one > other, one, other)
+    result: Whole = choose(one > other, one, other)
+    return result
 
 
-def choose(holds: Truth, then: Whole | int, otherwise: Whole | int) -> Whole:
+def choose(holds: Truth, then: Whole | int, otherwise: Whole | int) -> Any:
     """An `if` that also works row by row on a column."""
     if isinstance(holds, bool):
-        return cast("Whole", then if holds else otherwise)
+        return then if holds else otherwise
     import polars as pl
 
-    return cast("Whole", pl.when(holds).then(then).otherwise(otherwise))
+    return pl.when(holds).then(then).otherwise(otherwise)

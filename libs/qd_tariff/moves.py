@@ -32,7 +32,8 @@ class Move(Record):
             change = joined([change, f"({(self.new - self.old) / abs(self.old):+.0%})"])
         if self.rate:
             change = say("diff.at_weight", change=change, weight=show_weight(self.weight_g))
-        what = joined(filter(None, (self.fee, self.on and say("wording.from", day=self.on), self.band)))
+        since = say("wording.from", day=self.on) if self.on else None
+        what = joined(filter(None, (self.fee, since, self.band)))
         why = self.suspicious
         if why and self.cells:
             why = say("diff.at_cells", why=why, cells=self.cells)

@@ -19,7 +19,9 @@ def parcels_csv(rated: RatedParcels) -> bytes:
     lines = _lines(rated)
     texts = lines.select(pl.col(pl.String))
     suspect = texts.lazy().select(pl.all().str.contains(STARTS_FORMULA).any()).collect().row(0)
-    cells = pl.selectors.by_name([name for name, found in zip(texts.columns, suspect, strict=True) if found]).as_expr()
+    cells = pl.selectors.by_name(
+        [name for name, found in zip(texts.columns, suspect, strict=True) if found]
+    ).as_expr()
     is_formula = cells.str.contains(STARTS_FORMULA) & ~cells.str.contains(SIGNED_NUMBER)
     as_text = pl.when(is_formula).then("'" + cells).otherwise(cells).name.keep()
     lines.lazy().with_columns(as_text).sink_csv(file := io.BytesIO())

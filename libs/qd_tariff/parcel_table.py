@@ -14,7 +14,7 @@ from qd_sheets.columns import dates, numbers, unreadable
 from qd_sheets.records import NoHeader, Records, read_records
 from qd_tariff.bulk import BETWEEN, SIDES
 from qd_tariff.column_words import words_of
-from qd_tariff.columns import ColumnFinder, header_score, states_no_unit
+from qd_tariff.columns import ColumnFinder, header_score, role_name, states_no_unit
 from qd_tariff.destination_columns import addresses_of
 from qd_tariff.flags import flag_key, flags_of
 from qd_tariff.measures import read_sides, read_sizes, read_weights
@@ -52,14 +52,16 @@ def read_parcels(
     finder = ColumnFinder(records, options.named())
     extras = extra_columns(finder, tariffs)
     destination = _destination(finder, tariffs, has_postcode="postcode" in extras)
-    weight = finder.one("weight", needed=True, among=_weight_headers(finder))
+    weight = _weight_header(finder)
     unit, remarks = _weight_unit(finder, weight, options, tariffs[0]) if weight else (None, [])
     finder.settle()
     assert weight is not None
     frame = records.frame
     weights = frame[weight]
     if units := finder.weight_units():
-        weights = pl.select(pl.concat_str(weights, frame[units], separator=" ", ignore_nulls=True)).to_series()
+        weights = pl.select(
+            pl.concat_str(weights, frame[units], separator=" ", ignore_nulls=True)
+        ).to_series()
     day = next(iter(finder.dates() or _headed(finder, "date")), None)
     parcels = pl.DataFrame({"weight": read_weights(weights, unit), **extras}).with_columns(
         address=addresses_of(frame, destination)[0] if destination else pl.lit(""),
@@ -82,7 +84,9 @@ def extra_columns(finder: ColumnFinder, tariffs: Sequence[Tariff]) -> dict[str, 
 
 def _records(source: Path | bytes, filename: str, options: ParcelOptions) -> Records:
     try:
-        return read_records(source, filename, headers=header_score("destination", "weight", named=options.named()))
+        return read_records(
+            source, filename, headers=header_score("destination", "weight", named=options.named())
+        )
     except NoHeader as error:
         raise NoHeader(say("pricing.no_header", filename=filename)) from error
 
@@ -101,16 +105,19 @@ def _destination(finder: ColumnFinder, tariffs: Sequence[Tariff], *, has_postcod
     return finder.destination(tariffs)
 
 
-def _weight_headers(finder: ColumnFinder) -> list[str]:
-    """The columns of weights. One that was weighed wins over one that was estimated."""
+def _weight_header(finder: ColumnFinder) -> str | None:
+    """The column of weights. One that was weighed wins over one that was estimated."""
     headers = finder.candidates("weight") or _headed(finder, "weight")
-    return [header for header in headers if not words_of(header).has("estimated")] or headers
+    headers = [header for header in headers if not words_of(header).has("estimated")] or headers
+    if not finder.is_named("weight") and len({*map(unit_in, headers)}) > 1:
+        finder.doubt("weight", say("columns.several_fit", role=role_name("weight"), headers=headers), headers)
+    return finder.one("weight", needed=True, among=headers)
 
 
 def _weight_unit(
     finder: ColumnFinder, header: str, options: ParcelOptions, tariff: Tariff
 ) -> tuple[str | None, list[Sentence]]:
-    """The unit of a bare weight, and a remark if it was assumed. Only small decimals tell it by themselves."""
+    """The unit of a bare weight, and a remark if it was assumed. Only small decimals are taken for kg."""
     if options.weight_unit:
         unit_grams(options.weight_unit)
         return options.weight_unit, []
@@ -127,14 +134,21 @@ def _sides(finder: ColumnFinder) -> list[pl.Series]:
     sides = []
     if any(finder.candidates(role) or finder.is_named(role) for role in SIDES):
         # A column that is empty in every row still belongs to the other two.
-        found = [finder.one(role, needed=True, among=finder.candidates(role) or _headed(finder, role)) for role in SIDES]
+        found = [
+            finder.one(role, needed=True, among=finder.candidates(role) or _headed(finder, role))
+            for role in SIDES
+        ]
         if len(headers := [*filter(None, found)]) == len(SIDES):
-            is_unmeasured = pl.all_horizontal(frame[one].str.contains(_UNMEASURED).fill_null(True) for one in headers)
+            is_unmeasured = pl.all_horizontal(
+                frame[one].str.contains(_UNMEASURED).fill_null(True) for one in headers
+            )
             unmeasured = pl.select(is_unmeasured).to_series()
             shared = next(filter(None, map(length_unit_in, headers)), CENTIMETRE)
             sides = [read_sides(frame[one].set(unmeasured, None), _unit_of(one, shared)) for one in headers]
     # A column of sizes such as XL is about what is in the parcel.
-    boxes = [header for header in finder.candidates("size") if finder.filled(header).str.contains(r"\d").any()]
+    boxes = [
+        header for header in finder.candidates("size") if finder.filled(header).str.contains(r"\d").any()
+    ]
     if size := finder.one("size", among=boxes):
         texts = frame[size].set(frame[size].str.contains(_UNMEASURED).fill_null(False), None)
         boxed = read_sizes(texts, _unit_of(size, CENTIMETRE))
@@ -149,14 +163,16 @@ def _unit_of(header: str, default: Decimal) -> Decimal:
 def _flags(finder: ColumnFinder, tariffs: Sequence[Tariff]) -> pl.Series | None:
     """Each parcel's flags in one cell: those of a column of flags, and of each column named after one."""
     frame, known = finder.records.frame, {flag_key(flag) for flag in flags_of(*tariffs)}
-    cells = [
+    cells: list[pl.Expr] = [
         pl.when(~frame[header].str.to_lowercase().is_in(_UNFLAGGED)).then(pl.lit(header))
         for header in frame.columns
         if flag_key(header) in known
     ]
     if listed := finder.one("flags"):
         cells.append(pl.lit(frame[listed]))
-    return pl.select(pl.concat_str(cells, separator=BETWEEN, ignore_nulls=True)).to_series() if cells else None
+    return (
+        pl.select(pl.concat_str(cells, separator=BETWEEN, ignore_nulls=True)).to_series() if cells else None
+    )
 
 
 def _dates(texts: pl.Series | None, near: date | None) -> dict[str, pl.Series | pl.Expr]:

@@ -75,7 +75,9 @@ def price_table(table: ParcelTable, tariff: Tariff, on: date | None = None) -> P
 
 
 def _dated(table: ParcelTable, on: date | None, *, dates_matter: bool) -> pl.DataFrame:
-    fault = pl.when(pl.col("has_bad_date") & dates_matter).then(pl.lit(say("rating.unreadable_date").worded()))
+    fault = pl.when(pl.col("has_bad_date") & dates_matter).then(
+        pl.lit(say("rating.unreadable_date").worded())
+    )
     return table.parcels.with_columns(pl.col("date").fill_null(pl.lit(on, pl.Date)), fault=fault)
 
 
@@ -86,7 +88,9 @@ def _column(table: ParcelTable, header: str) -> pl.Series:
 
 
 def _flag_remarks(table: ParcelTable, tariffs: Sequence[Tariff]) -> list[Sentence]:
-    cells = table.parcels["flags"].drop_nulls().unique() if "flags" in table.parcels else []
+    if "flags" not in table.parcels:
+        return []
+    cells = table.parcels["flags"].drop_nulls().unique()
     remark = flag_remark(sorted({flag for cell in cells for flag in flags_in(cell)}), *tariffs)
     return [remark] if remark else []
 
@@ -103,7 +107,11 @@ def _marked_up(markups: Sequence[tuple[Decimal, bool]]) -> pl.Expr:
     for figure, is_percentage in markups:
         if figure < 0:
             raise BadInput(say("pricing.negative_markup"))
-        total = formula.times(total, 1 + figure) if is_percentage else total + formula.whole(figure, formula.MONEY_PLACES)
+        total = (
+            formula.times(total, 1 + figure)
+            if is_percentage
+            else total + formula.whole(figure, formula.MONEY_PLACES)
+        )
     return formula.cents(total)
 
 

@@ -26,8 +26,8 @@ class Provisions:
 
     @property
     def uses_size(self) -> bool:
-        by_volume = any(rule.divisor for rule in self.weighing)
-        return by_volume or any(rule.when.sizes for rule in (*self.weighing, *self.charges))
+        by_volume = any(rule.divisor or rule.when.sizes for rule in self.weighing)
+        return by_volume or any(charge.when.sizes for charge in self.charges)
 
     def remarks(self, *, has_size: bool) -> list[Sentence]:
         """What a person should know beside a price that these gave."""

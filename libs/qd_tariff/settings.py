@@ -9,13 +9,13 @@ from itertools import groupby
 from qd_errors import BadInput
 from qd_messages import Sentence, say
 from qd_tariff.charges import Charge, Condition
-from qd_tariff.wording import show_dates
-from qd_text.weights import show_number
 from qd_tariff.formula import LARGEST_AMOUNT, LARGEST_FRACTION
 from qd_tariff.records import Money, Record
 from qd_tariff.rows import Tariff
+from qd_tariff.wording import show_dates
 from qd_text.numbers import parse_number
 from qd_text.spelling import fold
+from qd_text.weights import show_number
 
 # In a charge's sources, it is followed by the name of the person who set the figure.
 SET_BY = "setting:"
@@ -40,7 +40,9 @@ class Setting(Record):
         if self.figure is not None:
             figure = f"{show_number(self.figure * 100)}%" if self.is_percentage else show_number(self.figure)
         days = show_dates(Condition(valid_from=self.valid_from, valid_to=self.valid_to))
-        return say("pricing.setting", name=self.name, figure=figure, days=days, person=self.by, day=self.at.date())
+        return say(
+            "pricing.setting", name=self.name, figure=figure, days=days, person=self.by, day=self.at.date()
+        )
 
 
 def parse_figure(text: str) -> tuple[Decimal, bool]:

@@ -1,6 +1,5 @@
 """Files that will be opened in a spreadsheet, where text must stay text."""
 
-import codecs
 import csv
 import io
 import re
@@ -34,11 +33,6 @@ def csv_bytes(rows: Iterable[Iterable[Value]]) -> bytes:
     text = io.StringIO()
     csv.writer(text).writerows(map(_csv_field, row) for row in rows)
     return text.getvalue().encode()
-
-
-def for_excel(content: bytes) -> bytes:
-    """A CSV file with the byte-order mark without which Excel garbles Chinese."""
-    return content if content.startswith(codecs.BOM_UTF8) else codecs.BOM_UTF8 + content
 
 
 def workbook_bytes(worksheets: Mapping[str, Sequence[Sequence[Value]]]) -> bytes:

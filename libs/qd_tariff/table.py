@@ -19,7 +19,7 @@ Group = list[Ladder]
 
 
 def compact_table(tariff: Tariff, *, most_lines: int | None = None) -> str:
-    """In the current language. Equal prices share a line, and `most_lines` cuts the middle out of a long grid."""
+    """In the current language. Equal prices share a line, and `most_lines` shortens a long grid."""
     groups = equally_priced(ladders_of(tariff.details))
     fees = [group for group in groups if group[0][0].is_strip_fee]
     freight = [group for group in groups if not group[0][0].is_strip_fee]
@@ -130,7 +130,11 @@ def _shortened(lines: list[str], most: int | None) -> list[str]:
     if most is None or len(lines) <= most + 1:
         return lines
     tail = most // 3
-    return [*lines[: most - tail], say("wording.more_lines", count=len(lines) - most).worded(), *lines[len(lines) - tail :]]
+    return [
+        *lines[: most - tail],
+        say("wording.more_lines", count=len(lines) - most).worded(),
+        *lines[len(lines) - tail :],
+    ]
 
 
 def _fee(group: Group) -> list[str]:
@@ -141,7 +145,10 @@ def _fee(group: Group) -> list[str]:
         bands = (show_band(row.limit_bottom, row.limit_top).worded() for row in ladder)
         prices = [f"{band}: {price};" for band, price in zip(bands, prices, strict=True)]
     *names, last = _names(group)
-    return _wrapped([say("wording.fee_for", fee=fee).worded(), *names, f"{last}:", *prices[:-1], prices[-1].rstrip(";")], WIDTH)
+    return _wrapped(
+        [say("wording.fee_for", fee=fee).worded(), *names, f"{last}:", *prices[:-1], prices[-1].rstrip(";")],
+        WIDTH,
+    )
 
 
 def _wrapped(pieces: Sequence[str], width: int) -> list[str]:

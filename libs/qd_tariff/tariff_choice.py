@@ -31,7 +31,9 @@ def chosen_tariffs(
 
     def choice(day: date, cell: str) -> tuple[int | None, str | None]:
         indexes = range(len(tariffs)) if accounts is None else by_name.get(fold(cell), [])
-        if accounts is not None and (fault := _fault_of(cell, {tariffs[index].names[0] for index in indexes})):
+        if accounts is not None and (
+            fault := _fault_of(cell, {tariffs[index].names[0] for index in indexes})
+        ):
             return None, fault.worded()
         return next((index for index in indexes if _holds(tariffs[index], day)), None), None
 

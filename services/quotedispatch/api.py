@@ -138,16 +138,25 @@ class QuoteDispatch(BlockingPerformer, Operations):
 
     def rate(  # type: ignore[override]
         self,
-        run: str,
+        run: str | Account,
         to: str,
         weight: str,
         *,
+        postcode: str = "",
         on: date | None = None,
         size_cm: tuple[Decimal, Decimal, Decimal] | None = None,
+        flags: Sequence[str] = (),
         draft: bool = False,
     ) -> Priced:
         """Price one parcel. `weight` has its unit: `3.2kg`, `500g`, `1lb`."""
-        parcel = Parcel(destination=to, weight_g=parse_weight(weight), date=on, size_cm=size_cm)
+        parcel = Parcel(
+            destination=to,
+            weight_g=parse_weight(weight),
+            postcode=postcode,
+            date=on,
+            size_cm=size_cm,
+            flags=[*flags],
+        )
         return self._wait(self._operations.rate(run, parcel, draft=draft))
 
     def picture(self, run: str, notice: str) -> Picture:

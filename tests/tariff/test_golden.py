@@ -6,8 +6,8 @@ import pytest
 from qd_errors import BadInput
 from qd_tariff.export import export, exported
 from qd_tariff.golden import OWN_EXPORT, compare_golden
-from qd_tariff.parcels import rate_parcels
 from qd_text.weights import POUND
+from tests.tariff.parcel_lists import priced_csv
 from tests.tariff.real import cases, tariff_of
 from tests.tariff.tariffs import changed, domestic, fee, flat, price, stepped, tariff
 
@@ -118,7 +118,7 @@ def test_a_tariff_with_any_other_price_fails(golden):
             for run in (RUN, "")
         ),
         export(exported(RIGHT, run_id=RUN, on=date(2026, 5, 1)), "json"),
-        rate_parcels(OURS, table(), "parcels.csv"),
+        priced_csv(OURS, table()),
     ],
     ids=range(8),
 )

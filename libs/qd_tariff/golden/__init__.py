@@ -3,12 +3,12 @@
 import re
 from pathlib import Path
 
+from qd_messages import Sentence, say
 from qd_sheets.text import TextBook
 from qd_sheets.workbook import open_workbook
 from qd_tariff.coverage import Coverage, coverage_of
-from qd_messages import Sentence, say
-from qd_tariff.golden.evidence import Evidence
 from qd_tariff.gate import MOST_DIFFERENCES, GateReport
+from qd_tariff.golden.evidence import Evidence
 from qd_tariff.golden.tables import against_table, read_table
 from qd_tariff.golden.tariffs import against_tariff, read_tariff
 from qd_tariff.rows import Tariff

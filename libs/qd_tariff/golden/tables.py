@@ -55,7 +55,9 @@ def against_table(tariff: Tariff, table: ParcelTable, filename: str) -> Evidence
     ours = priced.frame.select(as_money(pl.col(figure))).to_series()
     # Where the right price has more decimals than a cent, either rounding of it agrees.
     agreed = ((right - ours).abs() < Decimal("0.01")).fill_null(right.is_null() & ours.is_null())
-    places = table.parcels.select(pl.concat_str(pl.col("^(address|postcode)$"), separator=" ", ignore_nulls=True))
+    places = table.parcels.select(
+        pl.concat_str(pl.col("^(address|postcode)$"), separator=" ", ignore_nulls=True)
+    )
     differing = places.with_columns(weight=priced.frame["weight"], ours=ours, right=right).filter(~agreed)
     return Evidence(
         checked=len(agreed),

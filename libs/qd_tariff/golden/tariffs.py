@@ -2,10 +2,9 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from itertools import product
-from qd_tariff.gate import MOST_DIFFERENCES
 from datetime import date
 from decimal import Decimal
+from itertools import product
 
 from pydantic import ValidationError
 
@@ -17,6 +16,7 @@ from qd_tariff.charges import Charge
 from qd_tariff.coverage import Tested, prices_used
 from qd_tariff.folding import is_ordinary
 from qd_tariff.formula import decimal
+from qd_tariff.gate import MOST_DIFFERENCES
 from qd_tariff.golden.evidence import Evidence, difference
 from qd_tariff.probes import addresses, stretches
 from qd_tariff.rows import Tariff
@@ -36,13 +36,15 @@ def read_tariff(text: str, filename: str) -> tuple[Tariff, bool]:
     except ValidationError as error:
         first = error.errors()[0]
         field = ".".join(map(str, first["loc"]))
-        raise BadInput(say("golden.not_a_tariff", filename=filename, field=field, why=first["msg"])) from error
+        raise BadInput(
+            say("golden.not_a_tariff", filename=filename, field=field, why=first["msg"])
+        ) from error
     except (ValueError, RecursionError) as error:
         raise BadInput(say("golden.not_json", filename=filename, why=error)) from error
 
 
 def against_tariff(tariff: Tariff, golden: Tariff, has_currency: bool, *, is_own: bool) -> Evidence:
-    """What the golden tariff leaves out is untested, not different: a destination, its zones, its weighing."""
+    """What the golden tariff leaves out is untested, not different: a destination, zones, weighing."""
     currency = golden.currency if has_currency else tariff.currency
     golden = golden.model_copy(update={"effective_date": tariff.effective_date, "currency": currency})
     differences = list(_differences_in_terms(tariff, golden))
@@ -57,9 +59,15 @@ def against_tariff(tariff: Tariff, golden: Tariff, has_currency: bool, *, is_own
         if len(differences) < MOST_DIFFERENCES:
             prices = (None if one.cents is None else decimal(one.cents, 2) for one in (ours, theirs))
             differences.append(difference(where, weight, *prices))
-    untested = [] if any(map(_is_unusual, golden.charges)) else [*map(show_charge, filter(_is_unusual, tariff.charges))]
+    untested = (
+        []
+        if any(map(_is_unusual, golden.charges))
+        else [*map(show_charge, filter(_is_unusual, tariff.charges))]
+    )
     untested += [] if golden.weighing else map(show_weighing, tariff.weighing)
-    return Evidence(checked, differing, differences, tested, untested, is_own or _cites_our_cells(golden, tariff))
+    return Evidence(
+        checked, differing, differences, tested, untested, is_own or _cites_our_cells(golden, tariff)
+    )
 
 
 def _probes(tariff: Tariff, golden: Tariff) -> Iterator[tuple[str, Placement, Placement, int]]:
@@ -77,7 +85,9 @@ def _differences_in_terms(tariff: Tariff, golden: Tariff) -> Iterator[Sentence]:
     """The differences that no ordinary parcel shows, as far as the golden tariff has such terms."""
     for field in ("currency", "volumetric_divisor"):
         if (right := getattr(golden, field)) not in (None, getattr(tariff, field)):
-            yield say("golden.difference", what=field, here=getattr(tariff, field), there=printable(str(right)))
+            yield say(
+                "golden.difference", what=field, here=getattr(tariff, field), there=printable(str(right))
+            )
     ours, theirs = _unusual_terms(tariff), _unusual_terms(golden)
     stated = [field for field in theirs if theirs[field]]
     one, other = (

@@ -11,6 +11,7 @@ from qd_text.weights import HEAVIEST_GRAMS
 
 # No courier has a band edge below this; it is a weight in kilograms that was taken as grams.
 LIGHTEST_EDGE = Decimal(10)
+_LIGHTEST = {"limit_top": LIGHTEST_EDGE, "base_weight": Decimal(1), "increment_weight": Decimal(1)}
 
 
 def band_rises(row: Row) -> Iterator[Fault]:
@@ -19,7 +20,7 @@ def band_rises(row: Row) -> Iterator[Fault]:
 
 
 def weights_in_grams(row: Row) -> Iterator[Fault]:
-    for field, least in (("limit_top", LIGHTEST_EDGE), ("base_weight", 1), ("increment_weight", 1)):
+    for field, least in _LIGHTEST.items():
         grams = getattr(row, field)
         if grams and not least <= grams <= HEAVIEST_GRAMS:
             yield Fault(

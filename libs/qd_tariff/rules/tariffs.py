@@ -120,7 +120,7 @@ def never_negative(tariff: Tariff) -> Iterator[Fault]:
     placements = {schedules.find(address, day): address for address in addresses(tariff) for day in days}
     for placement, address in placements.items():
         if weight := _first_negative(placement):
-            about = (
+            about: tuple[Row | Charge, ...] = (
                 *(term.row for term in placement.schedule.span_at(weight).terms),
                 *placement.provisions.charges,
             )

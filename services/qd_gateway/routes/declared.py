@@ -42,7 +42,7 @@ def router_of(kind: type[Performer], performer: Performer) -> APIRouter:
             description=inspect.getdoc(operation.work),
             tags=[operation.work.__module__.rpartition(".")[2]],
             status_code=route.status,
-            response_model=None if is_download else reply_type_of(operation),
+            response_model=route.json_reply if is_download else reply_type_of(operation),
             responses=_A_DOWNLOAD if is_download else None,
         )
     return router

@@ -1,5 +1,6 @@
 """The command's two streams. Text from a sheet never reaches a terminal as a control sequence."""
 
+import codecs
 import json
 import re
 import sys
@@ -9,7 +10,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from qd_errors import BadInput
-from qd_messages import verbatim
+from qd_messages import say, verbatim
+from quotedispatch.cli.safe_writing import replace_file
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
@@ -48,15 +50,19 @@ def say_json(document: "BaseModel | Sequence[BaseModel]") -> None:
 
 
 def write(content: bytes, path: Path | None) -> None:
-    """To the file, or to standard output if there is none."""
-    if path is None:
-        if sys.stdout.isatty():
+    """To the file, or to standard output if there is none. A CSV file gets the mark that Excel needs."""
+    try:
+        if path:
+            needs_mark = path.suffix.lower() == ".csv" and not content.startswith(codecs.BOM_UTF8)
+            replace_file(path, codecs.BOM_UTF8 + content if needs_mark else content)
+            tell(say("pricing.wrote", path=path))
+        elif sys.stdout.isatty():
             write_lines(content.decode("utf-8-sig").replace("\r\n", "\n").rstrip())
         else:
             sys.stdout.buffer.write(content)
-        return
-    try:
-        path.write_bytes(content)
+            sys.stdout.buffer.flush()
+    except BrokenPipeError:
+        raise
     except OSError as error:
-        raise BadInput(f"cannot write {path}: {error.strerror}") from None
-    tell(f"Wrote {path}")
+        where = path or say("pricing.standard_output")
+        raise BadInput(say("pricing.cannot_write", path=where, why=error.strerror)) from None

@@ -9,7 +9,15 @@ from typing import TYPE_CHECKING, Literal
 
 from qd_errors import BadInput
 from qd_messages import say
-from quotedispatch.cli.arguments import Options, Subcommands, account_of, add_account, add_command, day, output_file
+from quotedispatch.cli.arguments import (
+    Options,
+    Subcommands,
+    account_of,
+    add_account,
+    add_command,
+    day,
+    output_file,
+)
 from quotedispatch.cli.output import Exit, say_json, tell, write, write_lines
 
 if TYPE_CHECKING:
@@ -45,13 +53,22 @@ def _add_rate(parser: argparse.ArgumentParser) -> None:
     _add_run_or_account(parser)
     parcel = parser.add_argument_group("the parcel", "With --parcels, each of these names a column instead.")
     parcel.add_argument(
-        "--to", "--destination", metavar="PLACE", action="append", default=[], help="a province, city, address, country or zone"
+        "--to",
+        "--destination",
+        metavar="PLACE",
+        action="append",
+        default=[],
+        help="a province, city, address, country or zone",
     )
     parcel.add_argument("--postcode", help="for a zone chart, or a charge by postcode")
     parcel.add_argument("--weight", help="with its unit: 3.2kg, 500g, 1lb")
     parcel.add_argument("--size", metavar="LxWxH", help="40x30x20 in centimetres, or 16x12x8in")
-    parcel.add_argument("--flag", "--flags", action="append", default=[], help="such as residential; may be repeated")
-    parcel.add_argument("--date", help="the day of sending (default: a run's first day, or today for an account)")
+    parcel.add_argument(
+        "--flag", "--flags", action="append", default=[], help="such as residential; may be repeated"
+    )
+    parcel.add_argument(
+        "--date", help="the day of sending (default: a run's first day, or today for an account)"
+    )
     table = parser.add_argument_group("a file of parcels")
     table.add_argument("--parcels", metavar="FILE", help="a table with destinations and weights; prints CSV")
     for side in ("length", "width", "height"):
@@ -101,11 +118,15 @@ def export(dispatch: QuoteDispatch, options: Options) -> int:
         raise BadInput(say("pricing.xlsx_needs_file"))
     if form == "recipe":
         run = source if isinstance(source, str) else dispatch.current(source, options.date).run_id
-        write((json.dumps(dispatch.recipe(run), ensure_ascii=False, indent=2) + "\n").encode(), options.output)
+        write(
+            (json.dumps(dispatch.recipe(run), ensure_ascii=False, indent=2) + "\n").encode(), options.output
+        )
         return Exit.DONE
     table, freight_only = options.table, options.freight_only
     if isinstance(source, str):
-        content = dispatch.export(source, form, draft=options.draft, on=options.date, table=table, freight_only=freight_only)
+        content = dispatch.export(
+            source, form, draft=options.draft, on=options.date, table=table, freight_only=freight_only
+        )
     else:
         content = dispatch.current_tariff(source, options.date, form, table=table, freight_only=freight_only)
     write(content, options.output)
@@ -151,11 +172,15 @@ def _priced_parcels(dispatch: QuoteDispatch, options: Options, *, workbook: bool
     if options.run:
         raise BadInput(say("pricing.run_or_column"))
     ids = {name: getattr(options, name) for name in ("warehouse", "express_type", "site")}
-    return dispatch.rate_parcels_by_column(options.parcels, options.tariff_by, columns, on=on, workbook=workbook, **ids)
+    return dispatch.rate_parcels_by_column(
+        options.parcels, options.tariff_by, columns, on=on, workbook=workbook, **ids
+    )
 
 
 def _add_run_or_account(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("run", metavar="RUN", nargs="?", help="a run's id or the start of it; or name an account")
+    parser.add_argument(
+        "run", metavar="RUN", nargs="?", help="a run's id or the start of it; or name an account"
+    )
     add_account(parser)
 
 
@@ -168,7 +193,9 @@ def _run_or_account(options: Options) -> str | Account:
 
 
 def _add_output_and_draft(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("-o", "--output", metavar="FILE", type=Path, help="write here, in the format of its ending")
+    parser.add_argument(
+        "-o", "--output", metavar="FILE", type=Path, help="write here, in the format of its ending"
+    )
     parser.add_argument("--draft", action="store_true", help="use a run that has not converged")
 
 

@@ -5,7 +5,15 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from qd_messages import say
-from quotedispatch.cli.arguments import Options, Subcommands, add_account, add_by, add_command, day, required_account
+from quotedispatch.cli.arguments import (
+    Options,
+    Subcommands,
+    add_account,
+    add_by,
+    add_command,
+    day,
+    required_account,
+)
 from quotedispatch.cli.output import Exit, say_json, write_lines
 
 if TYPE_CHECKING:
