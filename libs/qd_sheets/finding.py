@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from qd_messages import Sentence, say
 from qd_sheets.cells import Sheet
 from qd_sheets.workbook import Workbook
 from qd_text.dates import parse_date
@@ -31,7 +32,7 @@ _HEADER_CHARACTERS = 24
 class Found:
     names: list[str]
     picks_left: list[str]
-    left_out: list[str]
+    left_out: list[Sentence]
 
 
 def _mostly(values: list[str], test: Callable[[str], object]) -> bool:
@@ -80,7 +81,7 @@ def names_matching(pick: str, names: Sequence[str]) -> list[str]:
 
 def find_quotes(book: Workbook, picks: Sequence[str]) -> Found:
     """Worksheets that picks rule out are not looked at. One picked by its full name is never a bill."""
-    left_out = [f"Hidden worksheet {sheet.name} was left out." for sheet in book.worksheets if sheet.hidden]
+    left_out = [say("products.hidden_left_out", worksheet=s.name) for s in book.worksheets if s.hidden]
     names = [sheet.name for sheet in book.worksheets if not sheet.hidden]
     named_in_full = set(map(fold, picks))
     verdicts: dict[str, bool] = {}
@@ -90,7 +91,7 @@ def find_quotes(book: Workbook, picks: Sequence[str]) -> Found:
             first_rows = book.glance(name)
             bill = fold(name) not in named_in_full and is_bill(first_rows)
             if bill:
-                left_out.append(f"Worksheet {name} lists parcels, as a bill does, and was left out.")
+                left_out.append(say("products.bill_left_out", worksheet=name))
             verdicts[name] = not bill and bool(first_rows.cells or book.pictures(name))
         return verdicts[name]
 

@@ -5,31 +5,49 @@ from collections.abc import Sequence
 
 from qd_errors import BadInput
 from qd_messages import Sentence, say
+from qd_reader.layout.kinds import places_in
 from qd_reader.products.product import Product
 from qd_recipe.questions import Item, Question
-from qd_sheets.cells import address_of, position_of
+from qd_sheets.cells import Sheet, address_of, position_of
 from qd_sheets.finding import names_matching
 from qd_text.spelling import fold
 
 _MOST_SHOWN = 20
+_LETTERHEAD_ROWS = 6
 _CELL = re.compile(r"(?:'?(?P<worksheet>.+?)'?!)?\$?(?P<column>[a-z]{1,3})\$?(?P<row>[1-9]\d{0,6})")
 
 
 def products_meant(text: str, products: Sequence[Product]) -> list[Product]:
     """The products that a label or a price cell means: an exact label, else a cell, else part of a label."""
     wanted = fold(text)
-    found = (
+    return (
         [product for product in products if product.label == text.strip()]
         or [product for product in products if wanted in map(fold, _names_of(product))]
         or _priced_at(wanted, products)
         or [product for product in products if names_matching(text, _names_of(product))]
     )
-    return without_minor(found)
+
+
+def narrowed_by(picks: Sequence[str], products: Sequence[Product], sheets: Sequence[Sheet]) -> list[Product]:
+    """The products that all the picks mean. A pick may also name what a whole sheet is: its origin, say."""
+    left = list(products)
+    for pick in picks:
+        if found := products_meant(pick, left):
+            left = found
+        elif not any(_has_words(sheet, pick) for sheet in sheets):
+            raise BadInput(say("products.unknown_pick", pick=pick, labels=labels_of(left)))
+    return left
+
+
+def _has_words(sheet: Sheet, pick: str) -> bool:
+    """Whether the pick is in the sheet's name or its letterhead."""
+    heads = [cell.text for cell in sheet.cells[:200] if cell.row < sheet.cells[0].row + _LETTERHEAD_ROWS]
+    return bool(names_matching(pick, [sheet.name, *(text for text in heads if not places_in(text))]))
 
 
 def accept_product(text: str, products: Sequence[Product]) -> list[Product]:
     """The products that an answer leaves. It is one, unless the answer fits several that differ."""
-    found = products_meant(text, products)
+    found = without_minor(products_meant(text, products))
     if not found:
         raise BadInput(say("products.not_an_option", answer=text, labels=labels_of(products)))
     are_alike = len({(product.worksheet, product.digest) for product in found}) == 1

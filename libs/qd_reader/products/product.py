@@ -1,11 +1,12 @@
 """A product as a run knows it, and all those of a workbook."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from qd_messages import Sentence
 from qd_recipe.references import Area
 from qd_sheets.cells import Quote
+from qd_sheets.workbook import Workbook
 from qd_tariff.records import Record
 
 
@@ -36,4 +37,6 @@ class Products:
     products: list[Product]
     # By worksheet, since the products of one worksheet share their quote.
     quotes: Mapping[str, Quote]
-    left_out: list[Sentence] = field(default_factory=list)
+    left_out: list[Sentence]
+    # Where the worksheets are: the workbook itself, or the one that its pictures of tables make.
+    book: Workbook

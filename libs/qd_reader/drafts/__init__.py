@@ -1,0 +1,1 @@
+"""The pieces of a draft, written from a product's parts and a person's marks."""

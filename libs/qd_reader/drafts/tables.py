@@ -1,0 +1,92 @@
+"""A part as a draft's table. It says where the money is, and leaves what that means to its labels."""
+
+from collections.abc import Sequence
+
+from qd_reader.drafts.marked import marked_bands
+from qd_reader.layout.grid import Grid, runs_in
+from qd_reader.products.parts import Part
+from qd_recipe.draft import Table
+from qd_recipe.references import Spot
+
+_LONGEST_NAME = 80
+_MOST_NAMES = 8
+_MOST_HEADINGS = 20
+
+
+def table_of(part: Part, destination: str | None) -> Table:
+    """`destination` is the cell that names the place of a table that has no column of them."""
+    reading, grid = part.reading, part.reading.grid
+    first, last = reading.columns[0].at, reading.columns[-1].at
+    if grid.across:
+        last = part.money[-1].at
+    rows = [row for row in reading.rows if grid.across or row in part.section.rows]
+    body = Spot(rows[0], first, rows[-1], last)
+    header = body._replace(top=reading.header.start, bottom=reading.header.stop - 1)
+    only = _only(part)
+    own = {role: [_pointer(grid, c.at) for c in reading.having(role)] for role in ("within", "also", "zone")}
+    fields = {
+        "worksheet": part.layout.worksheet,
+        "header": str(grid.on_sheet(header)) if reading.header else None,
+        "body": str(grid.on_sheet(body)),
+        "destinations": _destinations(part) or destination,
+        "within": next(iter(own["within"]), None),
+        "also": own["also"][:_MOST_NAMES],
+        "zone": next(iter(own["zone"]), None),
+        "limit": next((_pointer(grid, column.at) for column in reading.having("limit")), None),
+        "divisor": next((_pointer(grid, column.at) for column in reading.having("divisor")), None),
+        "headings": [cell.address for cell in part.headings[-_MOST_HEADINGS:]],
+        "only": only,
+        "skip": _skipped(part, body, by_names=bool(only)),
+        "bands": _bands(part),
+    }
+    return Table.model_validate(fields)
+
+
+def _pointer(grid: Grid, first: int, last: int = 0) -> str:
+    return str(grid.on_sheet(Spot(0, first, 0, last or first)))
+
+
+def _destinations(part: Part) -> str | None:
+    columns = [column.at for column in part.reading.having("destination")]
+    return _pointer(part.reading.grid, columns[0], columns[-1]) if columns else None
+
+
+def _only(part: Part) -> dict[str, str | list[str]]:
+    """The texts of the part's rows in the columns that name them; none where texts cannot tell them."""
+    grid = part.reading.grid
+    only: dict[str, str | list[str]] = {}
+    for column in part.reading.columns:
+        if column.at in part.row_names:
+            texts = list(dict.fromkeys(grid.text(row, column.at) for row in part.rows))
+            if not all(0 < len(text) <= _LONGEST_NAME for text in texts):
+                return {}
+            only[_pointer(grid, column.at)] = texts[0] if len(texts) == 1 else texts
+    return only
+
+
+def _skipped(part: Part, body: Spot, *, by_names: bool) -> list[str]:
+    """The body's rows that are not its entries; and, where it runs across, the rows of earlier sections."""
+    reading, grid = part.reading, part.reading.grid
+    kept = set(part.entries if by_names else part.rows)
+    rows = [row for row in range(body.top, body.bottom + 1) if row not in kept]
+    filled = [row for row in rows if grid.cells_in([row], range(body.left, body.right + 1))]
+    skipped = [str(grid.on_sheet(Spot(run[0], 0, run[-1], 0))) for run in runs_in(filled)]
+    start = max(reading.block.body.top, *(column.at + 1 for column in reading.having("destination")), 0)
+    if grid.across and start < part.section.rows.start:
+        skipped.append(_pointer(grid, start, part.section.rows.start - 1))
+    return skipped
+
+
+def _bands(part: Part) -> list[dict[str, object]]:
+    reading, grid = part.reading, part.reading.grid
+    weights = {
+        column.role: _pointer(grid, column.at)
+        for column in reversed(reading.having("band", "above", "up_to", "unit"))
+    }
+    if any(column.marks for column in part.money):
+        return [weights | band for band in marked_bands(part.money, lambda at: _pointer(grid, at))]
+    return [{"price": _pointer(grid, run[0], run[-1]), **weights} for run in _runs(part)]
+
+
+def _runs(part: Part) -> Sequence[range]:
+    return list(runs_in(column.at for column in part.money))

@@ -1,0 +1,195 @@
+"""Blocks: amounts with the labels over them and beside them. Which way they read is not yet known."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from qd_reader.layout.grid import Grid, around, columns_of, rows_of, shared
+from qd_reader.layout.headers import header_over, is_entry, is_header
+from qd_reader.layout.kinds import kind_of, share_of
+from qd_reader.layout.patches import find_patches, holds_amount
+from qd_recipe.references import Spot
+
+_WIDEST_MARGIN = 16
+# The most rows without an amount that may lie inside one block, and how many of them may be blank.
+_LONGEST_BREAK = 8
+_MOST_BLANK_ROWS = 2
+_WIDEST_SPACER = 3
+_SAMPLE = 40
+
+
+@dataclass(frozen=True)
+class Block:
+    # The header rows of words, which may be none. A header of bare numbers is among `amounts`.
+    header: range
+    # Every row below the header, headings and blank rows included, and every column.
+    body: Spot
+    amounts: Spot
+
+    @property
+    def area(self) -> Spot:
+        return self.body._replace(top=self.header.start if self.header else self.body.top)
+
+
+def find_blocks(grid: Grid) -> list[Block]:
+    """Every amount of the worksheet is in one block. They are in reading order."""
+    patches = find_patches(grid)
+    taken = {(row, column) for patch in patches for row in rows_of(patch) for column in columns_of(patch)}
+    blocks = _stacked(grid, [_with_left_labels(grid, patch, taken) for patch in patches])
+    taken |= {(row, block.body.left) for block in blocks for row in rows_of(block.body)}
+    whole = [_with_header(grid, _with_right_labels(grid, block, taken), taken) for block in blocks]
+    unfolded = [fold for block in whole for fold in _folds(grid, block)]
+    return sorted(
+        (_with_unpriced_rows(grid, block, taken) for block in unfolded), key=lambda block: block.area
+    )
+
+
+def _with_left_labels(grid: Grid, patch: Spot, taken: set[tuple[int, int]]) -> Block:
+    rows = rows_of(patch)[:_SAMPLE]
+    left = patch.left
+    for column in range(patch.left - 1, max(0, patch.left - _WIDEST_MARGIN), -1):
+        if any((row, column) in taken for row in rows):
+            # With no gap between two tables, the columns before this one's places are the other's.
+            left = _first_own_column(grid, patch, range(left, patch.left))
+            break
+        if grid.cells_in(rows, [column]):
+            left = column
+            continue
+        has_labels = left < patch.left or _starts_with_weights(grid, patch)
+        if (has_labels or patch.left - column > _WIDEST_SPACER) and not _is_empty_column_of(
+            grid, patch, column
+        ):
+            break
+    return Block(range(0), patch._replace(left=left), patch)
+
+
+def _is_empty_column_of(grid: Grid, patch: Spot, column: int) -> bool:
+    """Whether a column without entries has a header, and so is the table's."""
+    cell = grid.at(patch.top - 1, column)
+    return cell is not None and grid.extent(cell).left == grid.extent(cell).right
+
+
+def _starts_with_weights(grid: Grid, patch: Spot) -> bool:
+    return patch.right > patch.left and kind_of(grid.at(patch.top - 1, patch.left)) == "weight"
+
+
+def _first_own_column(grid: Grid, patch: Spot, columns: range) -> int:
+    keys = (c for c in columns if share_of(grid, rows_of(patch), c, "place", "weight") > 0.5)
+    return next(keys, columns.start)
+
+
+def _stacked(grid: Grid, blocks: list[Block]) -> list[Block]:
+    """Joins each block to the one above it, where it goes on under the same header."""
+    joined: list[Block] = []
+    ending_at: dict[int, list[int]] = defaultdict(list)
+    for block in blocks:
+        rows_above = range(block.body.top - 1, block.body.top - _LONGEST_BREAK - 2, -1)
+        above = (at for row in rows_above for at in ending_at[row] if joined[at].body.bottom == row)
+        nearest = next(
+            (at for at in above if shared(*(columns_of(b.body) for b in (joined[at], block)))), None
+        )
+        if nearest is not None and _goes_on(grid, joined[nearest], block):
+            upper = joined[nearest]
+            body, amounts = around([upper.body, block.body]), around([upper.amounts, block.amounts])
+            joined[nearest] = Block(range(0), body, amounts)
+        else:
+            nearest = len(joined)
+            joined.append(block)
+        ending_at[block.body.bottom].append(nearest)
+    return joined
+
+
+def _goes_on(grid: Grid, upper: Block, lower: Block) -> bool:
+    columns = columns_of(upper.body)
+    between = range(upper.body.bottom + 1, lower.body.top)
+    blank = [row for row in between if not grid.cells_in([row], columns)]
+    if len(blank) > _MOST_BLANK_ROWS or any(is_header(grid, row, columns, upper.amounts) for row in between):
+        return False
+    own_width, shared_width = len(columns_of(lower.amounts)), len(shared(columns, columns_of(lower.amounts)))
+    if 2 * shared_width <= own_width or _repeats_first_row(grid, upper, lower):
+        return False
+    stub = grid.cells_in([lower.body.top], range(upper.body.left, lower.amounts.left))
+    is_labelled = any(kind_of(cell) in ("place", "weight") for cell in stub)
+    is_as_wide = 2 * len(shared(columns_of(upper.amounts), columns_of(lower.amounts))) > len(
+        columns_of(upper.amounts)
+    )
+    has_heading = len(blank) < len(between) and not is_entry(grid, between[-1], columns)
+    if has_heading:
+        return is_as_wide and (is_labelled or own_width > 1)
+    return is_labelled or (is_as_wide and (bool(stub) or not blank or lower.amounts.left == upper.body.left))
+
+
+def _repeats_first_row(grid: Grid, upper: Block, lower: Block) -> bool:
+    """A header of bare numbers, such as `Zones 2 3 4`, comes again on each printed page."""
+    columns = columns_of(upper.body)
+    texts = [[grid.text(block.body.top, column) for column in columns] for block in (upper, lower)]
+    return texts[0] == texts[1]
+
+
+def _with_right_labels(grid: Grid, block: Block, taken: set[tuple[int, int]]) -> Block:
+    rows = rows_of(block.body)[:_SAMPLE]
+    right = block.body.right
+    for column in range(right + 1, right + _WIDEST_MARGIN):
+        is_own = grid.cells_in(rows, [column]) or _is_empty_column_of(grid, block.amounts, column)
+        if not is_own or any((row, column) in taken for row in rows):
+            break
+        right = column
+    return replace(block, body=block.body._replace(right=right))
+
+
+def _with_header(grid: Grid, block: Block, taken: set[tuple[int, int]]) -> Block:
+    """Leading rows that have more words than amounts are header, although a price may stand in them."""
+    amounts = block.amounts
+    while amounts.top < amounts.bottom and is_header(grid, amounts.top, columns_of(block.body), amounts):
+        amounts = amounts._replace(top=amounts.top + 1)
+    others = {
+        (row, column)
+        for row in range(block.amounts.top - 16, block.amounts.top)
+        for column in columns_of(amounts)
+    }
+    ceiling = max((row for row, _ in others & taken), default=0)
+    header = header_over(grid, amounts, columns_of(block.body), ceiling)
+    return Block(header, block.body._replace(top=header.stop if header else amounts.top), amounts)
+
+
+def _folds(grid: Grid, block: Block) -> Iterator[Block]:
+    """Tables that stand side by side with no gap are told apart where the first one's corner comes again."""
+    columns = columns_of(block.body)
+    starts = [block.body.left, *_repeated_corners(grid, block.header or [block.body.top], columns)]
+    for left, stop in pairwise([*starts, columns.stop]):
+        held = [
+            Spot(row, column, row, column)
+            for row in rows_of(block.amounts)
+            for column in range(left, stop)
+            if len(starts) > 1 and holds_amount(grid, row, column)
+        ]
+        if len(starts) == 1:
+            yield block
+        elif held:
+            amounts = around(held)
+            yield Block(block.header, Spot(block.body.top, left, amounts.bottom, stop - 1), amounts)
+
+
+def _repeated_corners(grid: Grid, header: Sequence[int], columns: range) -> list[int]:
+    corners = grid.cells_in(header, columns[:1])
+    if not corners or kind_of(corners[-1]) == "number":
+        return []
+    row = grid.extent(corners[-1]).bottom
+    same = [cell for cell in grid.cells_in([row], columns[2:]) if cell.text == corners[-1].text]
+    return [cell.column for cell in same if cell.column > grid.extent(corners[-1]).right + 1]
+
+
+def _with_unpriced_rows(grid: Grid, block: Block, taken: set[tuple[int, int]]) -> Block:
+    """Takes in the rows below that name a place or a band and give it no price."""
+    body, columns = block.body, columns_of(block.body)
+    keys = [
+        c
+        for c in range(body.left, block.amounts.right)
+        if share_of(grid, rows_of(body), c, "place", "weight") > 0.5
+    ]
+    while is_entry(grid, row := body.bottom + 1, columns) and grid.cells_in([row], keys):
+        if any((row, column) in taken for column in columns):
+            break
+        body = body._replace(bottom=row)
+    return replace(block, body=body)

@@ -1,0 +1,111 @@
+"""Which of a table's columns of names holds its destinations, and what the others are to it."""
+
+from collections.abc import Sequence
+
+from qd_reader.layout.captions import caption_of
+from qd_reader.layout.columns import BOUND_ROLES, Column, Role
+from qd_reader.layout.grid import Grid
+from qd_reader.layout.kinds import kind_of, places_in
+
+_TOPICS_OF_PRICES = {"service", "documents", "parcels", "returns", "former", "comparison", "extras"}
+
+
+def with_destination(grid: Grid, rows: Sequence[int], columns: Sequence[Column]) -> list[Column]:
+    """The columns, with the roles of those that name places settled. None need be the destination."""
+    first_price = next((column.at for column in columns if column.role == "money"), 0)
+    bounds = [column.at for column in columns if column.role in BOUND_ROLES]
+    marked = [column for column in columns if column.role == "destination"]
+    candidates = marked or [column for column in columns if _may_be_destination(column, first_price)]
+    if not candidates:
+        return list(columns)
+    chosen = max(candidates, key=lambda column: _rank(grid, rows, column, bounds))
+    roles: dict[int, Role] = {}
+    if cities := _cities_of(grid, rows, candidates):
+        provinces, chosen = cities
+        roles[provinces.at] = "within"
+    roles[chosen.at] = "destination"
+    others = [column for column in columns if column.role in ("names", "code") and column.at not in roles]
+    roles |= {column.at: "also" for column in others if _names_the_same(grid, rows, column, chosen)}
+    zones = [column for column in others if column.at not in roles and _names_zones(column)]
+    if zones:
+        roles[max(zones, key=lambda column: column.share("place")).at] = "zone"
+    return [column.as_role(roles[column.at]) if column.at in roles else column for column in columns]
+
+
+def destination_evidence(column: Column) -> float:
+    """From 0 to 1: how sure it is that the column holds destinations."""
+    if column.is_marked:
+        return 1
+    is_said = bool(column.caption.topics & {"destination", "city", "zone", "postcode"})
+    unknown = 0.3 if len(column.cells) > 1 else 0.2
+    return max(unknown + (0.9 - unknown) * column.share("place"), 0.7 * is_said) + 0.1 * is_said
+
+
+def _may_be_destination(column: Column, first_price: int) -> bool:
+    if column.role != "names":
+        return False
+    topics = column.caption.topics
+    if column.share("place") > 0.5 or topics & {"destination", "city", "zone", "postcode"}:
+        return not _holds_captions(column)
+    return column.at < first_price and "product" not in topics and not _holds_captions(column)
+
+
+def _holds_captions(column: Column) -> bool:
+    """Whether its cells say what the prices are, as 价格 or Express do, and not where they are for."""
+    captions = [caption_of([cell]) for cell in column.cells if kind_of(cell) == "words"]
+    of_prices = sum(
+        bool(caption.topics & _TOPICS_OF_PRICES or (caption.role and not caption.unknown))
+        for caption in captions
+    )
+    return of_prices / len(column.cells) + column.share("weight") > 0.5
+
+
+def _rank(grid: Grid, rows: Sequence[int], column: Column, bounds: list[int]) -> tuple[float, int]:
+    """The column that names known places, and tells the entries apart, ranks highest."""
+    named = [places_in(cell.text) for cell in column.cells if kind_of(cell) == "place"]
+    known = sum(1 if places and places[0].kind != "zone" else 0.3 for places in named) / len(column.cells)
+    entries = {tuple(grid.text(row, at) for at in (column.at, *bounds)) for row in rows}
+    is_code = "code" in column.caption.topics or all(
+        cell.text.isascii() and len(cell.text) <= 3 for cell in column.cells
+    )
+    is_said = bool(column.caption.topics & {"destination", "city"})
+    score = 2 * known + 1.5 * len(entries) / len(rows) + 0.5 * is_said - 0.7 * is_code
+    # Of equals, a list of places comes before its translations, and an unknown name after its region.
+    return round(score, 1), -column.at if known > 0.5 else column.at
+
+
+def _cities_of(grid: Grid, rows: Sequence[int], candidates: list[Column]) -> tuple[Column, Column] | None:
+    """A column of provinces and one of their cities."""
+    provinces = next((column for column in candidates if _share_of_kind(column, "province") > 0.5), None)
+    for cities in candidates:
+        if provinces is None or cities.at <= provinces.at:
+            continue
+        has_cities = "city" in cities.caption.topics or _share_of_kind(cities, "city") > 0.3
+        pairs = ((grid.text(row, cities.at), grid.text(row, provinces.at)) for row in rows)
+        if has_cities and all(_lies_within(city, province) for city, province in pairs):
+            return provinces, cities
+    return None
+
+
+def _share_of_kind(column: Column, kind: str) -> float:
+    named = [places_in(cell.text) for cell in column.cells]
+    return sum(any(place.kind == kind for place in places) for places in named) / len(named)
+
+
+def _lies_within(city: str, province: str) -> bool:
+    wholes, parts = {place.name for place in places_in(province)}, places_in(city)
+    if not (wholes and parts) or parts[0].kind in ("others", "province"):
+        return True
+    return bool(wholes & {parts[0].name, *parts[0].within})
+
+
+def _names_the_same(grid: Grid, rows: Sequence[int], column: Column, destination: Column) -> bool:
+    pairs = [
+        (places_in(grid.text(row, column.at)), places_in(grid.text(row, destination.at))) for row in rows
+    ]
+    known = [(one, other) for one, other in pairs if one and other]
+    return 3 * len(known) > len(rows) and sum(one == other for one, other in known) > 0.7 * len(known)
+
+
+def _names_zones(column: Column) -> bool:
+    return "zone" in column.caption.topics or _share_of_kind(column, "zone") > 0.5

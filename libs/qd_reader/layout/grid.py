@@ -1,0 +1,87 @@
+"""A worksheet by position, as it lies or turned so that its columns are rows."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+from qd_recipe.references import Spot
+from qd_sheets.cells import Cell, Sheet
+
+Position = tuple[int, int]
+
+
+class Grid:
+    """Only cells that show something are in it, and every position of a merge has its cell."""
+
+    def __init__(
+        self, cells: dict[Position, Cell], merges: dict[Position, Spot], *, across: bool = False
+    ) -> None:
+        self.cells = cells
+        self._merges = merges
+        self.across = across
+
+    def turned(self) -> "Grid":
+        return Grid(self.cells, self._merges, across=not self.across)
+
+    def at(self, row: int, column: int) -> Cell | None:
+        return self.cells.get((column, row) if self.across else (row, column))
+
+    def text(self, row: int, column: int) -> str:
+        """The cell's text with plain spaces; empty where there is no cell."""
+        cell = self.at(row, column)
+        return " ".join(cell.text.split()) if cell else ""
+
+    def cells_in(self, rows: Iterable[int], columns: Sequence[int]) -> list[Cell]:
+        """The cells that show there, each once, in reading order."""
+        found = (self.at(row, column) for row in rows for column in columns)
+        return list({(cell.row, cell.column): cell for cell in found if cell}.values())
+
+    def extent(self, cell: Cell) -> Spot:
+        """The rectangle that the cell covers in this grid."""
+        own = Spot(cell.row, cell.column, cell.row, cell.column)
+        return self.on_sheet(self._merges.get((cell.row, cell.column), own))
+
+    def on_sheet(self, spot: Spot) -> Spot:
+        """A rectangle of this grid as the worksheet has it, or the other way round."""
+        return spot.transposed() if self.across else spot
+
+
+def grid_of(sheet: Sheet, without: Sequence[Spot] = ()) -> Grid:
+    """The worksheet's grid, less the cells in these rectangles."""
+    kept: Sequence[Cell] = sheet.cells
+    for top, left, bottom, right, *_ in without:
+        kept = [cell for cell in kept if not (top <= cell.row <= bottom and left <= cell.column <= right)]
+    cells = {(cell.row, cell.column): cell for cell in kept if cell.text or cell.struck or cell.fault}
+    merges = {(merge.top, merge.left): Spot(*merge) for merge in sheet.merges}
+    for position, merge in merges.items():
+        if anchor := cells.get(position):
+            cells.update(((row, column), anchor) for row in rows_of(merge) for column in columns_of(merge))
+    return Grid(cells, merges)
+
+
+def rows_of(spot: Spot) -> range:
+    return range(spot.top, spot.bottom + 1)
+
+
+def columns_of(spot: Spot) -> range:
+    return range(spot.left, spot.right + 1)
+
+
+def around(spots: Iterable[Spot]) -> Spot:
+    """The smallest rectangle that holds them all."""
+    tops, lefts, bottoms, rights, *_ = zip(*spots, strict=True)
+    return Spot(min(tops), min(lefts), max(bottoms), max(rights))
+
+
+def shared(one: range, other: range) -> range:
+    return range(max(one.start, other.start), min(one.stop, other.stop))
+
+
+def overlap(one: Spot, other: Spot) -> bool:
+    return bool(shared(rows_of(one), rows_of(other)) and shared(columns_of(one), columns_of(other)))
+
+
+def runs_in(numbers: Iterable[int]) -> Iterator[range]:
+    """Rising numbers as runs without a gap: 1, 2, 5 are 1 to 2, and 5."""
+    for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]):
+        members = [number for _, number in run]
+        yield range(members[0], members[-1] + 1)

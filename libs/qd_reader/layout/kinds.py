@@ -1,0 +1,145 @@
+"""What a cell looks like, before its place in any table is known."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Literal
+
+from qd_reader.layout.captions import caption_of_words
+from qd_reader.layout.grid import Grid
+from qd_reader.layout.topics import topics_in
+from qd_sheets.cells import Cell
+from qd_text.numbers import parse_number
+from qd_text.phrases.prices import labelled_amounts
+from qd_text.phrases.vocabulary import is_only, label_tokens
+from qd_text.places.destinations import is_own_destination, read_destination
+from qd_text.places.gazetteer import Place
+from qd_text.places.mentions import find_places
+from qd_text.spelling import fold
+
+# formula   a price in words, such as 7元/kg+3元
+# no_price  what stands in the place of one: `/`, 面议, 同上, or a cell that is struck out or has no value
+# weight    a band, or a label such as 首重 or `Per kg`
+Kind = Literal["empty", "number", "formula", "no_price", "weight", "place", "words"]
+
+_PLAIN_NUMBER = re.compile(r"\d{1,15}(?:\.\d+)?")
+_TWO_AMOUNTS = re.compile(r"[\d.]+ ?[/+] ?[\d.]+")
+_LONGEST_LABEL = 80
+_LONGEST_FORMULA = 200
+_LONGEST_LIST = 1000
+_LONGEST_REST = 12
+_SAMPLE = 20
+
+
+def kind_of(cell: Cell | None) -> Kind:
+    if cell is None:
+        return "empty"
+    return "number" if _PLAIN_NUMBER.fullmatch(cell.text) else _kind(cell.text)
+
+
+def number_in(cell: Cell | None) -> float | None:
+    """The value of a cell that is wholly a number. It is for comparing, never for a price."""
+    number = parse_number(cell.text) if cell else None
+    return None if number is None else float(number)
+
+
+def share_of(grid: Grid, rows: Sequence[int], column: int, *kinds: Kind) -> float:
+    """The share of the column's first cells that are of these kinds."""
+    cells = grid.cells_in(rows[:_SAMPLE], [column])
+    return sum(kind_of(cell) in kinds for cell in cells) / max(1, len(cells))
+
+
+@lru_cache(maxsize=1 << 14)
+def places_in(text: str) -> tuple[Place, ...]:
+    """The places of a destination cell."""
+    return read_destination(text).places if 0 < len(text) <= _LONGEST_LIST else ()
+
+
+def places_mentioned(text: str) -> list[Place]:
+    """The places anywhere in a title."""
+    return [place for mention in find_places(fold(text)) for place in mention.places]
+
+
+def is_caption(cell: Cell) -> bool:
+    """Whether it has a word that heads columns, and is not itself a place, as 江西省 is."""
+    caption = caption_of_words(cell.text)
+    is_place = bool(caption.places) or (kind_of(cell) == "place" and bool(places_in(cell.text)))
+    has_word = bool(caption.role or caption.unit or caption.topics - {"near"})
+    return has_word and not is_place and not ("near" in caption.topics and not caption.role)
+
+
+def is_sentence(cell: Cell) -> bool:
+    """Whether it reads as a note, and is too long or too full of clauses to be a title or a label."""
+    text = fold(cell.text)
+    width = sum(1 if letter.isascii() else 2 for letter in " ".join(text.split()))
+    if width > 120 or text.endswith(("。", ";")):
+        return True
+    return has_money(cell) and bool(places_mentioned(text))
+
+
+def goes_by_weight(cell: Cell) -> bool:
+    """Whether it is a price in words that depends on weight, as `CNY 25 each` does not."""
+    is_pair = _TWO_AMOUNTS.fullmatch(fold(cell.text))
+    words = ("weight", "weight_unit", "label_first", "label_step")
+    return kind_of(cell) == "formula" and bool(
+        is_pair or any(t.is_a(*words) for t in label_tokens(cell.text))
+    )
+
+
+def has_money(cell: Cell) -> bool:
+    return any(token.kind == "money" for token in label_tokens(cell.text[:_LONGEST_FORMULA]))
+
+
+@lru_cache(maxsize=1 << 16)
+def _kind(text: str) -> Kind:
+    if parse_number(text) is not None:
+        return "number"
+    if not text or (len(text) <= _LONGEST_LABEL and (is_only(text, "not_offered") or is_only(text, "ditto"))):
+        return "no_price"
+    if len(text) <= _LONGEST_FORMULA and _is_formula(text):
+        return "formula"
+    if len(text) <= _LONGEST_LABEL and _is_weight(text):
+        return "weight"
+    return "place" if len(text) <= _LONGEST_LIST and _is_place(text) else "words"
+
+
+def _is_formula(text: str) -> bool:
+    """Whether it is mostly amounts and the words of prices."""
+    if _TWO_AMOUNTS.fullmatch(fold(text)):
+        return True
+    tokens = label_tokens(text)
+    if not any(token.kind in ("money", "number") for token in tokens) or tokens[0].kind == "list_mark":
+        return False
+    unknown = sum(len(token.text) for token in tokens if token.kind == "unknown")
+    if tokens[0].kind == "unknown" or 2 * unknown > sum(len(token.text) for token in tokens):
+        return False
+    if any(token.kind == "money" for token in tokens):
+        return True
+    roles = [labelled.label.role for labelled in labelled_amounts(tokens)[0]]
+    return "first_price" in roles and "step_price" in roles
+
+
+def _is_weight(text: str) -> bool:
+    caption = caption_of_words(text)
+    if caption.places or "transit" in caption.topics:
+        return False
+    if not caption.unknown:
+        return caption.prices_a_weight or caption.role not in ("", "price", "handling", "minimum")
+    has_weight = any(token.is_a("weight", "weight_unit") for token in label_tokens(text))
+    return has_weight and len(caption.unknown) <= 2 * _LONGEST_REST
+
+
+def _is_place(text: str) -> bool:
+    named = read_destination(text)
+    if caption_of_words(text).is_money and (named.unknown or not named.places or text.isupper()):
+        return False
+    if named.places:
+        is_code = text.isascii() and len(text) <= 3 and bool(topics_in(text))
+        return not is_code and len(named.unknown) <= len(named.places) and len(named.remark) <= 60
+    if named.unknown and all(map(is_own_destination, named.unknown)):
+        return True
+    if topics_in(text) & {"near", "remote"}:
+        return len(text) <= _LONGEST_REST
+    mentions = find_places(fold(text))
+    rest = len(fold(text)) - sum(mention.end - mention.start for mention in mentions)
+    return bool(mentions) and mentions[0].start == 0 and rest <= _LONGEST_REST

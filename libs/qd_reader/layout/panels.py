@@ -1,0 +1,88 @@
+"""A worksheet's layout: its charts, and each block with its best reading and its titles."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from qd_reader.charts.finding import find_charts
+from qd_reader.layout.blocks import Block, find_blocks
+from qd_reader.layout.grid import Grid, columns_of, grid_of, rows_of
+from qd_reader.layout.hypotheses import Hypothesis, hypotheses_of
+from qd_reader.layout.kinds import is_sentence, kind_of
+from qd_reader.layout.marking import SET_ASIDE, outside_marks
+from qd_recipe.charts import Chart
+from qd_recipe.marks import Mark
+from qd_sheets.cells import Cell, Sheet
+
+# Readings whose scores differ by less than this are asked about.
+_CLOSE = 0.1
+_FURTHEST_TITLE = 8
+_MOST_TITLE_ROWS = 3
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    """A block as it is best read."""
+
+    reading: Hypothesis
+    # The reading the other way round, where that is nearly as good.
+    alternative: Hypothesis | None
+    # The nearest first.
+    titles: Sequence[Cell]
+
+    @property
+    def block(self) -> Block:
+        return self.reading.block
+
+    @property
+    def size(self) -> int:
+        """How many prices it has room for."""
+        return len(self.reading.rows) * sum(bool(column.kinds) for column in self.reading.having("money"))
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    sheet: Sheet
+    # As a draft names the worksheet: empty for the product's own.
+    worksheet: str
+    grid: Grid
+    charts: Sequence[Chart]
+    panels: Sequence[Panel]
+
+
+def layout_of(sheet: Sheet, worksheet: str = "", marks: Sequence[Mark] = ()) -> Layout:
+    """The worksheet's layout, in which the marks on it overrule the reader."""
+    charts = outside_marks(find_charts(sheet, worksheet), marks)
+    set_aside = [mark.area.spot for mark in marks if mark.role in SET_ASIDE]
+    grid = grid_of(sheet, [*(spot for chart in charts for spot in chart.spots), *set_aside])
+    blocks = find_blocks(grid)
+    taken = {
+        (row, column)
+        for block in blocks
+        if block.amounts.bottom > block.amounts.top or block.header
+        for row in rows_of(block.area)[-_FURTHEST_TITLE:]
+        for column in columns_of(block.area)
+    }
+    panels = [_panel(hypotheses_of(grid, block, marks), _titles(grid, block, taken)) for block in blocks]
+    return Layout(sheet, worksheet, grid, charts, panels)
+
+
+def _panel(readings: Sequence[Hypothesis], titles: Sequence[Cell]) -> Panel:
+    best = readings[0]
+    turned = (other for other in readings if other.grid.across != best.grid.across)
+    close = (other for other in turned if best.score - other.score < _CLOSE and other.having("destination"))
+    return Panel(best, next(close, None) if best.having("destination") else None, titles)
+
+
+def _titles(grid: Grid, block: Block, taken: set[tuple[int, int]]) -> list[Cell]:
+    """The words just above the block, up to the block or the notes before it."""
+    columns, top = columns_of(block.area), block.area.top
+    rows: list[list[Cell]] = []
+    for row in range(top - 1, max(0, top - _FURTHEST_TITLE - 1), -1):
+        cells = [cell for cell in grid.cells_in([row], columns) if kind_of(cell) != "number" and cell.text]
+        if any((row, column) in taken for column in columns) or len(rows) == _MOST_TITLE_ROWS:
+            break
+        if titles := [cell for cell in cells if not is_sentence(cell)]:
+            rows.append(titles)
+        elif cells and rows:
+            break
+    return list(dict.fromkeys(cell for cells in rows for cell in cells))

@@ -1,0 +1,125 @@
+"""Rectangles of amounts, found from where numbers lie together and from no word."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import pairwise
+
+from qd_reader.layout.grid import Grid, around, columns_of, overlap, rows_of, runs_in, shared
+from qd_reader.layout.kinds import kind_of, share_of
+from qd_recipe.references import Spot
+
+# How far left of a price in words its label may be.
+_REACH = 4
+
+
+def find_patches(grid: Grid) -> list[Spot]:
+    """The amounts that touch, or that share their rows and their labels, in reading order."""
+    runs = _runs(grid)
+    touching = _joined(runs, _touching(runs))
+    patches = _without_overlaps(touching)
+    pairs = [pair for pair in _neighbours(patches) if _share_labels(grid, *(patches[at] for at in pair))]
+    return sorted(_without_overlaps(_joined(patches, pairs)))
+
+
+def holds_amount(grid: Grid, row: int, column: int) -> bool:
+    """A price in words counts only with something to its left: else it is a note."""
+    cell = grid.at(row, column)
+    kind = kind_of(cell)
+    if cell is None or kind != "formula":
+        return kind == "number"
+    start = grid.extent(cell).left
+    return any(grid.at(row, left) for left in range(start - _REACH, start))
+
+
+def _runs(grid: Grid) -> list[Spot]:
+    """Each row's amounts, with any marks such as `/` that stand among them."""
+    amounts: dict[int, set[int]] = defaultdict(set)
+    marks: dict[int, set[int]] = defaultdict(set)
+    for (row, column), cell in grid.cells.items():
+        kind = kind_of(cell)
+        if kind == "number" or (kind == "formula" and holds_amount(grid, row, column)):
+            amounts[row].add(column)
+        elif kind == "no_price":
+            marks[row].add(column)
+    return [
+        Spot(row, run.start, row, run[-1])
+        for row in sorted(amounts)
+        for run in runs_in(sorted(amounts[row] | marks[row]))
+        if not amounts[row].isdisjoint(run)
+    ]
+
+
+def _touching(runs: list[Spot]) -> Iterable[tuple[int, int]]:
+    owners = {(run.top, column): at for at, run in enumerate(runs) for column in columns_of(run)}
+    return {
+        (at, owners[row + 1, column]) for (row, column), at in owners.items() if (row + 1, column) in owners
+    }
+
+
+def _joined(spots: list[Spot], pairs: Iterable[tuple[int, int]]) -> list[Spot]:
+    """The rectangle around each group of spots that the pairs link."""
+    leaders = list(range(len(spots)))
+
+    def leader(at: int) -> int:
+        while leaders[at] != at:
+            leaders[at] = leaders[leaders[at]]
+            at = leaders[at]
+        return at
+
+    for one, other in pairs:
+        first, second = sorted((leader(one), leader(other)))
+        leaders[second] = first
+    groups: dict[int, list[Spot]] = defaultdict(list)
+    for at, spot in enumerate(spots):
+        groups[leader(at)].append(spot)
+    return [around(group) for group in groups.values()]
+
+
+def _by_row(spots: list[Spot]) -> Iterable[list[int]]:
+    """For each row, the spots in it from the left."""
+    rows: dict[int, list[int]] = defaultdict(list)
+    for at in sorted(range(len(spots)), key=lambda at: spots[at].left):
+        for row in rows_of(spots[at]):
+            rows[row].append(at)
+    return rows.values()
+
+
+def _neighbours(spots: list[Spot]) -> set[tuple[int, int]]:
+    return {pair for members in _by_row(spots) for pair in pairwise(members)}
+
+
+def _without_overlaps(spots: list[Spot]) -> list[Spot]:
+    while pairs := [(one, other) for one, other in _neighbours(spots) if overlap(spots[one], spots[other])]:
+        spots = _joined(spots, pairs)
+    return spots
+
+
+def _share_labels(grid: Grid, left: Spot, right: Spot) -> bool:
+    """Whether the right patch is more columns of the left one's table, and no table of its own."""
+    rows = shared(rows_of(left), rows_of(right))
+    if 2 * len(rows) < min(len(rows_of(left)), len(rows_of(right))):
+        return False
+    between = range(left.right + 1, right.left)
+    empty = [column for column in between if not grid.cells_in([rows.start - 1, *rows[:20]], [column])]
+    if any(share_of(grid, rows, column, "place") > 0.5 for column in between):
+        return not (empty or _has_places_to_its_left(grid, left))
+    if not empty:
+        return True
+    # A spacer: carriers leave a narrow column after the weights, or between the zones.
+    is_spacer = len(empty) == len(between) <= 2 and abs(left.top - right.top) <= 1
+    return is_spacer and left.bottom == right.bottom and not _is_ladder_beside(grid, left, right)
+
+
+def _has_places_to_its_left(grid: Grid, patch: Spot) -> bool:
+    for column in range(patch.right, 0, -1):
+        if column < patch.left and not grid.cells_in(rows_of(patch)[:20], [column]):
+            return False
+        if share_of(grid, rows_of(patch), column, "place") > 0.5:
+            return True
+    return False
+
+
+def _is_ladder_beside(grid: Grid, left: Spot, right: Spot) -> bool:
+    """Whether both are several columns wide, and the right one starts with weights of its own."""
+    is_wide = left.right > left.left and right.right > right.left
+    return is_wide and kind_of(grid.at(right.top - 1, right.left)) == "weight"

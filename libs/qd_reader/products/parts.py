@@ -1,0 +1,223 @@
+"""Parts: the pieces that products are made of. Each is some rows and some money columns of one panel."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
+
+from qd_reader.layout.captions import Caption, Span, caption_of
+from qd_reader.layout.columns import BOUND_ROLES, Column
+from qd_reader.layout.grid import around, columns_of, rows_of, runs_in
+from qd_reader.layout.hypotheses import Hypothesis
+from qd_reader.layout.kinds import kind_of, places_mentioned
+from qd_reader.layout.panels import Layout, Panel
+from qd_reader.layout.topics import topics_in
+from qd_reader.products.row_groups import filled_down, row_groups
+from qd_reader.products.variants import is_minor, name_of, variants_of
+from qd_reader.products.weights import in_grams, reach_of
+from qd_recipe.references import Spot
+from qd_sheets.cells import Cell
+from qd_text.places.destinations import read_destination
+from qd_text.spelling import fold
+
+_MOST_UNKNOWN_IN_A_HEADING = 4
+
+
+class Section(NamedTuple):
+    """The worksheet's rows from one heading inside a block to the next."""
+
+    rows: range
+    headings: Sequence[Cell]
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    layout: Layout
+    panel: Panel
+    section: Section
+    # The panel's rows that are priced or refused, and those of them that are this part's.
+    entries: frozenset[int]
+    rows: Sequence[int]
+    money: Sequence[Column]
+    # The titles and headings that say what its money is for, such as 3kg以上 or "Price per extra 0.5 kg".
+    headings: Sequence[Cell]
+    # What tells it from the other parts of its section: header cells, and by column the name of its rows.
+    variant: Sequence[Cell]
+    row_names: dict[int, str]
+
+    @property
+    def reading(self) -> Hypothesis:
+        return self.panel.reading
+
+    @cached_property
+    def identity(self) -> tuple[str, ...]:
+        return (*filter(None, self.row_names.values()), *map(name_of, self.variant))
+
+    @cached_property
+    def titles(self) -> list[Cell]:
+        """The cells that may name it, the nearest first: its heading, its corner, its titles."""
+        reading = self.reading
+        stub = range(reading.block.body.left, reading.block.amounts.left + 1)
+        corner = self.layout.grid.cells_in(reading.block.header, stub[:1])
+        constant = [
+            c.cells[0] for c in reading.having("origin", "names") if len({x.text for x in c.cells}) == 1
+        ]
+        named = [cell for cell in corner if caption_of([cell]).is_a_name]
+        return [*self.section.headings[::-1], *named, *constant, *self.panel.titles]
+
+    @cached_property
+    def is_minor(self) -> bool:
+        nearest = [*self.section.headings[-1:], *self.panel.titles[:1]]
+        names = [*self.identity, *(cell.text for cell in nearest)]
+        is_named_so = any(is_minor(topics_in(name)) for name in names)
+        return is_named_so or any(is_minor(column.caption.topics) for column in self.money if self.variant)
+
+    @cached_property
+    def is_fee(self) -> bool:
+        return all(column.caption.fee for column in self.money)
+
+    @cached_property
+    def place_title(self) -> Cell | None:
+        """The title that names where a table with no destinations goes."""
+        titles = [] if self.reading.having("destination") else [*self.section.headings, *self.panel.titles]
+        named = (
+            cell for cell in titles if places_mentioned(cell.text) and "origin" not in topics_in(cell.text)
+        )
+        return next(named, None)
+
+    @cached_property
+    def places(self) -> frozenset[str]:
+        destinations = self.reading.having("destination")
+        if not destinations:
+            named = places_mentioned(self.place_title.text) if self.place_title else []
+            return frozenset([place.name for place in named] or [""])
+        texts = set(filled_down(self.reading, self.rows, destinations[0]))
+        return frozenset(name for text in texts for name in _place_names(text))
+
+    @cached_property
+    def reach(self) -> Span | None:
+        return reach_of(self.reading, self.rows, self.money, caption_of(self.headings))
+
+    @cached_property
+    def areas(self) -> list[Spot]:
+        """Where its price cells are on the worksheet."""
+        columns = list(runs_in(column.at for column in self.money))
+        spots = (Spot(rows[0], run[0], rows[-1], run[-1]) for rows in runs_in(self.rows) for run in columns)
+        return list(map(self.reading.grid.on_sheet, spots))
+
+    @cached_property
+    def area(self) -> Spot:
+        return around(self.areas)
+
+
+def parts_of(layout: Layout, panel: Panel) -> Iterator[Part]:
+    reading = panel.reading
+    if not reading.having("money"):
+        return
+    money = in_grams(reading, _priced_columns(reading))
+    entries, is_across = frozenset(_entries(reading)), reading.grid.across
+    for section in _sections(layout, reading):
+        rows = [row for row in sorted(entries) if is_across or row in section.rows]
+        own = [column for column in money if not is_across or column.at in section.rows]
+        headings = _headings(section, panel, own)
+        own = [_under(caption_of(headings), column) for column in own]
+        if not rows or not any(column.kinds for column in own):
+            continue
+        groups = row_groups(reading, rows)
+        for variant in variants_of(own):
+            for group in groups:
+                yield Part(
+                    layout,
+                    panel,
+                    section,
+                    entries,
+                    group.rows,
+                    variant.columns,
+                    headings,
+                    variant.named_by,
+                    group.names,
+                )
+
+
+def _entries(reading: Hypothesis) -> list[int]:
+    """The rows that are priced or refused: not totals, nor columns of savings or days among the zones."""
+    keys = [column.at for column in reading.having("destination", "names", "band")]
+    entries = []
+    is_below_total = False
+    for row in reading.rows:
+        labels = reading.grid.cells_in([row], keys)
+        topics = frozenset().union(*(topics_in(cell.text) for cell in labels if kind_of(cell) == "words"))
+        is_named = any(kind_of(cell) == "place" for cell in labels)
+        is_below_total = ("total" in topics and not is_named) or (is_below_total and not labels)
+        if not (is_below_total or (reading.grid.across and topics & {"comparison", "transit", "calculator"})):
+            entries.append(row)
+    return entries
+
+
+def _priced_columns(reading: Hypothesis) -> list[Column]:
+    """The money columns, less strays that are left to the small print where the others are labelled."""
+    money = reading.having("money")
+    labelled = [column for column in money if column.caption.prices_a_weight]
+
+    def is_stray(column: Column) -> bool:
+        if column.is_marked:
+            return False
+        if not column.header:
+            has_heading = reading.grid.across and reading.grid.cells_in(reading.rows, [column.at - 1])
+            return not (has_heading and reading.grid.across)
+        is_sparse = 2 * len(column.cells) < len(labelled[0].cells)
+        return reading.grid.across and is_sparse and bool(column.caption.unknown)
+
+    return [column for column in money if not is_stray(column)] if labelled else money
+
+
+def _sections(layout: Layout, reading: Hypothesis) -> Iterator[Section]:
+    body = reading.block.body
+    held = (
+        {column.at for column in reading.columns} if reading.grid.across else {*reading.rows, *reading.header}
+    )
+    headings: list[Cell] = []
+    start = body.top
+    for is_held, run in groupby(rows_of(body), held.__contains__):
+        rows = list(run)
+        cells = [] if is_held else layout.grid.cells_in(rows, columns_of(body))
+        if words := [cell for cell in cells if cell.row in rows and cell.text]:
+            yield Section(range(start, rows[0]), headings)
+            headings, start = words, rows[-1] + 1
+    yield Section(range(start, body.bottom + 1), headings)
+
+
+def _headings(section: Section, panel: Panel, money: Sequence[Column]) -> list[Cell]:
+    """Those of the nearest words that add to the labels of the money. The small print has the others."""
+    has_bands = bool(panel.reading.having(*BOUND_ROLES)) or all(column.caption.band for column in money)
+    has_roles = any(column.caption.role not in ("", "price") for column in money)
+    cells = []
+    for cell in [*panel.titles[:1], *section.headings]:
+        caption = caption_of([cell])
+        is_inside = cell in section.headings
+        is_understood = len(caption.unknown) <= _MOST_UNKNOWN_IN_A_HEADING
+        if caption.role in ("step_price", "rate", "first_price"):
+            adds = is_understood or is_inside or (panel.reading.grid.across and not has_roles)
+        elif caption.fee:
+            adds = is_understood
+        else:
+            is_packaging = caption.topics & {"documents", "parcels"}
+            adds = bool(caption.band) and not (has_bands or is_packaging) and (is_understood or is_inside)
+        if adds:
+            cells.append(cell)
+    return cells
+
+
+def _under(heading: Caption, column: Column) -> Column:
+    caption = column.caption
+    if heading.fee and not caption.fee:
+        caption = caption._replace(fee=heading.fee)
+    if heading.role in ("first_price", "step_price", "rate") and caption.role in ("", "price"):
+        caption = caption._replace(role=heading.role) if not column.is_marked else caption
+    return replace(column, caption=caption)
+
+
+def _place_names(text: str) -> list[str]:
+    named = read_destination(text)
+    return [*(place.name for place in named.places), *map(fold, named.unknown)] or [fold(text)]

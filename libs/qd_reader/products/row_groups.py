@@ -1,0 +1,109 @@
+"""Rows of one table that price the same parcel twice: origins, or products told apart by a column."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from qd_reader.layout.captions import Span
+from qd_reader.layout.columns import Column
+from qd_reader.layout.hypotheses import Hypothesis
+from qd_reader.layout.kinds import places_in
+from qd_reader.layout.topics import topics_in
+from qd_reader.products.weights import span_of_row
+from qd_text.phrases.vocabulary import label_tokens
+
+_MOST_FILTERS = 4
+# Under a header that is not known, a column parts the rows only if this many of them clash without it.
+_LEAST_CLASHING = 0.3
+
+
+class RowGroup(NamedTuple):
+    rows: Sequence[int]
+    # By column, the name that its rows have there.
+    names: dict[int, str]
+
+
+class _Entry(NamedTuple):
+    place: tuple[str, ...]
+    span: Span | None
+
+
+def row_groups(reading: Hypothesis, rows: Sequence[int]) -> list[RowGroup]:
+    """The sets of rows of which a parcel has one. Origins always part rows; other names where rows clash."""
+    keys = [filled_down(reading, rows, column) for column in reading.having("destination", "within", "zone")]
+    values = {column.at: _names(reading, rows, column) for column in reading.having("origin", "names")}
+    for column in reading.having("destination"):
+        if with_services := _services(filled_down(reading, rows, column)):
+            keys[0], values[column.at] = with_services
+    entries = [
+        _Entry(tuple(key[at] for key in keys), span_of_row(reading, row)) for at, row in enumerate(rows)
+    ]
+    parting = [column.at for column in reading.having("origin") if len(set(values[column.at])) > 1]
+    while len(parting) < _MOST_FILTERS and (best := _best_filter(reading, entries, values, parting)):
+        parting.append(best)
+    groups: dict[tuple[str, ...], list[int]] = defaultdict(list)
+    for at, row in enumerate(rows):
+        groups[tuple(values[column][at] for column in sorted(parting))].append(row)
+    return [RowGroup(own, dict(zip(sorted(parting), names, strict=True))) for names, own in groups.items()]
+
+
+def filled_down(reading: Hypothesis, rows: Sequence[int], column: Column) -> list[str]:
+    """The column's texts, in which an empty cell has the text above it."""
+    texts: list[str] = []
+    for row in rows:
+        texts.append(reading.grid.text(row, column.at) or (texts[-1] if texts else ""))
+    return texts
+
+
+def _names(reading: Hypothesis, rows: Sequence[int], column: Column) -> list[str]:
+    texts = filled_down(reading, rows, column)
+    plain = {text: _without_weight(text) for text in set(texts)}
+    return [plain[text] for text in texts]
+
+
+def _without_weight(text: str) -> str:
+    """`Parcel Post (500g)` is `Parcel Post`: shops name each band of a service so."""
+    words = text.split()
+    while len(words) > 1 and any(token.kind == "weight" for token in label_tokens(words[-1])):
+        words.pop()
+    return " ".join(words)
+
+
+def _services(texts: list[str]) -> tuple[list[str], list[str]] | None:
+    """Destinations such as 新加坡-普货 and 新加坡-电池 as places and services, if all are written so."""
+    parts = [text.rpartition("-") for text in texts]
+    places, services = [place for place, _, _ in parts], [service for _, _, service in parts]
+    if not all(places) or len(set(services)) < 2 or any(map(places_in, set(services))):
+        return None
+    return (places, services) if any("service" in topics_in(service) for service in set(services)) else None
+
+
+def _best_filter(
+    reading: Hypothesis, entries: list[_Entry], values: dict[int, list[str]], parting: list[int]
+) -> int | None:
+    """The column that leaves the fewest rows clashing, if any lessens them."""
+    clashing = _clashes(entries, [values[column] for column in parting])
+    said = {column.at for column in reading.columns if column.caption.topics & {"product", "destination"}}
+    candidates = [
+        column
+        for column in values
+        if column not in parting and (column in said or clashing >= _LEAST_CLASHING * len(entries))
+    ]
+    if not (clashing and candidates):
+        return None
+    left = {column: _clashes(entries, [values[at] for at in (*parting, column)]) for column in candidates}
+    best = min(candidates, key=lambda column: (left[column], column not in said, len(set(values[column]))))
+    return best if left[best] < clashing else None
+
+
+def _clashes(entries: list[_Entry], filters: list[list[str]]) -> int:
+    """How many rows price a place and a weight that an earlier row with the same names has priced."""
+    spans: dict[tuple[str, ...], list[Span | None]] = defaultdict(list)
+    for at, entry in enumerate(entries):
+        spans[(*entry.place, *(names[at] for names in filters))].append(entry.span)
+    count = 0
+    for own in spans.values():
+        known = sorted((span for span in own if span), key=lambda span: span.edge)
+        count += max(0, len(own) - len(known) - 1) + sum(one.clashes(other) for one, other in pairwise(known))
+    return count

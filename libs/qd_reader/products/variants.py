@@ -1,0 +1,120 @@
+"""Columns of one table that price the same parcel twice, such as two services or three volume tiers."""
+
+from collections import Counter
+from collections.abc import Hashable, Sequence
+from typing import NamedTuple
+
+from qd_reader.layout.captions import caption_of
+from qd_reader.layout.columns import Column
+from qd_sheets.cells import Cell
+
+MINOR_TOPICS = frozenset({"documents", "returns", "former"})
+# With no words to tell them apart, fewer repeats than this are slips in one ladder.
+_LEAST_REPEATED = 0.3
+
+
+class Variant(NamedTuple):
+    columns: Sequence[Column]
+    # The header cells that tell it from the others.
+    named_by: Sequence[Cell] = ()
+
+
+def is_minor(topics: frozenset[str]) -> bool:
+    """Whether these are the topics of prices for documents, for returns or of an earlier month."""
+    return bool(topics & MINOR_TOPICS) and not topics >= {"documents", "parcels"}
+
+
+def variants_of(money: Sequence[Column]) -> list[Variant]:
+    """The sets of columns of which a parcel pays one. A column that is no set's own is in each."""
+    slots = _slots(money)
+    counts = Counter(filter(None, slots))
+    repeated = [at for at, slot in enumerate(slots) if counts[slot] > 1]
+    minor = [at for at, column in enumerate(money) if is_minor(column.caption.topics)]
+    if 0 < len(minor) < len(money) and not _are_alike(money, minor, repeated):
+        main = [column for at, column in enumerate(money) if at not in minor]
+        return [*variants_of(main), Variant([money[at] for at in minor], money[minor[0]].header[-1:])]
+    keys = _named(money, slots, repeated) or _numbered(money, slots, repeated)
+    own = list(dict.fromkeys(keys[at] for at in repeated)) if keys else []
+    return [_variant(money, keys, key, own) for key in own] or [Variant(money)]
+
+
+def _are_alike(money: Sequence[Column], minor: list[int], repeated: list[int]) -> bool:
+    """Whether the minor columns price what others do, as 文件 beside 物品, and so may share the rest."""
+    is_in_a_ladder = all(money[at].caption.band and len(money[at].header) == 1 for at in minor)
+    return set(minor) <= set(repeated) and not is_in_a_ladder
+
+
+def _named(money: Sequence[Column], slots: Sequence[Hashable], repeated: list[int]) -> list[Hashable]:
+    """Each column's name, if names alone tell the sets apart; or else nothing."""
+    words = [[name for cell in column.header if (name := _name_in(cell))] for column in money]
+    by_slot: dict[Hashable, list[set[str]]] = {}
+    for at in repeated:
+        by_slot.setdefault(slots[at], []).append(set(words[at]))
+    telling = {name for twins in by_slot.values() for name in set.union(*twins) - set.intersection(*twins)}
+    names = [tuple(name for name in own if name in telling) for own in words]
+    are_distinct = len({(names[at], slots[at]) for at in repeated}) == len(repeated)
+    sizes = Counter(names[at] for at in repeated)
+    if not (repeated and are_distinct) or 2 * max(sizes.values()) <= len(by_slot):
+        return []
+    return [name if name or at in repeated else None for at, name in enumerate(names)]
+
+
+def _variant(
+    money: Sequence[Column], keys: Sequence[Hashable], key: Hashable, own: list[Hashable]
+) -> Variant:
+    members = [column for column, its in zip(money, keys, strict=True) if its == key]
+    columns = [column for column, its in zip(money, keys, strict=True) if its == key or its not in own]
+    firsts = [money[keys.index(other)] for other in own]
+    common = set.intersection(*({_name_in(cell) for cell in first.header} for first in firsts))
+    return Variant(columns, [cell for cell in members[0].header if _name_in(cell) not in ("", *common)])
+
+
+def _slots(money: Sequence[Column]) -> list[Hashable]:
+    """What each column prices. Columns that may add up to one price have no slot."""
+    slots: list[Hashable] = []
+    band: Hashable = None
+    for column in money:
+        caption = column.caption
+        if caption.band:
+            band = caption.band.edge
+        elif caption.role in ("first_price", "price", ""):
+            band = None
+        words = column.header[-1].text if column.header else None
+        if caption.fee or caption.role in ("handling", "minimum"):
+            slots.append(
+                words and (words, band if caption.band else None, caption.role == "minimum" and band)
+            )
+        elif caption.role or caption.band or caption.places or "service" in caption.topics:
+            slots.append((caption.role or "price", band))
+        else:
+            slots.append(words)
+    return slots
+
+
+def name_of(cell: Cell) -> str:
+    """The words by which a header cell or a title names a product."""
+    return _name_in(cell) or " ".join(cell.text.split())
+
+
+def _name_in(cell: Cell) -> str:
+    caption = caption_of([cell])
+    if caption.prices_a_weight or caption.role in ("handling", "minimum"):
+        return caption.unknown or ("former" in caption.topics) * cell.text[:1] or caption.currency
+    return " ".join(cell.text.split())
+
+
+def _numbered(money: Sequence[Column], slots: Sequence[Hashable], repeated: list[int]) -> list[Hashable]:
+    """Numbers the sets: a new one starts where the weights start again, or where a slot is filled already."""
+    keys: list[Hashable] = []
+    ladder, heaviest = 0, 0.0
+    filled: Counter[Hashable] = Counter()
+    for column, slot in zip(money, slots, strict=True):
+        if band := column.caption.band:
+            if band.edge[0] < heaviest:
+                ladder += 1
+                filled.clear()
+            heaviest = band.edge[0]
+        keys.append((ladder, filled[slot]) if slot else None)
+        filled[slot] += 1
+    starts_again = ladder > 0 and len(repeated) > 2
+    return keys if starts_again or len(repeated) >= _LEAST_REPEATED * len(money) else []

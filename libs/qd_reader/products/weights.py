@@ -1,0 +1,61 @@
+"""Roughly which weights some prices are for: enough to tell prices that go on from those that compete."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from math import inf
+
+from qd_reader.layout.captions import Caption, Span, caption_of
+from qd_reader.layout.columns import BOUND_ROLES, Column
+from qd_reader.layout.hypotheses import Hypothesis
+
+_KILOGRAM = 1000.0
+
+
+def span_of_row(reading: Hypothesis, row: int) -> Span | None:
+    """The band in grams that a row's own cells give it."""
+    bounds = reading.having(*BOUND_ROLES)
+    cells = reading.grid.cells_in([row], [column.at for column in bounds])
+    if not cells:
+        return None
+    caption = caption_of(cells)
+    if not caption.band:
+        # Rows of first and further prices go together.
+        return Span(-row, -row) if caption.role in ("step_price", "rate", "handling") else None
+    return caption.band.times(caption.unit or bounds[0].caption.unit or _KILOGRAM)
+
+
+def in_grams(reading: Hypothesis, money: Sequence[Column]) -> list[Column]:
+    """The columns with their bands in grams. A bare weight has the corner's unit, or the last stated."""
+    corner = caption_of(reading.grid.cells_in(reading.header, range(reading.columns[0].at, money[0].at)))
+    stated = _KILOGRAM
+    columns = []
+    for column in money:
+        caption = column.caption
+        stated = caption.unit or stated
+        band = caption.band and caption.band.times(caption.unit or corner.unit or stated)
+        columns.append(replace(column, caption=caption._replace(band=band)))
+    return columns
+
+
+def reach_of(
+    reading: Hypothesis, rows: Sequence[int], money: Sequence[Column], heading: Caption
+) -> Span | None:
+    """From the lightest weight that is priced to the heaviest. None for fees and further rates alone."""
+    freight = [column.caption for column in money if not column.caption.fee]
+    if all(caption.role == "step_price" for caption in freight):
+        return None
+    is_a_tail = heading.band is None and reading.grid.across and money[0].at > reading.having("money")[0].at
+    if is_a_tail and all(caption.role in ("rate", "minimum") and not caption.band for caption in freight):
+        return None
+    spans = [span for row in rows if (span := span_of_row(reading, row)) and span.edge[0] >= 0]
+    spans = spans or [caption.band for caption in freight if caption.band and caption.role != "step_price"]
+    if not spans:
+        return heading.band.times(heading.unit or _KILOGRAM).as_range() if heading.band else Span(0, inf)
+    starts_at_zero = any(caption.role == "first_price" and not caption.band for caption in freight[:1])
+    is_open = any(caption.role == "step_price" for caption in freight[-1:]) and not reading.having(
+        *BOUND_ROLES
+    )
+    lightest = 0 if starts_at_zero else min(span.lightest for span in spans)
+    return Span(
+        lightest, inf if is_open else max(inf if span.up_to is None else span.up_to for span in spans)
+    )

@@ -1,0 +1,99 @@
+"""What each worksheet of a workbook is, and so which of them belong to a product's quote."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from typing import Literal
+
+from qd_reader.layout.panels import Layout, layout_of
+from qd_reader.layout.topics import topics_in
+from qd_reader.products.joining import Offer
+from qd_reader.products.offers import is_calculator, offers_on, with_following_pages
+from qd_sheets.cells import Quote, Sheet
+from qd_sheets.workbook import Workbook
+from qd_text.places.mentions import find_places
+from qd_text.spelling import fold
+
+# `terms` are also charges, and whatever could not be classed: all of it goes to the small print.
+Purpose = Literal["product", "chart", "terms", "calculator"]
+
+_DIGITS = re.compile(r"\d+")
+_LEAST_NUMBERS_ON_A_PAGE = 6
+_LEAST_PLACES_IN_A_CHART = 20
+# A grid of this many numbers is some product's prices, whatever its words.
+_LARGE_GRID = 60
+
+
+class Shelf:
+    """A workbook whose worksheets are each read and laid out once, when they are first needed."""
+
+    def __init__(self, book: Workbook) -> None:
+        self.book = book
+        self.is_paged = book.format == "pdf"
+        self.visible = [worksheet.name for worksheet in book.worksheets if not worksheet.hidden]
+        self.read = cache(book.read)
+        self.offers = cache(self._offers)
+        self.purpose = cache(self._purpose)
+        self._layouts: dict[str, Layout] = {}
+
+    def layout(self, name: str) -> Layout:
+        if name not in self._layouts:
+            self._layouts[name] = layout_of(self.read(name), name)
+        return self._layouts[name]
+
+    def may_have_prices(self, name: str) -> bool:
+        """False for a page that has words and hardly a number."""
+        text = self.book.plain_text(name) if self.is_paged else ""
+        return not text or len(_DIGITS.findall(text)) >= _LEAST_NUMBERS_ON_A_PAGE
+
+    def _purpose(self, name: str) -> Purpose:
+        """Another product is told by its first rows alone."""
+        if name not in self._layouts and not self.is_paged:
+            first_rows = layout_of(self.book.glance(name), name)
+            if self._purpose_of(first_rows, offers_on(first_rows)) == "product":
+                return "product"
+        return self._purpose_of(self.layout(name), self.offers(name))
+
+    @staticmethod
+    def _purpose_of(layout: Layout, offers: Sequence[Offer]) -> Purpose:
+        name = layout.sheet.name
+        topics = topics_in(name)
+        parts = [part for offer in offers for part in offer]
+        is_priced = any(part.reading.is_sure or part.panel.size >= _LARGE_GRID for part in parts)
+        has_calculator = any(map(is_calculator, layout.panels))
+        if "calculator" in topics and not any(
+            part.panel.size >= _LARGE_GRID and part.reading.is_sure for part in parts
+        ):
+            return "calculator"
+        if layout.charts and (not is_priced or "zone" in topics):
+            return "chart"
+        if is_priced and "terms" not in topics:
+            return "product"
+        return "calculator" if has_calculator and "terms" not in topics else "terms"
+
+    def quote(self, name: str, beside: Sequence[str], companions: Sequence[Sheet]) -> Quote:
+        """The worksheet, with the charts and terms among those `beside` it and with its following pages."""
+        offers = self.offers(name)
+        following = [part.layout.sheet.name for offer in offers for part in offer]
+        if self.is_paged:
+            by_zone = any(place.startswith("Zone ") for offer in offers for place in offer[0].places)
+            beside = [page for page in beside if by_zone and self._may_be_chart(page)]
+        wanted = ("chart",) if self.is_paged else ("chart", "terms")
+        names = [*following, *(other for other in beside if other != name and self.purpose(other) in wanted)]
+        others = [self.read(other) for other in dict.fromkeys(names) if other != name]
+        taken = {name, *names}
+        renamed = [
+            replace(sheet, name=f"{sheet.name} (2)") if sheet.name in taken else sheet for sheet in companions
+        ]
+        return Quote(self.read(name), (*others, *renamed))
+
+    def _offers(self, name: str) -> list[Offer]:
+        offers = offers_on(self.layout(name))
+        pages = self.visible[self.visible.index(name) + 1 :] if self.is_paged else []
+        return [with_following_pages(offer, map(self.layout, pages)) for offer in offers]
+
+    def _may_be_chart(self, page: str) -> bool:
+        text = fold(self.book.plain_text(page))
+        has_zones = any("zone" in topics_in(line) for line in text.splitlines()[:200] if line)
+        return has_zones and len(find_places(text)) >= _LEAST_PLACES_IN_A_CHART
