@@ -1,118 +1,118 @@
-"""Which of a bill's columns is which. Where two could be the weight or the amount, a person says."""
+"""The columns of one worksheet of a bill."""
 
-import re
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import polars as pl
 
-from qd_bills import words
-from qd_bills.options import BillOptions
-from qd_errors import ColumnNeeded
-from qd_sheets.columns import numbers
+from qd_bills.amounts import MoneyColumns, money_columns
+from qd_errors import BadInput, ColumnDoubt
+from qd_messages import say
 from qd_sheets.records import Records
-from qd_tariff.bulk import read_weights
-from qd_tariff.wording import printable, show_some
-from qd_text.spelling import fold
+from qd_tariff.column_words import role_name, words_of
+from qd_tariff.columns import ColumnFinder, Named
+from qd_tariff.rows import Tariff
+from qd_text.tokens import tokens_in
+from qd_text.weights import unit_grams, unit_in
 
-SAMPLE_LINES = 400
-_WORD = re.compile(r"[^\W\d]")
-_NEEDED = {"destination", "weight", "amount"}
-
-
-def says(header: str, pattern: str) -> bool:
-    return re.search(pattern, fold(header).replace("_", " ")) is not None
+# A column of kinds of charge has few different labels.
+_MOST_KINDS = 40
+_CURRENCY_SAMPLES = 5
 
 
-def could_be(role: str, header: str) -> bool:
-    wanted, unless = words.ROLES[role]
-    return len(header) <= 40 and says(header, wanted) and not says(header, unless)
+@dataclass(frozen=True)
+class BillColumns:
+    money: MoneyColumns
+    destination: list[str]
+    # The destination's columns, and any that name its city.
+    localities: list[str]
+    weight: str | None
+    weight_unit: str
+    is_unit_stated: bool
+    # The column that gives each line's unit.
+    units: str | None
+    waybill: str | None
+    # The first dates the lines.
+    dates: list[str]
+    kind: str | None
+    merchant: str | None
+    own_weight: str | None
+    # A column that looks like the warehouse's own weights, though nobody named it.
+    likely_own_weight: str | None
+    doubts: list[ColumnDoubt]
 
 
-def header_score(headers: list[str], options: BillOptions) -> int:
-    """Coarse on purpose: two worksheets that are both bills tie, and the person is asked which."""
-    worded = list(filter(_WORD.search, headers))
-    roles = {role for role in words.ROLES for header in worded if could_be(role, header)}
-    named = {
-        "destination": next(iter(options.destination), None),
-        "weight": options.weight,
-        "amount": options.amount,
-    }
-    roles |= {role for role, header in named.items() if header and fold(header) in headers}
-    if len(set(headers)) < 3:
-        return 0
-    return 2 + ("waybill" in roles) if roles >= _NEEDED else int(len(roles) > 1)
+def find_columns(
+    records: Records,
+    named: Named,
+    tariffs: Sequence[Tariff],
+    *,
+    is_freight: bool,
+    needs_waybill: bool = False,
+) -> BillColumns:
+    """Lines of freight need a destination and a weight. Those of other charges need only an amount."""
+    finder = ColumnFinder(records, named)
+    destination = finder.destination(tariffs, needed=is_freight)
+    weight = finder.weight(prefer=["billed"], avoid=["own"]) if is_freight else None
+    money = money_columns(finder)
+    for header in (*money.amount, *finder.candidates("currency")):
+        _check_currency(header, finder.filled(header), tariffs[0].currency)
+    stated = next(iter(named.get("weight_unit", ())), None) or unit_in(weight or "")
+    unit = stated or (finder.likely_unit(weight, tariffs[0]) if weight else "kg")
+    unit_grams(unit)
+    waybill = finder.waybill()
+    if needs_waybill and not waybill:
+        finder.doubt("waybill", say("columns.none_fits", role=role_name("waybill")))
+    own = [
+        header for header in finder.candidates("weight") if words_of(header).has("own") and header != weight
+    ]
+    return BillColumns(
+        money=money,
+        destination=destination,
+        localities=finder.localities(destination, tariffs),
+        weight=weight,
+        weight_unit=unit,
+        is_unit_stated=bool(stated),
+        units=None if stated else finder.weight_units(),
+        waybill=waybill,
+        dates=finder.dates(),
+        kind=next(iter(finder.named("kind")), None) or _kind_column(finder, waybill),
+        merchant=next(iter(finder.candidates("merchant")), None),
+        own_weight=next(iter(finder.named("own_weight")), None),
+        likely_own_weight=own[0] if len(own) == 1 else None,
+        doubts=finder.doubts,
+    )
 
 
-def _mostly_read(values: pl.Series) -> bool:
-    return values.count() * 2 >= len(values)
+def _check_currency(header: str, cells: pl.Series, currency: str) -> None:
+    for text in (header, *cells.unique(maintain_order=True).head(_CURRENCY_SAMPLES)):
+        for token in tokens_in(text, places=False):
+            if token.currencies and currency not in token.currencies:
+                raise BadInput(
+                    say("bills.other_currency", header=header, found=token.currencies[0], currency=currency)
+                )
 
 
-class Headers:
-    """Choices are made on lines sampled evenly from the whole bill."""
+def _kind_column(finder: ColumnFinder, waybill: str | None) -> str | None:
+    """The column whose labels name charges, if its header says so or it tells a waybill's lines apart."""
+    frame = finder.records.frame
+    few = [header for header in frame.columns if finder.sample[header].n_unique() <= _MOST_KINDS]
+    headed = [header for header in few if words_of(header).role == "kind"]
+    others = [header for header in few if words_of(header).role in ("", "other", "amount")]
+    for header in (*headed, *others):
+        if not finder.filled(header).str.contains(r"[^\W\d]").any():
+            continue
+        labels = frame[header].drop_nulls().unique(maintain_order=True).head(_MOST_KINDS)
+        charges = [label for label in labels if words_of(label).charge]
+        if charges and (
+            header in headed or (waybill and _are_further_lines(frame, header, charges, waybill))
+        ):
+            return header
+    return None
 
-    def __init__(self, records: Records, options: BillOptions) -> None:
-        self._records = records
-        self._options = options
-        self.sample = records.frame.gather_every(len(records.frame) // SAMPLE_LINES + 1)
 
-    def named(self, role: str, text: str) -> str:
-        if (header := self._records.column_named(text)) is None:
-            raise self.needed(role, f"no column is headed {text}", self.sample.columns)
-        return header
-
-    def candidates(self, role: str) -> list[str]:
-        return [
-            column.name for column in self._records.frame if could_be(role, column.name) and column.count()
-        ]
-
-    def filled(self, header: str) -> pl.Series:
-        """A sample of the column's cells, however seldom it is filled."""
-        cells = self._records.frame[header].drop_nulls()
-        return cells.gather_every(len(cells) // SAMPLE_LINES + 1)
-
-    def needed(self, role: str, problem: str, candidates: list[str]) -> ColumnNeeded:
-        option = role.replace("_", "-")
-        advice = f"pass --{option} with one of {show_some(candidates, 30)}"
-        message = printable(f"In worksheet {self._records.worksheet}, {problem}: {advice}")
-        return ColumnNeeded(message, role, tuple(candidates))
-
-    def own_weight(self) -> str | None:
-        return self._options.own_weight and self.named("own_weight", self._options.own_weight)
-
-    def weight(self) -> str:
-        others = [header for header in self.candidates("weight") if header != self.own_weight()]
-        readable = {header: read_weights(self.filled(header), "g") for header in others}
-        return self._only("weight", self._options.weight, readable)
-
-    def amount(self) -> str:
-        readable = {header: numbers(self.filled(header)) for header in self.candidates("amount")}
-        return self._only("amount", self._options.amount, readable)
-
-    def waybill(self) -> str | None:
-        if self._options.waybill:
-            return self.named("waybill", self._options.waybill)
-        found = self._written_as("waybill", words.WAYBILL)
-        return max(found, key=lambda header: self.sample[header].n_unique(), default=None)
-
-    def dates(self) -> list[str]:
-        """Each column of dates, the likeliest day of sending first."""
-        if self._options.date:
-            return [self.named("date", self._options.date)]
-        found = self._written_as("date", words.DATE)
-        return sorted(found, key=lambda header: (not says(header, words.SENT), says(header, words.NOT_SENT)))
-
-    def _written_as(self, role: str, pattern: str) -> list[str]:
-        fitting = {header: self.filled(header).str.extract(pattern, 0) for header in self.candidates(role)}
-        return [header for header, values in fitting.items() if _mostly_read(values)]
-
-    def _only(self, role: str, chosen: str | None, readable: dict[str, pl.Series]) -> str:
-        if chosen:
-            return self.named(role, chosen)
-        found = [
-            header for header, values in readable.items() if _mostly_read(values) and (values != 0).any()
-        ]
-        if not found:
-            raise self.needed(role, f"no column looks like the {role}", self.sample.columns)
-        frame = self._records.frame
-        if any(not frame[header].equals(frame[found[0]]) for header in found[1:]):
-            raise self.needed(role, f"{' and '.join(found)} could each be the {role}", found)
-        return found[0]
+def _are_further_lines(frame: pl.DataFrame, header: str, labels: list[str], waybill: str) -> bool:
+    """Whether most of the lines with these labels are for a waybill that has another line."""
+    is_labelled = frame[header].is_in(labels).fill_null(False)
+    labelled, others = frame[waybill].filter(is_labelled), frame[waybill].filter(~is_labelled)
+    return labelled.is_in(others.implode()).sum() * 2 > len(labelled)

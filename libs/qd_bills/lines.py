@@ -1,36 +1,40 @@
-"""The kinds of line that a check lists, and how a row of the priced bill becomes one."""
+"""The checked lines of a bill, as the records of a report."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from decimal import Decimal
+from typing import Any
 
 import polars as pl
 
-from qd_bills.report import HeavyLine, Line
+from qd_bills.amounts import money_of
+from qd_bills.report import Line, UnbilledParcel
 from qd_tariff.formula import WEIGHT_PLACES, decimal
 
-DIFFERING = pl.col("difference") != 0
-UNPRICED = pl.col("difference").is_null()
-REPEATED = pl.col("is_repeat")
-HEAVY = pl.col("is_heavy")
 
-
-def line_of(row: Mapping[str, object]) -> Line:
-    money = {name: _scaled(row[name], 2) for name in ("charged", "expected", "difference")}
-    return Line.model_validate(_parcel(row) | money | {"date": row["date"], "reason": row["reason"]})
-
-
-def heavy_line(row: Mapping[str, object]) -> HeavyLine:
-    theirs, ours = _scaled(row["expected"], 2), _scaled(row["own_expected"], 2)
-    cost = None if theirs is None or ours is None else theirs - ours
-    return HeavyLine.model_validate(
-        _parcel(row) | {"own_weight_g": _scaled(row["own_weight"], WEIGHT_PLACES), "cost": cost}
+def line_of(row: Mapping[str, Any]) -> Line:
+    has_cost = row["expected"] is not None and row["own_expected"] is not None
+    return Line(
+        worksheet=row["worksheet"],
+        row=row["row"],
+        waybill=row["waybill"],
+        date=row["date"],
+        destination=row["address"],
+        weight_g=_scaled(row["weight"], WEIGHT_PLACES),
+        charged=_scaled(row["charged"], 2),
+        expected=_scaled(row["expected"], 2),
+        difference=_scaled(row["difference"], 2),
+        reason=row["reason"] if row["charge"] is None else row["charge"],
+        own_weight_g=_scaled(row["own_weight"] or None, WEIGHT_PLACES),
+        own_destination=row["own_address"],
+        cost=money_of(row["expected"] - row["own_expected"]) if has_cost else None,
+        claim=money_of(row["claim"]),
     )
 
 
-def _parcel(row: Mapping[str, object]) -> dict[str, object]:
-    weight = _scaled(row["weight"], WEIGHT_PLACES)
-    return {"row": row["row"], "waybill": row["waybill"], "destination": row["address"], "weight_g": weight}
+def unbilled_parcels(shipments: pl.DataFrame) -> Iterator[UnbilledParcel]:
+    parcels = shipments.select("row", "waybill", "date", "merchant", filename="file", destination="address")
+    return (UnbilledParcel(**row) for row in parcels.iter_rows(named=True))
 
 
-def _scaled(number: object, places: int) -> Decimal | None:
-    return decimal(number, places) if isinstance(number, int) else None
+def _scaled(number: int | None, places: int) -> Decimal | None:
+    return None if number is None else decimal(number, places)

@@ -1,89 +1,153 @@
-"""Each line of a bill beside the tariff's price for it."""
+"""Each entry of a bill beside the tariff's price for it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import date
+from functools import partial
+from itertools import product
 
 import polars as pl
 
+from qd_bills.amounts import MoneyColumns
+from qd_bills.basis import Basis
+from qd_bills.entries import FEE
 from qd_bills.reading import Bill
 from qd_errors import BadInput
-from qd_tariff.bulk import Priced, per_span, price_columns
-from qd_tariff.rows import Tariff
-from qd_tariff.schedule import Schedules, Span
-from qd_tariff.wording import show_band
+from qd_messages import say
+from qd_sheets.columns import per_value
+from qd_tariff.bulk import PricedFrame, price_frame
+from qd_tariff.column_words import role_name
+from qd_tariff.columns import SAMPLE_LINES
+from qd_tariff.schedule import Schedules
+from qd_tariff.spans import Span
+
+IS_FREIGHT = pl.col("charge").is_null()
+# Every way to take this many columns of fees is tried against the tariff.
+_MOST_FEES_TRIED = 4
+# So many lines must be above the tariff by one percentage, for that to be a charge with no figure.
+_LEAST_LINES = 3
+
+
+class BillPricer:
+    """Prices lines by the tariff of their date."""
+
+    def __init__(self, basis: Basis) -> None:
+        if len({tariff.currency for tariff in basis.tariffs}) > 1:
+            raise BadInput(say("bills.several_currencies"))
+        self.basis = basis
+        self._schedules = [Schedules(tariff) for tariff in basis.tariffs]
+        self.dates_matter = basis.by_date or any(schedules.is_dated for schedules in self._schedules)
+
+    def tariff_index(self) -> pl.Expr:
+        """The index of each line's period. Null where none holds its date."""
+        index: pl.Expr = pl.lit(None, pl.Int64)
+        for number, period in enumerate(self.basis.periods):
+            from_first = pl.col("date") >= period.first_day if period.first_day else pl.lit(True)
+            until_last = pl.col("date") <= period.last_day if period.last_day else pl.lit(True)
+            index = pl.when(from_first & until_last).then(number).otherwise(index)
+        return index
+
+    def price(self, lines: pl.DataFrame, **instead: pl.Expr) -> PricedFrame:
+        """The lines' prices, perhaps with another `weight` or `address`."""
+        parcels = lines.with_columns(**instead).select("address", "weight", "date", "tariff", "fault")
+        return price_frame(parcels, *self._schedules)
 
 
 @dataclass(frozen=True)
 class PricedBill:
-    # The bill's lines, with: expected, own_expected and difference (in cents), priced_as, band, reason,
-    # is_evidence, and span, which indexes `spans`.
-    lines: pl.DataFrame
+    """`entries` gains `expected` in cents, and priced_as, band, reason, left_out, is_placed, span and tariff.
+
+    Its `charged` is what is compared with the tariff, and its fees are what is billed beside that.
+    """
+
+    entries: pl.DataFrame
     spans: list[Span]
 
 
-def price_bill(bill: Bill, tariffs: Sequence[Tariff], *, by_date: bool) -> PricedBill:
-    """Without `by_date`, the last tariff prices every line."""
-    if len({tariff.currency for tariff in tariffs}) > 1:
-        raise BadInput("the account's tariffs are in different currencies; check the bill against one run")
-    if by_date and not bill.columns.date:
-        raise BadInput(
-            "the bill has no column of dates to choose each line's tariff by; pass --date, or a run"
+def price_bill(bill: Bill, pricer: BillPricer) -> PricedBill:
+    entries = bill.entries.with_columns(tariff=pricer.tariff_index())
+    entries = entries.with_columns(_faults(entries, pricer))
+    priced = pricer.price(entries)
+    entries = entries.with_columns(
+        priced.frame.select("priced_as", "band", "reason", "left_out", "is_placed", "span", expected="price")
+    ).with_columns(pl.when(IS_FREIGHT).then("expected"))
+    return PricedBill(_without_left_out(_with_fees_apart(entries, bill.columns.money)), priced.spans)
+
+
+def _faults(entries: pl.DataFrame, pricer: BillPricer) -> pl.Series:
+    """Why a line cannot be priced, where one of its cells is the cause."""
+    needs_date = pl.col("tariff").is_null() | (pl.col("date_text").is_not_null() & pricer.dates_matter)
+    lacking = {
+        "weight": pl.col("weight").is_null(),
+        "amount": pl.col("charged").is_null(),
+        "date": pl.col("date").is_null() & needs_date,
+    }
+    faults = pl.repeat(None, len(entries), dtype=pl.String, eager=True).alias("fault")
+    for role, is_lacking in reversed(lacking.items()):
+        rows = entries.select(is_lacking.arg_true()).to_series()
+        texts = entries[f"{role}_text"].gather(rows).str.head(40).fill_null("")
+        faults.scatter(rows, per_value(texts, partial(_fault, role), pl.String))
+    return faults
+
+
+def _fault(role: str, text: str) -> str:
+    if text:
+        return say("bills.cell_unreadable", role=role_name(role), text=text).worded()
+    return say("bills.cell_empty", role=role_name(role)).worded()
+
+
+def _with_fees_apart(entries: pl.DataFrame, money: MoneyColumns) -> pl.DataFrame:
+    """Settles for each column of fees whether the amount holds it, and whether the tariff prices it.
+
+    Each fee is taken out of the amount (-1), added to it (1) or left (0), whichever matches most lines.
+    """
+    fees = [name for name in entries.columns if name.startswith(FEE)]
+    if not fees:
+        return entries
+    has_fee = pl.any_horizontal(pl.col(f"^{FEE}.*$") != 0)
+    sample = entries.filter(has_fee, pl.col("expected").is_not_null())
+    sample = sample.gather_every(len(sample) // SAMPLE_LINES + 1)
+    # The likeliest way comes first, and wins a tie.
+    if money.is_named and not sample["left_out"].count():
+        ways = [0]
+    else:
+        ways = [-1, 0] if money.has_fees_inside else [0, 1, -1]
+
+    def compared(frame: pl.DataFrame, shifts: tuple[int, ...]) -> pl.Series:
+        return sum((frame[fee] * shift for fee, shift in zip(fees, shifts, strict=True)), frame["charged"])
+
+    tried = product(*(ways if index < _MOST_FEES_TRIED else ways[:1] for index in range(len(fees))))
+    shifts = max(tried, key=lambda shifts: (compared(sample, shifts) == sample["expected"]).sum())
+    within = [
+        fee
+        for fee, shift in zip(fees, shifts, strict=True)
+        if shift == 1 or (shift == 0 and money.has_fees_inside)
+    ]
+    entries = entries.with_columns(charged=compared(entries, shifts))
+    return pl.DataFrame([column for column in entries if column.name not in within])
+
+
+def _without_left_out(entries: pl.DataFrame) -> pl.DataFrame:
+    """Takes a charge that has no figure out of the amounts, where the lines agree on its percentage.
+
+    Where they are above the tariff and do not agree, the excess may be that charge, so they get no price.
+    """
+    excess = pl.col("charged") - pl.col("expected")
+    is_due = pl.col("left_out").is_not_null() & (pl.col("expected") > 0) & (pl.col("charged") > 0)
+    due = entries.filter(is_due)
+    if due.select((excess > 0).sum()).item() * 2 <= len(due):
+        return entries
+    rate = due.select((excess / pl.col("expected")).median()).item()
+    at_rate = (pl.col("expected") * rate).round().cast(pl.Int64)
+    # The percentage is known only as well as the cents that it was taken from.
+    agrees = (excess - at_rate).abs() <= 1 + pl.col("expected") // due["expected"].median()
+    name = due["left_out"][0]
+    if due.select(agrees.sum()).item() < max(_LEAST_LINES, len(due) / 2):
+        is_open = is_due & (excess > 0)
+        return entries.with_columns(
+            expected=pl.when(is_open).then(None).otherwise("expected"),
+            reason=pl.when(is_open)
+            .then(pl.lit(say("bills.may_be_left_out", name=name).worded()))
+            .otherwise("reason"),
         )
-    tariffs = sorted(tariffs, key=_start) if by_date else tariffs[-1:]
-    lines = bill.lines.with_columns(tariff=0)
-    if by_date:
-        starts = pl.Series([_start(tariff) for tariff in tariffs])
-        lines = lines.with_columns(
-            tariff=starts.search_sorted(lines["date"].fill_null(date.min), side="right").cast(pl.Int64) - 1
-        )
-    parts, spans = [], list[Span]()
-    for (index,), part in lines.partition_by("tariff", as_dict=True).items():
-        schedules = Schedules(tariffs[max(int(str(index)), 0)])
-        faults = part.select(_fault(dates_matter=schedules.is_dated, by_date=by_date)).to_series()
-        priced = price_columns(schedules, part["address"], part["weight"], days=part["date"], faults=faults)
-        own = None
-        if bill.columns.own_weight:
-            own = price_columns(
-                schedules, part["address"], part["own_weight"], days=part["date"], faults=faults
-            )
-        parts.append(_with_prices(part, priced, own, len(spans)))
-        spans += priced.spans
-    lines = pl.concat(parts).with_columns(difference=pl.col("charged") - pl.col("expected"))
-    return PricedBill(lines.sort("row") if len(parts) > 1 else lines, spans)
-
-
-def _start(tariff: Tariff) -> date:
-    return tariff.effective_date or date.min
-
-
-def _fault(*, dates_matter: bool, by_date: bool) -> pl.Expr:
-    no_date = pl.col("date").is_null() & (by_date or pl.col("date_text").is_not_null() & dates_matter)
-    return (
-        pl.when(pl.col("weight").is_null())
-        .then(_unreadable("weight"))
-        .when(pl.col("charged").is_null())
-        .then(_unreadable("amount"))
-        .when(no_date)
-        .then(_unreadable("date"))
-        .when(pl.col("tariff") < 0)
-        .then(pl.lit("no tariff was in force on its date"))
-    )
-
-
-def _unreadable(role: str) -> pl.Expr:
-    quoted = pl.lit(f"the {role} `") + pl.col(f"{role}_text").str.head(40) + "` cannot be read"
-    return quoted.fill_null(f"the {role} is empty")
-
-
-def _with_prices(part: pl.DataFrame, priced: Priced, own: Priced | None, first_span: int) -> pl.DataFrame:
-    freight = [span.terms[0].row if span.terms else None for span in priced.spans]
-    return part.with_columns(priced.frame["span"]).with_columns(
-        expected=priced.frame["price"].cast(pl.Int64),
-        own_expected=own.frame["price"].cast(pl.Int64) if own else pl.lit(None, pl.Int64),
-        span=pl.col("span") + first_span,
-        priced_as=priced.frame["priced_as"],
-        band=per_span([row and show_band(row.limit_bottom, row.limit_top) for row in freight]),
-        reason=per_span([span.reason or None for span in priced.spans]),
-        is_evidence=per_span([span.is_placed for span in priced.spans], pl.Boolean),
-    )
+    fee = pl.when(is_due).then(pl.when(agrees).then(excess).otherwise(at_rate)).otherwise(0)
+    earlier = entries.get_column(FEE + name, default=0)
+    return entries.with_columns((fee + earlier).alias(FEE + name), charged=pl.col("charged") - fee)

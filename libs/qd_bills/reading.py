@@ -1,146 +1,212 @@
-"""A bill as lines: its header and columns found, and its totals left out."""
+"""A bill's file, read whole: every worksheet is lines of freight, other charges, or set aside by name."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
 from pathlib import Path
 
 import polars as pl
 
-from qd_bills import words
-from qd_bills.columns import Headers, header_score
-from qd_bills.destinations import DestinationFinder, addresses_of
-from qd_bills.options import BillOptions
-from qd_bills.report import Columns
+from qd_bills.amounts import read_cents
+from qd_bills.columns import BillColumns, find_columns
+from qd_bills.entries import FEE, Entries, read_entries
+from qd_bills.margins import LooseAmount, amounts_in_row
+from qd_bills.options import BillHabits, BillOptions
+from qd_bills.worksheets import BillWorksheet, read_worksheets
 from qd_errors import BadInput
-from qd_sheets.columns import TOTAL, dates, numbers
-from qd_sheets.records import NoHeader, Records, read_records
-from qd_tariff.bulk import read_weights
+from qd_messages import Sentence, say
+from qd_tariff.column_words import words_of
+from qd_tariff.columns import states_no_unit
 from qd_tariff.rows import Tariff
-from qd_text.weights import UNIT_GRAMS, show_weight, unit_grams, unit_in
+from qd_text.dates import dates_in, yearless_day
+from qd_text.spelling import fold
 
-# Whole numbers with a median of this or more are grams.
-_GRAMS_FROM = 100
-_LARGEST_AMOUNT = 10**12
+# Rows of totals and notes that are searched for amounts, on one worksheet.
+_MOST_MARGIN_ROWS = 5000
+
+
+@dataclass(frozen=True)
+class BillFile:
+    """A bill whose main worksheet's columns are found, though some may be in doubt."""
+
+    filename: str
+    main: BillWorksheet
+    others: list[BillWorksheet]
+    named: dict[str, list[str]]
+    columns: BillColumns
 
 
 @dataclass(frozen=True)
 class Bill:
-    columns: Columns
-    # row, waybill, date, address, weight, own_weight and charged (in cents); null where unreadable.
-    # date_text, weight_text and amount_text hold the cells as they are written.
-    lines: pl.DataFrame
+    # As `Entries` describes them, for every worksheet that is checked.
+    entries: pl.DataFrame
+    columns: BillColumns
+    loose: list[LooseAmount]
+    # The cents in each of the main worksheet's columns of money that has no part in the statement.
+    unexplained_columns: dict[str, int]
     skipped_rows: list[int]
-    cautions: list[str]
-    other_dates: list[str]
+    cautions: list[Sentence]
 
 
-def read_bill(source: Path | bytes, filename: str, options: BillOptions, tariffs: Sequence[Tariff]) -> Bill:
-    records = _records(source, filename, options)
-    if records.frame.is_empty():
-        raise BadInput(f"{filename}: worksheet {records.worksheet} has no lines under its header")
-    headers = Headers(records, options)
-    weight, amount, own_weight = headers.weight(), headers.amount(), headers.own_weight()
-    destination = [headers.named("destination", text) for text in options.destination]
-    destination = destination or DestinationFinder(headers, tariffs).find()
-    unit_column = next(
-        (name for name in headers.candidates("unit") if _holds_units(headers.sample[name])), None
+def open_bill(
+    source: Path | bytes,
+    filename: str,
+    options: BillOptions,
+    tariffs: Sequence[Tariff],
+    habits: BillHabits,
+    *,
+    needs_waybill: bool = False,
+) -> BillFile:
+    main, *others = read_worksheets(source, filename, options, habits)
+    if main.records.frame.is_empty():
+        raise BadInput(say("bills.no_lines", filename=filename, worksheet=main.name))
+    named = habits.named_for(main.headers) | options.bill_columns()
+    columns = find_columns(main.records, named, tariffs, is_freight=True, needs_waybill=needs_waybill)
+    return BillFile(filename, main, others, named, columns)
+
+
+def read_bill(file: BillFile, options: BillOptions, tariffs: Sequence[Tariff], near: date) -> Bill:
+    """`near` is a day close to the bill's, for dates that state no year."""
+    near = _day_near(file, options.year, near)
+    first = read_entries(file.main.records, file.columns, near)
+    if first.frame.is_empty():
+        raise BadInput(say("bills.no_lines", filename=file.filename, worksheet=file.main.name))
+    frames, loose = [first.frame], list(_margins(file.main, file.columns, first))
+    cautions = list(_cautions(file, first, is_year_given=bool(options.year)))
+    for worksheet in file.others:
+        columns = _columns_of(worksheet, file, tariffs)
+        entries = columns and read_entries(worksheet.records, columns, near, worksheet.charge)
+        if not columns or not entries or entries.frame.is_empty():
+            found = [replace(amount, is_beside_lines=False) for amount in _margins(worksheet, None, None)]
+            loose += found
+            cautions += [] if found else [say("bills.worksheet_not_read", worksheet=worksheet.name)]
+        elif why := _why_set_aside(worksheet, columns, entries, frames, options):
+            cents = int(entries.frame["charged"].sum())
+            loose.append(LooseAmount(worksheet.name, 0, worksheet.name, cents, is_beside_lines=False))
+            cautions.append(why)
+        else:
+            frames.append(entries.frame)
+            loose += _margins(worksheet, columns, entries)
+    unexplained = [file.main.records.frame[header] for header in file.columns.money.unexplained]
+    bill = Bill(
+        pl.concat(frames, how="diagonal").with_columns(pl.col(f"^{FEE}.*$").fill_null(0)),
+        file.columns,
+        loose,
+        {column.name: int(read_cents(column.filter(first.is_entry)).sum()) for column in unexplained},
+        file.main.records.rows.filter(~first.is_entry).to_list(),
+        cautions,
     )
-    stated = options.weight_unit or unit_in(weight)
-    unit = stated or _likely_unit(headers.sample[weight], tariffs[0])
-    unit_grams(unit)
-    date, *other_dates = headers.dates() or [""]
-    columns = Columns(
-        worksheet=records.worksheet,
-        header_row=records.header_row,
-        destination=destination,
-        weight=weight,
-        weight_unit=unit,
-        amount=amount,
-        date=date or None,
-        waybill=headers.waybill(),
-        own_weight=own_weight,
-    )
-    addresses, at_odds = addresses_of(records.frame, destination)
-    texts = _texts(records, columns, None if stated else unit_column).with_columns(address=addresses)
-    is_line = _is_line(texts, records.frame, columns)
-    if not is_line.any():
-        raise BadInput(f"{filename}: worksheet {records.worksheet} has totals or notes, but no lines")
-    bare = not stated and texts["weight_text"].str.contains(r"\d$").any()
-    cautions = (
-        [f"{weight} states no unit, and was read as {unit}; --weight-unit sets another."] if bare else []
-    )
-    if at_odds:
-        cautions.append(
-            f"On {at_odds:,} lines the columns name different places, and {destination[0]} was used."
-        )
-    skipped = texts["row"].filter(~is_line).to_list()
-    return Bill(columns, _parsed(texts.filter(is_line), columns), skipped, cautions, other_dates)
+    return _as_charges(bill) if _is_of_debits(first.frame["charged"]) else bill
 
 
-def _records(source: Path | bytes, filename: str, options: BillOptions) -> Records:
-    try:
-        return read_records(
-            source, filename, headers=lambda row: header_score(row, options), worksheet=options.worksheet
-        )
-    except NoHeader as error:
-        raise NoHeader(
-            f"{filename}: no row looks like a bill's header; "
-            "name its columns with --destination, --weight and --amount"
-        ) from error
+def _day_near(file: BillFile, year: int | None, near: date) -> date:
+    """The middle of the year that a person gave, or of the month or year in the bill's title or name."""
+    if year:
+        return date(year, 7, 1)
+    for text in (*(text for cells in file.main.title.values() for text in cells.values()), file.filename):
+        for mention in dates_in(fold(text[:200])):
+            if (parts := mention.readings[0]).year:
+                return date(parts.year, parts.month or 7, 1)
+    return near
 
 
-def _holds_units(texts: pl.Series) -> bool:
-    return texts.str.to_lowercase().is_in(list(UNIT_GRAMS)).sum() * 2 > texts.count()
-
-
-def _likely_unit(weights: pl.Series, tariff: Tariff) -> str:
-    edges = (row.limit_top or row.increment_weight for row in tariff.details)
-    if any(show_weight(edge).endswith(("lb", "oz")) for edge in edges if edge):
-        return "lb"
-    amounts = numbers(weights).drop_nulls().sort()
-    is_whole = (amounts == amounts.round()).all()
-    return "g" if len(amounts) and is_whole and amounts[len(amounts) // 2] >= _GRAMS_FROM else "kg"
-
-
-def _texts(records: Records, columns: Columns, unit_column: str | None) -> pl.DataFrame:
-    frame = records.frame
-    blank = pl.repeat(None, len(frame), dtype=pl.String, eager=True)
-    roles = {
-        "waybill": columns.waybill,
-        "date_text": columns.date,
-        "weight_text": columns.weight,
-        "own_weight_text": columns.own_weight,
-        "amount_text": columns.amount,
+def _columns_of(worksheet: BillWorksheet, file: BillFile, tariffs: Sequence[Tariff]) -> BillColumns | None:
+    """None for a worksheet that has no column of amounts."""
+    records = worksheet.records
+    if not worksheet.has_header or records.frame.is_empty():
+        return None
+    named = {
+        role: headers
+        for role, headers in file.named.items()
+        if role == "weight_unit" or all(map(records.column_named, headers))
     }
-    texts = pl.DataFrame({name: frame[header] if header else blank for name, header in roles.items()})
-    if unit_column:
-        texts = texts.with_columns(pl.col("weight_text") + frame[unit_column].fill_null(""))
-    return texts.with_columns(row=records.rows)
+    columns = find_columns(records, named, tariffs, is_freight=not worksheet.charge)
+    return columns if columns.money.amount else None
 
 
-def _is_line(texts: pl.DataFrame, frame: pl.DataFrame, columns: Columns) -> pl.Series:
-    """Whether each row is a parcel's, and not a total, a note or the header again."""
-    waybill, address, weight, amount = map(pl.col, ("waybill", "address", "weight_text", "amount_text"))
-    has_waybill = (waybill.str.contains(words.WAYBILL) & ~waybill.str.contains(TOTAL)).fill_null(False)
-    has_date = pl.col("date_text").str.contains(r"^\d{2}").fill_null(False)
-    has_address = (address != "") & ~address.str.contains(TOTAL)
-    is_sure = texts.lazy().select(has_waybill & has_address).collect().to_series()
-    doubtful = (~is_sure).arg_true()
-    labelled = frame[doubtful].select(pl.any_horizontal(pl.all().str.contains(TOTAL)).fill_null(False))
-    is_total = pl.lit(labelled.to_series()) & ~(has_date & has_address & (not columns.waybill))
-    is_text = weight.eq_missing(columns.weight) | (weight.eq_missing(address) & amount.eq_missing(address))
-    has_figures = (weight.is_not_null() | amount.is_not_null()) & ~is_text
-    is_line = (has_waybill | (has_figures & (has_address | has_date))) & ~is_total
-    return is_sure.scatter(doubtful, texts[doubtful].select(is_line).to_series())
+def _why_set_aside(
+    worksheet: BillWorksheet,
+    columns: BillColumns,
+    entries: Entries,
+    earlier: list[pl.DataFrame],
+    options: BillOptions,
+) -> Sentence | None:
+    if worksheet.is_hidden:
+        return say("bills.worksheet_hidden", worksheet=worksheet.name)
+    if columns.doubts or (not worksheet.charge and (options.worksheet or not columns.waybill)):
+        return say("bills.worksheet_not_checked", worksheet=worksheet.name)
+    keys = entries.frame["key"].drop_nulls()
+    known = pl.concat(_keys_billed(frame, worksheet.charge) for frame in earlier)
+    if keys.is_in(known.implode()).sum() * 2 > len(keys):
+        return say("bills.worksheet_copy", worksheet=worksheet.name)
+    return None
 
 
-def _parsed(texts: pl.DataFrame, columns: Columns) -> pl.DataFrame:
-    amounts = numbers(texts["amount_text"])
-    amounts = pl.select(pl.when(amounts.abs() < _LARGEST_AMOUNT).then(amounts)).to_series()
-    own_unit = unit_in(columns.own_weight or "") or columns.weight_unit
-    return texts.with_columns(
-        date=dates(texts["date_text"]),
-        weight=read_weights(texts["weight_text"], columns.weight_unit),
-        own_weight=read_weights(texts["own_weight_text"], own_unit),
-        charged=(amounts * 100).round(mode="half_away_from_zero").cast(pl.Int64),
+def _keys_billed(entries: pl.DataFrame, charge: str | None) -> pl.Series:
+    """The waybills that are billed for this kind of charge, or for freight."""
+    if charge is None:
+        return entries["key"].filter(entries["charge"].is_null())
+    labels = entries["charge"].drop_nulls().unique()
+    alike = [label for label in labels if words_of(label).charge == words_of(charge).charge]
+    return entries["key"].filter(entries["charge"].is_in(alike).fill_null(False))
+
+
+def _margins(
+    worksheet: BillWorksheet, columns: BillColumns | None, entries: Entries | None
+) -> Iterator[LooseAmount]:
+    """The amounts in the worksheet's title and in its rows that are no entries."""
+    if worksheet.is_quote:
+        return
+    records = worksheet.records
+    amounts = {records.positions[header] for header in columns.money.amount} if columns else set()
+    for row, cells in worksheet.title.items():
+        for label, cents, is_under in amounts_in_row(cells, amounts if row < records.header_row else ()):
+            yield LooseAmount(worksheet.name, row, label, cents, is_under, is_in_title=True)
+    is_margin = ~entries.is_entry if entries else records.rows.is_not_null()
+    if not entries and len(records.frame) > _MOST_MARGIN_ROWS:
+        return
+    # A sum of weights, or a date, is no amount.
+    figures = {header for header in records.frame.columns if words_of(header).role in ("weight", "date")}
+    rows = records.frame.filter(is_margin).head(_MOST_MARGIN_ROWS).iter_rows(named=True)
+    for row, texts in zip(records.rows.filter(is_margin), rows, strict=False):
+        labels = [text for text in texts.values() if text and words_of(text).charge]
+        cells = {
+            records.positions[header]: text
+            for header, text in texts.items()
+            if text and not (header in figures and text[0].isdigit() and not (labels and len(text) < 8))
+        }
+        for label, cents, is_under in amounts_in_row(cells, amounts):
+            yield LooseAmount(worksheet.name, row, label, cents, is_under)
+
+
+def _cautions(file: BillFile, entries: Entries, *, is_year_given: bool) -> Iterator[Sentence]:
+    columns, frame = file.columns, entries.frame
+    if not columns.is_unit_stated and states_no_unit(columns.weight or "", frame["weight_text"].head(1000)):
+        yield say("bills.unit_assumed", header=columns.weight, unit=columns.weight_unit)
+    if entries.at_odds:
+        yield say("bills.places_at_odds", count=entries.at_odds, header=columns.destination[0])
+    dated = frame.select("date_text", "date").drop_nulls().head(1)
+    if len(dated) and not is_year_given and yearless_day(dated["date_text"][0]):
+        yield say(
+            "bills.year_assumed", header=columns.dates[0], text=dated["date_text"][0], day=dated["date"][0]
+        )
+
+
+def _is_of_debits(charged: pl.Series) -> bool:
+    return (charged < 0).sum() > (charged > 0).sum()
+
+
+def _as_charges(bill: Bill) -> Bill:
+    """A statement of the customer's account has charges as negative amounts, and refunds as positive ones."""
+    fees = [
+        header for header in bill.entries.columns if header.startswith(FEE) and bill.entries[header].sum() < 0
+    ]
+    return replace(
+        bill,
+        entries=bill.entries.with_columns(-pl.col("charged"), *(-bill.entries[header] for header in fees)),
+        loose=[
+            replace(amount, cents=abs(amount.cents) if amount.said == "total" else -amount.cents)
+            for amount in bill.loose
+        ],
+        cautions=[*bill.cautions, say("bills.debits")],
     )

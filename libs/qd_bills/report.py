@@ -1,38 +1,53 @@
 """What checking a bill found."""
 
 import datetime
-from collections.abc import Iterator
 from decimal import Decimal
 from typing import Literal
 
+from qd_messages import Sentence
 from qd_tariff.records import Grams, Money, Record
-from qd_tariff.wording import printable, show_some
-from qd_text.weights import show_weight
 
-# A report lists this many lines of each kind, and the workbook lists them all.
+# A report lists this many lines of each kind, and the workbooks list them all.
 MOST_LISTED = 500
-_MOST_DESCRIBED = 10
 
 CauseKind = Literal["rounding", "dates", "everywhere", "band", "destination", "amount", "other"]
+Ground = Literal["rate", "weight", "destination", "repeat", "not_shipped"]
 
 
 class Columns(Record):
-    """The headers that were used."""
+    """The headers that were used on the bill's main worksheet."""
 
     worksheet: str
     header_row: int
     destination: list[str]
     weight: str
     weight_unit: str
+    # Several that were summed have ` + ` between them.
     amount: str
     date: str | None = None
     waybill: str | None = None
     own_weight: str | None = None
+    kind: str | None = None
+
+
+class ShipmentColumns(Record):
+    """The headers that were used on one worksheet of an outbound list."""
+
+    filename: str
+    worksheet: str
+    waybill: str
+    weight: str | None
+    weight_unit: str | None
+    destination: list[str]
+    date: str | None
+    courier: str | None
+    merchant: str | None
 
 
 class Line(Record):
-    """`row` is its row number in the file."""
+    """`row` is its row number in the file, and `charged` is net of the waybill's reversals."""
 
+    worksheet: str
     row: int
     waybill: str | None
     date: datetime.date | None
@@ -43,36 +58,29 @@ class Line(Record):
     difference: Money | None
     # The likely cause of its difference, or why it has no price.
     reason: str | None
-
-    def describe(self) -> str:
-        weight = show_weight(self.weight_g) if self.weight_g else None
-        facts = ", ".join(filter(None, (f"row {self.row}", self.waybill, self.destination[:40], weight)))
-        if self.difference is None:
-            return f"{facts}: {self.reason}"
-        return f"{facts}: charged {self.charged}, tariff {self.expected} ({self.difference:+})"
-
-
-class HeavyLine(Record):
-    row: int
-    waybill: str | None
-    destination: str
-    weight_g: Grams
-    own_weight_g: Grams
-    # The tariff's price at the courier's weight less that at the warehouse's.
+    own_weight_g: Grams | None
+    own_destination: str | None
+    # The tariff's price at the courier's weight less that at the warehouse's, for a heavy line.
     cost: Money | None
+    claim: Money
 
-    def describe(self) -> str:
-        weights = f"{show_weight(self.weight_g)} against {show_weight(self.own_weight_g)}"
-        return f"row {self.row}, {weights}" + ("" if self.cost is None else f", costing {self.cost}")
+
+class UnbilledParcel(Record):
+    filename: str
+    row: int
+    waybill: str
+    date: datetime.date | None
+    destination: str | None
+    merchant: str | None
 
 
 class Cause(Record):
-    """`text` says it in English. The fields after it hold the same facts, where they apply."""
+    """The fields after `text` hold the same facts, where they apply."""
 
     kind: CauseKind
     lines: int = 0
     difference: Money = Decimal(0)
-    text: str
+    text: Sentence
     destinations: list[str] = []
     band: str | None = None
     dates: tuple[datetime.date, datetime.date] | None = None
@@ -80,100 +88,150 @@ class Cause(Record):
     amount: Money | None = None
 
 
-class BillReport(Record):
-    """`lines` is `matched` + `differing` + `unpriced`."""
+class BillPart(Record):
+    """Some of the bill's money. `name` is the bill's own word for a charge."""
 
+    kind: Literal["freight", "charge", "reversal"]
+    name: Sentence
+    lines: int
+    amount: Money
+
+
+class StatedAmount(Record):
+    """An amount that is no part of the statement. `row` is 0 for a whole worksheet or column."""
+
+    worksheet: str
+    row: int
+    label: str
+    amount: Money
+    # For a total, how far it is above the nearest sum of the bill's parts.
+    difference: Money | None = None
+
+
+class Claim(Record):
+    ground: Ground
+    name: Sentence
+    lines: int
+    amount: Money
+
+
+class BillStatement(Record):
+    """`parts` add up to `billed`, and `to_pay` is `billed` less `prepaid` and the `claims`."""
+
+    parts: list[BillPart]
+    billed: Money
+    totals: list[StatedAmount]
+    # How far the bill's own total is above `billed`. None where it states no total.
+    difference: Money | None
+    not_understood: list[StatedAmount]
+    unused_columns: list[StatedAmount]
+    prepaid: Money
+    claims: list[Claim]
+    to_pay: Money
+
+
+class TariffUse(Record):
+    """Which tariff priced which days."""
+
+    run_id: str
+    quote: str
+    first_day: datetime.date | None
+    last_day: datetime.date | None
+    lines: int
+
+
+class Share(Record):
+    name: str
+    parcels: int
+    # Of the month's parcels, from 0 to 1.
+    share: float
+    amount: Money
+    at_stake: Money
+
+
+class MonthFigures(Record):
+    first_day: datetime.date | None
+    last_day: datetime.date | None
+    parcels: int
+    mean_weight_g: Grams | None
+    by_province: list[Share]
+    by_band: list[Share]
+    by_merchant: list[Share]
+    # Where the quote has volume tiers: which one these parcels reach.
+    tiers: list[Sentence]
+
+
+class BillReport(Record):
+    """`lines` counts lines of freight, and is `matched` + `differing` + `unpriced`."""
+
+    # What to know before any figure, such as a sheet that is still waiting.
+    warnings: list[Sentence]
     columns: Columns
+    shipment_columns: list[ShipmentColumns]
     currency: str
+    priced_by: list[TariffUse]
+    tolerance_g: Grams
+
     lines: int
     matched: int
     differing: int
     unpriced: int
     overcharged: int
     undercharged: int
-    # Lines whose waybill is on an earlier line too.
+    # Lines that bill a waybill again for the same thing.
     repeats: int
+    heavy: int
+    # These three are None without outbound lists.
+    misdirected: int | None
+    not_shipped: int | None
+    not_billed: int | None
     # Totals and other rows that are no parcel's.
     skipped: int
+
     charged_amount: Money
     overcharged_amount: Money
     undercharged_amount: Money
     unpriced_amount: Money
     repeated_amount: Money
-    # What could be claimed back: the overcharges, and the whole of each repeat.
+    heavy_cost: Money
+    not_shipped_amount: Money
+    # The sum of the statement's claims, in which each amount counts once.
     at_stake: Money
-    heavy: int = 0
-    heavy_cost: Money = Decimal(0)
-    prepaid_amount: Money | None = None
-    # The bill's own total less the prepayments.
-    payable: Money | None = None
-    causes: list[Cause] = []
-    differing_lines: list[Line] = []
-    unpriced_lines: list[Line] = []
-    repeated_lines: list[Line] = []
-    heavy_lines: list[HeavyLine] = []
-    skipped_rows: list[int] = []
-    cautions: list[str] = []
+    prepaid_amount: Money | None
+    # What is billed less the prepayments, before any claim.
+    payable: Money | None
+
+    statement: BillStatement
+    month: MonthFigures
+    causes: list[Cause]
+    differing_lines: list[Line]
+    unpriced_lines: list[Line]
+    repeated_lines: list[Line]
+    heavy_lines: list[Line]
+    misdirected_lines: list[Line]
+    not_shipped_lines: list[Line]
+    not_billed_parcels: list[UnbilledParcel]
+    skipped_rows: list[int]
+    cautions: list[Sentence]
 
     @property
     def is_clean(self) -> bool:
-        return not (self.differing or self.unpriced or self.repeats or self.heavy)
+        """Whether every amount on the bill was checked, and none is in question."""
+        statement = self.statement
+        has_unchecked = any(part.kind == "charge" and part.amount > 0 for part in statement.parts)
+        in_question = (
+            self.differing,
+            self.unpriced,
+            self.repeats,
+            self.heavy,
+            self.misdirected,
+            self.not_shipped,
+        )
+        in_doubt = (self.warnings, statement.difference, statement.not_understood, has_unchecked)
+        return bool(self.matched) and not any(in_question) and not any(in_doubt)
 
     def describe(self) -> str:
-        blocks = [
-            self._choices(),
-            self.summary(),
-            self._details(),
-            [f"Note: {text}" for text in self.cautions],
-        ]
-        return "\n\n".join("\n".join(map(printable, lines)) for block in blocks if (lines := list(block)))
+        """The report as text, in the current language."""
+        from qd_bills.summary import report_text
 
-    def summary(self) -> Iterator[str]:
-        total = self._money(self.charged_amount)
-        yield f"{self.matched:,} of {self.lines:,} lines match. The bill comes to {total}."
-        for count, what, amount in (
-            (self.overcharged, "overcharged, by", self.overcharged_amount),
-            (self.undercharged, "undercharged, by", self.undercharged_amount),
-            (self.unpriced, "unpriced, charged", self.unpriced_amount),
-            (self.repeats, "with a repeated waybill, charged", self.repeated_amount),
-            (self.heavy, "weighed too heavy, costing", self.heavy_cost),
-        ):
-            if count:
-                yield f"  {count:,} {what} {self._money(amount)}"
-        if self.at_stake:
-            yield f"At stake: {self._money(self.at_stake)}."
-        if self.payable is not None and self.prepaid_amount is not None:
-            yield f"Payable as billed: {self._money(self.payable)}, after {self.prepaid_amount:,} prepaid."
-
-    def _money(self, amount: Decimal) -> str:
-        return f"{amount:,} {self.currency}"
-
-    def _choices(self) -> Iterator[str]:
-        used = self.columns
-        roles = {
-            "waybill": used.waybill,
-            "date": used.date,
-            "destination": " + ".join(used.destination),
-            "weight": f"{used.weight} (in {used.weight_unit})",
-            "amount": used.amount,
-            "own weight": used.own_weight,
-        }
-        yield f"Worksheet {used.worksheet}, header in row {used.header_row}."
-        yield "Columns: " + ", ".join(f"{role} {header}" for role, header in roles.items() if header) + "."
-        if self.skipped:
-            yield f"Skipped as totals or notes: row {show_some([str(row) for row in self.skipped_rows])}."
-
-    def _details(self) -> Iterator[str]:
-        causes = [f"{cause.text}: {cause.lines:,} lines, {cause.difference:+,}" for cause in self.causes]
-        for title, count, texts in (
-            ("Likely causes", len(causes), causes),
-            ("Differing", self.differing, [line.describe() for line in self.differing_lines]),
-            ("Unpriced", self.unpriced, [line.describe() for line in self.unpriced_lines]),
-            ("Repeated", self.repeats, [f"row {line.row}, {line.waybill}" for line in self.repeated_lines]),
-            ("Weighed too heavy", self.heavy, [line.describe() for line in self.heavy_lines]),
-        ):
-            if count:
-                yield f"{title}:"
-                yield from (f"  {text}" for text in texts[:_MOST_DESCRIBED])
-            if count > _MOST_DESCRIBED:
-                yield f"  and {count - _MOST_DESCRIBED:,} more"
+        return report_text(self)

@@ -1,14 +1,17 @@
 """Checking a courier's bill."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from itertools import groupby
 from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
-from qd_bills.options import BillOptions
+from qd_bills.basis import Basis, BillTariff, WaitingSheet
+from qd_bills.options import BillHabits, BillOptions, TableForm
 from qd_bills.report import BillReport
 from qd_errors import NotFound
+from qd_messages import say, verbatim
 from qd_operations.download import Base64
 from qd_operations.operation import Route, operation
 from qd_operations.prices import PriceOperations, _cautions
@@ -16,18 +19,22 @@ from qd_operations.upload import File, as_upload
 from qd_runtime.accounts import Account
 from qd_runtime.runs import Run
 from qd_runtime.standing import timeline_of_account
+from qd_runtime.timeline import Period, Timeline
+
+_HABITS = "bill_habits"
+_IN_QUERY = ("workbook", "full", "form")
 
 
 class CheckedBill(NamedTuple):
     report: BillReport
-    # The differences as an xlsx for the courier, if it was asked for.
+    # The claim for the courier or the full workbook, if one was asked for.
     workbook: Annotated[Base64 | None, Field(alias="workbook_base64")]
 
 
 class BillOperations(PriceOperations):
     @operation(
-        Route("POST", "/runs/{run}/check-bill", reads=True, query=("workbook",), names={"priced_by": "run"}),
-        Route("POST", "/accounts/check-bill", reads=True, query=("workbook",), name="check_bill_by_date"),
+        Route("POST", "/runs/{run}/check-bill", reads=True, query=_IN_QUERY, names={"priced_by": "run"}),
+        Route("POST", "/accounts/check-bill", reads=True, query=_IN_QUERY, name="check_bill_by_date"),
     )
     async def check_bill(
         self,
@@ -35,30 +42,98 @@ class BillOperations(PriceOperations):
         bill: File,
         options: BillOptions | None = None,
         *,
+        shipments: Sequence[File] = (),
         workbook: bool = False,
+        full: bool = False,
+        form: TableForm = "xlsx",
+        remember: bool = True,
         progress: Callable[[str], None] | None = None,
     ) -> CheckedBill:
-        """Price each line by a run's tariff, or by the account's tariff on the line's date."""
+        """Check each line by a run's tariff, or by the account's on its date, and against the outbound lists.
+
+        `workbook` asks for the claim, and `full` for the warehouse's own workbook in its place. The account
+        remembers the columns that were named, the tolerance and the prepayment, but no line.
+        """
         from qd_bills.check import check_bill
+        from qd_bills.workbook import claim_workbook, full_workbook
 
-        upload = as_upload(bill)
-        runs = await self._runs_of(priced_by)
+        options, uploads = options or BillOptions(), [as_upload(file) for file in (bill, *shipments)]
+        account, runs, basis = await self._basis(priced_by)
+        version, habits = await self._habits(account)
         check = await asyncio.to_thread(
-            check_bill,
-            [await self._tariff_of(run, draft=False) for run in runs],
-            upload.source,
-            upload.filename,
-            options or BillOptions(),
-            by_date=isinstance(priced_by, Account),
-            progress=progress,
+            check_bill, basis, uploads[0], options, shipments=uploads[1:], habits=habits, progress=progress
         )
-        report = check.report.model_copy(update={"cautions": [*check.report.cautions, *_cautions(runs)]})
-        return CheckedBill(report, await asyncio.to_thread(check.workbook) if workbook else None)
+        if account and remember and check.habits != habits:
+            document = {"version": version + 1, "habits": check.habits.model_dump(mode="json"), "index": {}}
+            await self.store.documents.put(_HABITS, account.key, version + 1, document)
+        cautions = [*check.report.cautions, *map(verbatim, _cautions(runs))]
+        report = check.report.model_copy(update={"cautions": cautions})
+        if full:
+            return CheckedBill(report, await asyncio.to_thread(full_workbook, check, form))
+        if workbook:
+            return CheckedBill(
+                report, await asyncio.to_thread(claim_workbook, check, form, options.claim_language)
+            )
+        return CheckedBill(report, None)
 
-    async def _runs_of(self, priced_by: str | Account) -> list[Run]:
-        if isinstance(priced_by, str):
-            return [await self.store.run_starting(priced_by)]
-        periods = (await timeline_of_account(self.store, priced_by)).periods
-        if not (in_force := dict.fromkeys(period.run_id for period in periods if period.run_id)):
-            raise NotFound(f"{priced_by} has no confirmed tariff")
-        return [await self.store.run_starting(run_id) for run_id in in_force]
+    @operation(Route("GET", "/accounts/bill-habits"))
+    async def bill_habits(self, account: Account) -> BillHabits:
+        """What the account remembers from its last check of a bill."""
+        return (await self._habits(account))[1]
+
+    async def _habits(self, account: Account | None) -> tuple[int, BillHabits]:
+        document = await self.store.documents.get(_HABITS, account.key) if account else None
+        return (
+            (document["version"], BillHabits.model_validate(document["habits"]))
+            if document
+            else (0, BillHabits())
+        )
+
+    async def _basis(self, priced_by: str | Account) -> tuple[Account | None, list[Run], Basis]:
+        if isinstance(priced_by, Account):
+            return priced_by, *await self._basis_of_account(priced_by)
+        run = await self.store.run_starting(priced_by)
+        periods = [await self._bill_tariff(run, [])]
+        if not run.account:
+            return None, [run], Basis(periods)
+        waiting = _waiting(await timeline_of_account(self.store, run.account), [run])
+        return run.account, [run], Basis(periods, account=str(run.account), waiting=waiting)
+
+    async def _basis_of_account(self, account: Account) -> tuple[list[Run], Basis]:
+        timeline = await timeline_of_account(self.store, account)
+        spans = [
+            (await self.store.run_starting(run_id), list(periods))
+            for run_id, periods in groupby(timeline.periods, lambda period: period.run_id)
+            if run_id
+        ]
+        runs = [run for run, _ in spans]
+        waiting = _waiting(timeline, runs)
+        if not runs and waiting:
+            raise NotFound(say("bills.no_tariff_yet", account=account, quotes=[one.quote for one in waiting]))
+        if not runs:
+            raise NotFound(say("bills.no_tariff", account=account))
+        periods = [await self._bill_tariff(run, days) for run, days in spans]
+        return runs, Basis(periods, by_date=True, account=str(account), waiting=waiting)
+
+    async def _bill_tariff(self, run: Run, days: list[Period]) -> BillTariff:
+        tariff, sheet = await self._tariff_of(run, draft=False), await self.store.get_sheet(run.sheet)
+        product = run.worksheet.product if run.worksheet else None
+        return BillTariff(
+            tariff,
+            first_day=days[0].first_day if days else None,
+            last_day=days[-1].last_day if days else None,
+            run_id=run.run_id,
+            quote=run.filename,
+            labels=[*run.pick, *([product.label, *product.names] if product else [])],
+            texts=list(dict.fromkeys(cell.text for cell in sheet.cells)),
+        )
+
+
+def _waiting(timeline: Timeline, used: list[Run]) -> list[WaitingSheet]:
+    """The sheets that wait for a person, but for those that were sent before all that are used."""
+    since = min((run.sent_at for run in used), default=None)
+    return [
+        WaitingSheet(sheet.run_id, sheet.filename, sheet.first_day if sheet.is_dated else None)
+        for sheet in timeline.sheets
+        if sheet.state == "waiting" and (since is None or sheet.sent_at > since)
+    ]

@@ -1,6 +1,6 @@
 """Long tables (parcels, golden files, bills) as columns of text, from any format."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -23,6 +23,8 @@ from qd_text.spelling import fold
 
 # How well a row's folded cells fit the header that the caller wants. 0 says that it is not the header.
 HeaderScore = Callable[[list[str]], int]
+# The share of their cells in which two lines of one table have the same shape.
+_ALIKE = 0.7
 
 
 class NoHeader(BadInput):
@@ -107,6 +109,15 @@ class LongTables:
             raise NoHeader(say("columns.no_header", rows=GLANCE_ROWS))
         return found
 
+    def header_carried_to(self, worksheet: str, header: HeaderRow) -> HeaderRow | None:
+        """The header for a worksheet that has none, if its first row is shaped like a line under it."""
+        line = _first_row(cell for cell in self.first_cells(header.worksheet) if cell.row > header.row)
+        first = _first_row(self.first_cells(worksheet))
+        alike = sum(_shape(first[column]) == _shape(line[column]) for column in first.keys() & line.keys())
+        if alike < max(2, _ALIKE * max(len(first), len(line))):
+            return None
+        return HeaderRow(worksheet, 0, header.titles, header.score)
+
     def records(self, header: HeaderRow) -> Records:
         """The lines under the header. Hidden rows are lines too."""
         return _records(self._grid(header), header)
@@ -140,6 +151,16 @@ def read_records(
     """The table under the best header among the visible worksheets' first rows."""
     with long_tables(source, filename) as tables:
         return tables.records(tables.best_header(headers, worksheet))
+
+
+def _first_row(cells: Iterable[Cell]) -> dict[int, str]:
+    _, row = next(groupby(cells, lambda cell: cell.row), (0, ()))
+    return {cell.column: cell.text for cell in row}
+
+
+def _shape(text: str) -> tuple[bool, bool]:
+    """Whether the text has a digit, and whether it is a number."""
+    return any(letter.isdigit() for letter in text), parse_number(text) is not None
 
 
 def _are_titles(row: HeaderRow) -> bool:

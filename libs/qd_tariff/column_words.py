@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from qd_messages import Sentence, say
 from qd_text.lexicon import ATOM, lexicon
 from qd_text.spelling import fold
 from qd_text.weights import unit_in
@@ -52,6 +53,27 @@ def words_of(header: str) -> ColumnWords:
     if unit_in(folded):
         return words._replace(role="weight")
     return words._replace(role="destination" if words.has("towards") else "")
+
+
+def role_name(role: str) -> Sentence:
+    names = {
+        "waybill": say("columns.waybill"),
+        "date": say("columns.date"),
+        "destination": say("columns.destination"),
+        "postcode": say("columns.postcode"),
+        "weight": say("columns.weight"),
+        "own_weight": say("columns.own_weight"),
+        "amount": say("columns.amount"),
+        "length": say("columns.length"),
+        "width": say("columns.width"),
+        "height": say("columns.height"),
+        "size": say("columns.size"),
+        "flags": say("columns.flags"),
+        "courier": say("columns.courier"),
+        "merchant": say("columns.merchant"),
+        "kind": say("columns.kind"),
+    }
+    return names[role]
 
 
 def _spellings_in(folded: str) -> Iterator[tuple[int, int, frozenset[str]]]:

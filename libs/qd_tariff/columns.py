@@ -9,7 +9,7 @@ from qd_messages import Sentence, joined, say
 from qd_sheets.columns import numbers
 from qd_sheets.records import HeaderScore, Records
 from qd_tariff.bulk import read_weights
-from qd_tariff.column_words import words_of
+from qd_tariff.column_words import role_name, words_of
 from qd_tariff.destination_columns import DestinationColumns
 from qd_tariff.rows import Tariff
 from qd_text.numbers import parse_number
@@ -30,14 +30,14 @@ Named = Mapping[str, Sequence[str]]
 
 
 def header_score(*needed: str, named: Named | None = None) -> HeaderScore:
-    """Scores a row by the roles in it. One with all that are needed beats any other, and one role is none."""
+    """Scores a row by the roles in it. One with all that are needed beats any that lacks some."""
 
     def score(cells: list[str]) -> int:
         titles = [cell for cell in cells if parse_number(cell) is None]
         roles = {words_of(title).role for title in titles} - {"", "other"}
         given = {role for role, headers in (named or {}).items() if headers and fold(headers[0]) in cells}
         roles |= given
-        if len(roles) < 2:
+        if len(roles) < min(2, len(needed)):
             return 0
         return 100 * len(given) + (20 if roles >= set(needed) else 0) + len(roles)
 
@@ -48,14 +48,18 @@ class ColumnFinder:
     """Each question to it gives its best answer, and notes a doubt where it has none. `settle` raises them.
 
     `prefix` goes before a role to make the name of the option that settles it, as in `shipments_weight`.
+    A doubt calls the table by its `title`, or by its worksheet's name.
     """
 
-    def __init__(self, records: Records, named: Named | None = None, *, prefix: str = "") -> None:
+    def __init__(
+        self, records: Records, named: Named | None = None, *, prefix: str = "", title: str = ""
+    ) -> None:
         self.records = records
         self.sample = records.frame.gather_every(len(records.frame) // SAMPLE_LINES + 1)
         self.doubts: list[ColumnDoubt] = []
         self._named = named or {}
         self._prefix = prefix
+        self._title = title or records.worksheet
 
     def settle(self) -> None:
         ask_about(self.doubts)
@@ -144,6 +148,10 @@ class ColumnFinder:
             self.doubt("destination", say("columns.places_differ"), [*chosen, *rivals])
         return chosen if needed or not rivals else []
 
+    def localities(self, destination: list[str], tariffs: Sequence[Tariff]) -> list[str]:
+        """The destination's columns, then those that name its city though the tariff has no need of it."""
+        return DestinationColumns(self.sample, tariffs).refined(destination) if destination else []
+
     def filled(self, header: str) -> pl.Series:
         """A sample of the column's cells, however seldom it is filled."""
         cells = self.records.frame[header].drop_nulls()
@@ -158,7 +166,7 @@ class ColumnFinder:
             ]
             for header in (candidates or self.sample.columns)[:_MOST_OFFERED]
         }
-        where = say("columns.in_worksheet", worksheet=self.records.worksheet, problem=problem)
+        where = say("columns.in_worksheet", worksheet=self._title, problem=problem)
         self.doubts.append(ColumnDoubt(self._prefix + role, where, samples))
 
 
@@ -168,27 +176,6 @@ def ask_about(doubts: Iterable[ColumnDoubt]) -> None:
     if distinct:
         message, first = joined(doubt.problem for doubt in distinct), distinct[0]
         raise ColumnNeeded(message, first.option, tuple(first.samples), distinct)
-
-
-def role_name(role: str) -> Sentence:
-    names = {
-        "waybill": say("columns.waybill"),
-        "date": say("columns.date"),
-        "destination": say("columns.destination"),
-        "postcode": say("columns.postcode"),
-        "weight": say("columns.weight"),
-        "own_weight": say("columns.own_weight"),
-        "amount": say("columns.amount"),
-        "length": say("columns.length"),
-        "width": say("columns.width"),
-        "height": say("columns.height"),
-        "size": say("columns.size"),
-        "flags": say("columns.flags"),
-        "courier": say("columns.courier"),
-        "merchant": say("columns.merchant"),
-        "kind": say("columns.kind"),
-    }
-    return names[role]
 
 
 def states_no_unit(header: str, weights: pl.Series) -> bool:

@@ -48,6 +48,7 @@ def addresses_of(frame: pl.DataFrame, headers: Sequence[str]) -> tuple[pl.Series
 class DestinationColumns:
     def __init__(self, sample: pl.DataFrame, tariffs: Sequence[Tariff]) -> None:
         self._sample = sample
+        self._possible = [column.name for column in sample if column.count() and not _is_origin(column.name)]
         self._known: dict[str, Lineage] = {}
         names = {row.destination for tariff in tariffs for row in tariff.details}
         self._destinations = Destinations(names, tariffs[0].currency)
@@ -55,10 +56,8 @@ class DestinationColumns:
 
     def find(self) -> tuple[list[str], list[str]]:
         """The column that places most lines, then each that makes them more exact; and any that disagree."""
-        filled = [column.name for column in self._sample if column.count()]
-        possible = [header for header in filled if not _is_origin(header)]
-        candidates = [header for header in possible if words_of(header).role == "destination"]
-        unlabelled = [header for header in possible if words_of(header).role in ("", "other")]
+        candidates = [header for header in self._possible if words_of(header).role == "destination"]
+        unlabelled = [header for header in self._possible if words_of(header).role in ("", "other")]
         towards = [header for header in candidates if words_of(header).has("towards")]
         for headers in (towards, candidates, unlabelled):
             if placing := [header for header in headers if self._served([header]) >= PLACED]:
@@ -71,12 +70,20 @@ class DestinationColumns:
         chosen = [max(placing, key=lambda header: (round(self._served([header]), 1), -self._depth([header])))]
         if rivals := [header for header in placing if self._disagree(chosen, [header])]:
             return chosen, rivals
-        if any(place.kind in ("city", "district", "unknown") for place in self._places):
-            # Under a header that is merged across them, the city's column has none of its own.
-            candidates += [header for header in unlabelled if header.startswith("column ")]
-            while finer := self._finer(chosen, candidates):
-                chosen.append(finer)
-        return chosen, []
+        has_cities = any(place.kind in ("city", "district", "unknown") for place in self._places)
+        return self.refined(chosen) if has_cities else chosen, []
+
+    def refined(self, chosen: list[str]) -> list[str]:
+        """The chosen columns, then each that makes their places more exact."""
+        # Under a header that is merged across them, the city's column has none of its own.
+        candidates = [
+            header
+            for header in self._possible
+            if words_of(header).role == "destination" or header.startswith("column ")
+        ]
+        while finer := self._finer(chosen, candidates):
+            chosen = [*chosen, finer]
+        return chosen
 
     def _finer(self, chosen: list[str], candidates: list[str]) -> str | None:
         """Cities come before districts, as in an address."""

@@ -4,6 +4,7 @@ from typing import Self
 
 from qd_errors import (
     BadInput,
+    ColumnDoubt,
     ColumnNeeded,
     NotAllowed,
     NotFound,
@@ -38,6 +39,8 @@ class Problem(Record):
     # With `ColumnNeeded`: the option to give, and the headers to choose from.
     role: str = ""
     candidates: tuple[str, ...] = ()
+    # Every doubt, of which that is the first.
+    doubts: list[ColumnDoubt] = []
 
     @classmethod
     def of(cls, error: QuoteDispatchError) -> Self:
@@ -51,7 +54,7 @@ class Problem(Record):
 
     def as_error(self) -> QuoteDispatchError:
         if self._kind is ColumnNeeded:
-            return ColumnNeeded(self.message, self.role, self.candidates)
+            return ColumnNeeded(self.message, self.role, self.candidates, self.doubts)
         return self._kind(self.message)
 
     @property

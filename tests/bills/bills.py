@@ -1,7 +1,11 @@
 """Bills made up from a tariff."""
 
+import io
 from datetime import date
 
+import openpyxl
+
+from qd_bills.basis import Basis, BillTariff
 from qd_bills.check import check_bill
 from qd_bills.options import BillOptions
 from tests.tariff.tariffs import domestic, price
@@ -45,5 +49,25 @@ def as_csv(lines, header=HEADER):
     return "\n".join([header, *(",".join(map(str, line)) for line in lines)]).encode()
 
 
-def checked(content, tariffs=(TARIFF,), by_date=False, **options):
-    return check_bill(tariffs, content, "bill.csv", BillOptions(**options), by_date=by_date)
+def workbook(hidden=(), **worksheets):
+    book, file = openpyxl.Workbook(write_only=True), io.BytesIO()
+    for name, rows in worksheets.items():
+        sheet = book.create_sheet(name)
+        sheet.sheet_state = "hidden" if name in hidden else "visible"
+        for row in rows:
+            sheet.append(row)
+    book.save(file)
+    return file.getvalue()
+
+
+def checked(content, priced_by=TARIFF, lists=(), habits=None, **options):
+    """`priced_by` is a tariff or a basis."""
+    basis = priced_by if isinstance(priced_by, Basis) else Basis([BillTariff(priced_by)])
+    shipments = [(f"list-{number}.csv", one) for number, one in enumerate(lists, 1)]
+    return check_bill(
+        basis, ("bill.csv", content), BillOptions(**options), shipments=shipments, habits=habits
+    )
+
+
+def parts(report):
+    return {str(part.name): float(part.amount) for part in report.statement.parts}

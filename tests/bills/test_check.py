@@ -1,10 +1,9 @@
-import io
 from datetime import date
 from decimal import Decimal
 
-import openpyxl
 import pytest
 
+from qd_bills.basis import Basis, BillTariff
 from qd_bills.check import check_bill
 from qd_bills.options import BillOptions
 from qd_bills.report import BillReport
@@ -82,46 +81,75 @@ def test_a_prepayment_is_taken_off_once_for_each_waybill():
 def test_a_dated_fee_is_due_by_each_lines_date():
     dated = tariff(*TARIFF.details, fee("新疆", "旺季", 2, valid_from=date(2026, 6, 8)))
     assert checked(
-        as_csv(with_extra(lambda *line: (line[1].day > 7 and line[2] == "新疆") * 2)), [dated]
+        as_csv(with_extra(lambda *line: (line[1].day > 7 and line[2] == "新疆") * 2)), dated
     ).report.is_clean
 
 
 def test_an_account_prices_each_line_by_the_tariff_of_its_date():
     first = TARIFF.model_copy(update={"effective_date": date(2026, 6, 2)})
     second = changed(TARIFF, "江苏", 0, base_amount=3).model_copy(update={"effective_date": date(2026, 6, 6)})
+    periods = [
+        BillTariff(first, date(2026, 6, 2), date(2026, 6, 5), quote="may"),
+        BillTariff(second, date(2026, 6, 6), quote="june"),
+    ]
+    basis = Basis(periods, by_date=True)
     lines = [(old, new)[old[1].day >= 6] for old, new in zip(LINES, right_lines(second), strict=True)]
-    report = checked(as_csv([*lines, ["WB9", "", "江苏", "", 1, 2]]), [second, first], by_date=True).report
+    report = checked(as_csv([*lines, ["WB9", "", "江苏", "", 1, 2]]), basis).report
     assert (report.matched, report.unpriced) == (189, 22)
+    assert [(use.quote, use.first_day.day, use.last_day.day, use.lines) for use in report.priced_by] == [
+        ("may", 2, 5, 84),
+        ("june", 6, 10, 105),
+    ]
     assert {line.reason for line in report.unpriced_lines} == {
         "no tariff was in force on its date",
         "the date is empty",
     }
 
 
-def test_the_workbook_shows_each_lines_working_and_no_formula():
-    lines = [
-        *LINES,
-        ["=1+1", "2026-06-01", "新疆", "", 2.5, 40],
-        LINES[0],
-        ["WB8", "", "\x1b[2J", "", "?", 1],
-    ]
-    check = checked(as_csv(lines))
-    book = openpyxl.load_workbook(io.BytesIO(check.workbook()))
-    _, (_, waybill, _, kilograms, _, *money, _, working, _) = book["Differences 差异"].values
-    assert (waybill, kilograms, money) == ("=1+1", 2.5, [40, 39, 1])
-    assert working.endswith("15 + 2 × 12 = 39")
-    assert [row[0] for row in book["Repeats 重复"].values][1:] == [2, 213]
-    assert "f" not in {cell.data_type for sheet in book for row in sheet for cell in row}
-    assert "\x1b" not in check.report.describe()
-
-
 def test_progress_is_told():
     told = []
-    check_bill([TARIFF], as_csv(LINES), "bill.csv", BillOptions(), progress=told.append)
+    check_bill(Basis([BillTariff(TARIFF)]), ("bill.csv", as_csv(LINES)), BillOptions(), progress=told.append)
     assert told == ["Reading bill.csv", "Pricing 210 lines"]
 
 
-@pytest.mark.parametrize("options", [{"tolerance": "1kg"}, {"prepaid": "-1"}, {"weight_unit": "stone"}])
+@pytest.mark.parametrize(
+    "options", [{"tolerance": "1kg"}, {"prepaid": "-1"}, {"weight_unit": "stone"}, {"year": 26}]
+)
 def test_a_bad_option_is_refused(options):
     with pytest.raises(BadInput):
         checked(as_csv(LINES), **options)
+
+
+def test_the_months_figures():
+    month = checked(as_csv([*LINES, LINES[0]])).report.month
+    assert (month.parcels, month.mean_weight_g, month.first_day.day, month.last_day.day) == (210, 3400, 1, 10)
+    assert (month.by_province[0].name, month.by_province[0].parcels, month.by_province[0].share) == (
+        "广东",
+        60,
+        0.2857,
+    )
+    assert sum(band.parcels for band in month.by_band) == 210
+
+
+@pytest.mark.parametrize(
+    ("label", "texts", "told"),
+    [
+        ("月100单以上", ["月300单及以上"], "2026-06: 210 parcels reach the tier 月100单以上."),
+        (
+            "首重（月3000单及以上）",
+            ["月3000票以下偏远地区另议"],
+            "reach the tier 月3000票以下, but were priced by 月3000单及以上",
+        ),
+        ("日均5-10票", [], "reach the tier 日均5-10票."),
+        ("over 500 parcels per month", [], "reach none of the quote's tiers"),
+    ],
+)
+def test_the_volume_tier_that_the_month_reached_is_told(label, texts, told):
+    (tier,) = checked(
+        as_csv(LINES), Basis([BillTariff(TARIFF, labels=[label], texts=texts)])
+    ).report.month.tiers
+    assert told in tier
+
+
+def test_a_count_of_items_is_no_volume_tier():
+    assert checked(as_csv(LINES), Basis([BillTariff(TARIFF, texts=["3件以上另议"])])).report.month.tiers == []

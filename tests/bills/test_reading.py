@@ -1,11 +1,8 @@
-import io
-
-import openpyxl
 import pytest
 
 from qd_errors import BadInput, ColumnNeeded
 from qd_text.weights import POUND
-from tests.bills.bills import HEADER, as_csv, checked, right_lines
+from tests.bills.bills import HEADER, as_csv, checked, right_lines, workbook
 from tests.tariff.tariffs import flat, tariff
 
 LINES = right_lines()
@@ -64,11 +61,11 @@ def test_an_outlet_across_the_border_leaves_the_province_standing():
 
 @pytest.mark.parametrize(
     ("extra", "role", "both"),
-    [("仓库重量", "weight", ("重量(kg)", "仓库重量")), ("合计金额", "amount", ("运费", "合计金额"))],
+    [("揽收重量", "weight", ("重量(kg)", "揽收重量")), ("合计金额", "amount", ("运费", "合计金额"))],
 )
 def test_two_candidates_are_both_named_and_neither_is_guessed(extra, role, both):
     content = as_csv([[*line, 1] for line in LINES], f"{HEADER},{extra}")
-    with pytest.raises(ColumnNeeded, match=f"{extra}.*--{role}") as raised:
+    with pytest.raises(ColumnNeeded, match=extra) as raised:
         checked(content)
     assert (raised.value.role, raised.value.candidates) == (role, both)
     assert counts(content, **{role: both[0]}) == (210, 210, 0)
@@ -87,13 +84,13 @@ def test_columns_that_only_resemble_a_role_raise_no_question():
 
 
 def test_two_unlabelled_places_that_disagree_are_asked_about():
-    with pytest.raises(ColumnNeeded, match="--destination"):
+    with pytest.raises(ColumnNeeded, match="disagree on the destination"):
         checked(as_csv([[*line, "江苏"] for line in LINES], "运单号,日期,省份1,城市,重量,运费,省份2"))
 
 
 def test_unknown_headers_can_be_named():
     content = as_csv(LINES, "a,b,c,d,e,f")
-    with pytest.raises(BadInput, match="--weight"):
+    with pytest.raises(BadInput, match="name its columns"):
         checked(content)
     assert counts(content, destination=["c", "d"], weight="E", amount="f") == (210, 210, 0)
     with pytest.raises(ColumnNeeded, match="no column is headed g"):
@@ -117,7 +114,7 @@ def test_the_unit_is_in_the_header_the_cell_a_column_or_the_numbers(header, weig
 def test_a_bill_by_zone_is_in_the_tariffs_pounds():
     zones = tariff(flat("Zone 2", 0, POUND, 5), flat("Zone 3", 0, 2 * POUND, "6.5"), currency="USD")
     content = b"Tracking,Recipient State,Zone,Weight,Amount\n1Z1,CA,2,1,$5.00\n1Z2,DE,003,2,$6.50\n"
-    report = checked(content, [zones]).report
+    report = checked(content, zones).report
     assert (report.matched, report.columns.weight_unit) == (2, "lb")
     assert "states no unit" in report.cautions[0]
 
@@ -163,16 +160,6 @@ def test_a_cell_that_cannot_be_read_is_reported_and_never_zero():
     }
 
 
-def workbook(**worksheets):
-    book, file = openpyxl.Workbook(write_only=True), io.BytesIO()
-    for name, rows in worksheets.items():
-        sheet = book.create_sheet(name)
-        for row in rows:
-            sheet.append(row)
-    book.save(file)
-    return file.getvalue()
-
-
 def test_the_bill_is_found_beside_the_quote():
     content = workbook(
         quote=[["目的地", "重量", "价格"], ["江苏", "1kg", 2]], bill=[HEADER.split(","), *LINES]
@@ -181,11 +168,29 @@ def test_the_bill_is_found_beside_the_quote():
     assert (report.columns.worksheet, report.matched) == ("bill", 210)
 
 
-def test_of_two_bills_one_must_be_named():
-    content = workbook(may=[HEADER.split(","), *LINES[:9]], june=[[*HEADER.split(","), "单位"], *LINES])
-    with pytest.raises(BadInput, match="may, june"):
-        checked(content)
-    assert counts(content, worksheet="may") == (9, 9, 0)
+def test_a_named_worksheet_is_checked_alone_and_the_other_is_named():
+    content = workbook(may=[HEADER.split(","), *LINES[:9]], june=[[*HEADER.split(","), "单位"], *LINES[9:]])
+    assert counts(content) == (210, 210, 0)
+    report = checked(content, worksheet="june").report
+    assert (report.lines, [one.worksheet for one in report.statement.not_understood]) == (201, ["may"])
+
+
+def test_the_billed_weight_wins_over_the_actual_one_and_the_warehouses():
+    lines = [[*line, 0.1, 0.2] for line in LINES]
+    assert counts(as_csv(lines, "运单号,日期,省,市,计费重量,运费,实际重量,仓库重量")) == (210, 210, 0)
+
+
+def test_several_amounts_are_summed():
+    lines = [[*line[:5], round(line[5] - 1, 2), 1] for line in LINES]
+    lines[0][5:] = [LINES[0][5], ""]
+    content = as_csv(lines, "运单号,日期,省,市,重量,中转费,面单费")
+    assert counts(content, amount=["中转费", "面单费"]) == (210, 210, 0)
+
+
+def test_columns_that_add_up_to_a_total_raise_no_question():
+    lines = [[*line[:5], round(line[5] - 1, 2), 1, line[5]] for line in LINES]
+    report = checked(as_csv(lines, "运单号,日期,省,市,重量,中转费,面单费,合计")).report
+    assert (report.columns.amount, report.is_clean) == ("中转费 + 面单费", True)
 
 
 def test_a_bill_with_no_lines_is_refused():

@@ -9,13 +9,13 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
-from qd_errors import BadInput, QuoteDispatchError
+from qd_errors import BadInput, ColumnNeeded, QuoteDispatchError
 from qd_messages import Language, language_named, speaking
 from quotedispatch.cli import commands
 from quotedispatch.cli.output import Exit, tell
 
 _LANGUAGE_VARIABLES = ("QUOTEDISPATCH_LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
-_FILES = ("sheet", "bill", "golden", "parcels")
+_FILES = ("sheet", "bill", "golden", "parcels", "shipments")
 
 
 class _Parser(argparse.ArgumentParser):
@@ -58,6 +58,11 @@ def _status_of(options: argparse.Namespace) -> int:
         _check_text(options)
         status: int = options.act(options)
         sys.stdout.flush()
+    except ColumnNeeded as error:
+        from quotedispatch.cli.views.doubts import doubt_lines
+
+        tell(*doubt_lines(error.doubts))
+        return Exit.BAD_INPUT
     except QuoteDispatchError as error:
         tell(f"quotedispatch: {' '.join(error.sentence.worded().splitlines())}")
         return Exit.BAD_INPUT

@@ -1,13 +1,15 @@
-"""Checking a courier's bill."""
+"""Checking a courier's bill, and comparing tariffs on a list of parcels."""
 
 from __future__ import annotations
 
 import argparse
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from qd_errors import BadInput
+from qd_messages import LANGUAGES, say
 from quotedispatch.cli.arguments import (
     Options,
     Subcommands,
@@ -19,7 +21,7 @@ from quotedispatch.cli.arguments import (
 from quotedispatch.cli.output import Exit, say_json, tell, write, write_lines
 
 if TYPE_CHECKING:
-    from qd_bills.options import BillOptions
+    from qd_bills.options import BillOptions, TableForm
     from quotedispatch.api import QuoteDispatch
 
 
@@ -27,25 +29,40 @@ def add_commands(subcommands: Subcommands) -> None:
     parser = add_command(subcommands, "check-bill", check_bill)
     parser.add_argument("run", metavar="RUN", nargs="?", help="leave out to price by an account's tariffs")
     parser.add_argument("bill", metavar="BILL")
-    add_account(parser)
-    add_bill_options(parser)
-    parser.add_argument("--own-weight", metavar="COLUMN", help="the warehouse's own weight")
+    parser.add_argument(
+        "--shipments",
+        metavar="FILE",
+        nargs="+",
+        action="extend",
+        default=[],
+        help="the warehouse's outbound lists",
+    )
     parser.add_argument("--tolerance", metavar="WEIGHT", help="how much heavier the courier may weigh: 0.2kg")
     parser.add_argument(
         "--prepaid", metavar="AMOUNT", type=_amount, help="what was paid ahead for each waybill"
     )
-    parser.add_argument(
-        "-o", "--output", metavar="XLSX", type=Path, help="write the differences, for the courier"
-    )
+    parser.add_argument("-o", "--output", metavar="XLSX", type=Path, help="write the claim, for the courier")
+    parser.add_argument("--claim-language", choices=LANGUAGES, help="by default, that of the bill's headers")
+    parser.add_argument("--full", metavar="XLSX", type=Path, help="write every line, and totals by merchant")
+    add_account(parser)
+    add_bill_options(parser).add_argument("--own-weight", metavar="COLUMN", help="the warehouse's own weight")
+    group = parser.add_argument_group("the outbound lists' columns, by header, where they cannot be told")
+    group.add_argument("--shipments-destination", metavar="COLUMN", action="append")
+    for role in ("waybill", "weight", "courier", "merchant"):
+        group.add_argument(f"--shipments-{role}", metavar="COLUMN")
 
 
-def add_bill_options(parser: argparse.ArgumentParser) -> None:
+def add_bill_options(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
     group = parser.add_argument_group("the bill's columns, by header, where they cannot be told")
     group.add_argument("--worksheet", metavar="NAME")
     group.add_argument("--destination", metavar="COLUMN", action="append")
-    for role in ("weight", "amount", "date", "waybill"):
+    group.add_argument("--amount", metavar="COLUMN", action="append", help="several are summed")
+    for role in ("weight", "date", "waybill"):
         group.add_argument(f"--{role}", metavar="COLUMN")
+    group.add_argument("--kind", metavar="COLUMN", help="which kind of charge each line is")
     group.add_argument("--weight-unit", metavar="UNIT", help="kg, g, lb or oz")
+    group.add_argument("--year", type=int, help="for dates that state none")
+    return group
 
 
 def bill_options_of(options: Options) -> BillOptions:
@@ -56,18 +73,30 @@ def bill_options_of(options: Options) -> BillOptions:
 
 
 def check_bill(dispatch: QuoteDispatch, options: Options) -> int:
-    """Price every line of a courier's bill, and report what differs."""
+    """Check a courier's bill against the tariff and the warehouse's shipments, and say what to pay."""
+    from qd_operations.upload import as_upload
+
     account = account_of(options)
     if bool(account) == bool(options.run):
-        raise BadInput("give a RUN or an account (--warehouse, --express-type, --site), one of the two")
-    output = output_file(options, options.bill)
-    report, workbook = dispatch.check_bill(
-        account or options.run, options.bill, bill_options_of(options), workbook=bool(output), progress=tell
+        raise BadInput(say("bills.run_or_account"))
+    for path in (options.output, options.full):
+        output_file(argparse.Namespace(output=path), options.bill, *options.shipments)
+    bill, *shipments = map(as_upload, (options.bill, *options.shipments))
+    check = partial(
+        dispatch.check_bill, account or options.run, bill, bill_options_of(options), shipments=shipments
     )
+    outputs = [(path, is_full) for path, is_full in ((options.output, False), (options.full, True)) if path]
+    for path, is_full in outputs:
+        report, content = check(workbook=True, full=is_full, form=form_of(path), progress=tell)
+        write(content or b"", path)
+    if not outputs:
+        report = check(progress=tell).report
     say_json(report) if options.json else write_lines(report.describe())
-    if workbook:
-        write(workbook, output)
     return Exit.DONE if report.is_clean else Exit.DIFFERENCES
+
+
+def form_of(path: Path) -> TableForm:
+    return "csv" if path.suffix.lower() == ".csv" else "xlsx"
 
 
 def _amount(text: str) -> Decimal:
@@ -75,4 +104,4 @@ def _amount(text: str) -> Decimal:
 
     if (amount := parse_number(text)) is not None and amount >= 0:
         return amount
-    raise argparse.ArgumentTypeError(f"{text!r} is not an amount such as 3.5")
+    raise argparse.ArgumentTypeError(say("bills.bad_amount", text=repr(text)).worded())
