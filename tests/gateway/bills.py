@@ -16,7 +16,7 @@ def priced_parcels(client, run):
 
 def write_bill(path, parcels, overcharged=0):
     """The first `overcharged` lines cost 2 more than they should."""
-    lines = ["运单号,发货日期,目的地,结算重量(kg),揽收重量(kg),运费"]
+    lines = ["运单号,发货日期,目的地,扫描重量(kg),揽收重量(kg),运费"]
     for index, parcel in enumerate(parcels):
         kg, amount = Decimal(parcel["weight_g"]) / 1000, Decimal(parcel["price"]) + 2 * (index < overcharged)
         lines.append(f"YT{7000000000 + index},2026-05-20,{parcel['destination']},{kg},{kg + 1},{amount}")

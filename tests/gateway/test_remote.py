@@ -82,8 +82,8 @@ def test_a_bill_is_asked_about_checked_and_taken_as_evidence(remote, client, may
     )
     with pytest.raises(ColumnNeeded) as needed:
         remote.check_bill(run_id, bill)
-    assert (needed.value.role, needed.value.candidates) == ("weight", ("结算重量(kg)", "揽收重量(kg)"))
-    options = BillOptions(weight="结算重量(kg)", destination=["目的地"], prepaid=Decimal("0.5"))
+    assert (needed.value.role, needed.value.candidates) == ("weight", ("扫描重量(kg)", "揽收重量(kg)"))
+    options = BillOptions(weight="扫描重量(kg)", destination=["目的地"], prepaid=Decimal("0.5"))
     report, workbook = remote.check_bill(run_id, bill, options, workbook=True)
     assert (report.overcharged, report.overcharged_amount, report.prepaid_amount * 2) == (6, 12, report.lines)
     assert openpyxl.load_workbook(io.BytesIO(workbook)).sheetnames
