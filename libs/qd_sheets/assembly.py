@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 
-from qd_messages import say
+from qd_messages import Sentence, say, verbatim
 from qd_sheets import limits
 from qd_sheets.cells import Cell, Merge, Sheet
 from qd_text.numbers import DOUBTFUL_MARK, respelled
@@ -13,6 +14,11 @@ ERROR_VALUES = frozenset({"#REF!", "#N/A", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM
 NO_VALUE = "a formula saved without its value"
 
 Position = tuple[int, int]
+
+
+def worded_fault(fault: str) -> Sentence:
+    """A cell's fault, for a person."""
+    return say("sheets.no_value") if fault == NO_VALUE else verbatim(fault)
 
 
 def text_cell(row: int, column: int, runs: Iterable[tuple[str, bool]]) -> Cell:
@@ -25,6 +31,17 @@ def text_cell(row: int, column: int, runs: Iterable[tuple[str, bool]]) -> Cell:
     if text in ERROR_VALUES:
         return Cell(row, column, "", fault=text)
     return Cell(row, column, text, "".join(struck).strip())
+
+
+def runs_from_changes(text: str, struck: bool, changes: Iterable[tuple[int, bool]]) -> list[tuple[str, bool]]:
+    """A text's runs, from where its font changes and whether the new one is struck out."""
+    # Places are counted in UTF-16 units, of which an emoji has two.
+    units = text.encode("utf-16-le")
+    starts = [(0, struck), *changes, (len(units), False)]
+    return [
+        (units[2 * start : 2 * end].decode("utf-16-le", "replace"), is_struck)
+        for (start, is_struck), (end, _) in pairwise(starts)
+    ]
 
 
 def _covered(merge: Merge) -> Iterator[Position]:

@@ -18,6 +18,7 @@ _SEPARATORS = "\t;,|，；"
 _SAMPLE_CHARACTERS, _SAMPLE_ROWS = 65_536, 100
 _SEPARATOR_HINT = re.compile(r"sep=.(?=[\r\n])")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_PRICE = re.compile(r"\W{0,2}\d[\d.]*\D{0,4}")
 _KEPT_AS_TEXT = re.compile(r'\A="(.*)"\Z')
 
 
@@ -27,7 +28,10 @@ def separator_of(text: str) -> str:
     def score(separator: str) -> int:
         sample = io.StringIO(text[:_SAMPLE_CHARACTERS], newline="")
         rows = [row for row in islice(csv.reader(sample, delimiter=separator), _SAMPLE_ROWS) if len(row) > 1]
-        return len(rows) + sum(parse_number(value) is not None for row in rows for value in row)
+        figured = [row for row in rows if any(map(_PRICE.fullmatch, row))]
+        numbers = sum(parse_number(value) is not None for row in rows for value in row)
+        # Chinese commas in sentences are no sign of a table.
+        return len(rows if separator.isascii() else figured) + numbers
 
     return max(_SEPARATORS, key=score)
 

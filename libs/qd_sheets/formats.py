@@ -26,6 +26,7 @@ BUILT_IN = {
 
 _TOKEN = re.compile(r'"[^"]*"|\[[^\]]*\]|[\\_*].|general|g/通用格式|e[-+]|.', re.IGNORECASE | re.DOTALL)
 _MEASURE = re.compile(r" *[(（]?(kgs?|g|lbs?|oz|[公市]?斤|千?克|吨|磅|万元?)[.)）]? *", re.IGNORECASE)
+_DISPLAYED = re.compile(r"(\D*)(\d(?:[\d.,\s']*\d)?)(\D*)")
 _DIGITS = frozenset({"0", "#", "general", "g/通用格式", "@"})
 
 
@@ -141,6 +142,27 @@ def number_cell(row: int, column: int, number: float, style: Style, epoch: datet
         return Cell(row, column, "", struck=text)
     # A format such as ;;; or "面议" shows no number, and is a way to hide a price.
     return Cell(row, column, text, hidden=not section.has_digits, shown=shown)
+
+
+def displayed_cell(row: int, column: int, number: float, display: str) -> Cell:
+    """A cell from its exact number and the text that it shows, which gives its unit and its rounding."""
+    if not math.isfinite(number):
+        return Cell(row, column, "", fault="#NUM!")
+    found = _DISPLAYED.fullmatch(display)
+    if not found:
+        return Cell(row, column, display or shortest(number))
+    before, digits, after = found.groups()
+    exact = shortest(abs(number) * (100 if "%" in after else 1))
+    # Either mark may be the decimal one, so each way to read the digits is tried.
+    bare = re.sub(r"\D", "", digits)
+    ends = {0, len(re.split("[.,]", digits)[-1])} if re.search("[.,]", digits) else {0}
+    readings = {Decimal(bare).scaleb(-places): Decimal("0.5").scaleb(-places) for places in ends}
+    fitting = [value for value, slack in readings.items() if abs(value - Decimal(exact)) <= slack]
+    if not fitting:
+        # Its format scales it, so it means what it shows.
+        return Cell(row, column, display)
+    shown = "" if Decimal(exact) in fitting else f"{before}{fitting[0]:f}{after}"
+    return Cell(row, column, before + exact + after, shown=shown)
 
 
 def changes_meaning(number_format: str, epoch: datetime) -> bool:

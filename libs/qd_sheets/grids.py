@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from qd_errors import BadInput
+from qd_messages import say
 from qd_sheets import limits
 from qd_sheets.assembly import Assembly
 from qd_sheets.cells import Cell, Merge, column_letters
@@ -29,7 +30,7 @@ def _numbered(grid: pl.DataFrame, first_row: int) -> pl.DataFrame:
 
 
 def _letters(width: int) -> dict[str, type[pl.String]]:
-    limits.check_count("its table", width, limits.MAX_TABLE_COLUMNS, "columns")
+    limits.check_count(say("sheets.table"), width, limits.MAX_TABLE_COLUMNS, say("sheets.columns"))
     return {column_letters(column): pl.String for column in range(1, width + 1)}
 
 
@@ -67,7 +68,9 @@ def _with_merges(grid: pl.DataFrame, merges: Iterable[Merge]) -> pl.DataFrame:
     rows = grid[ROW]
     starts = rows.search_sorted(pl.Series([merge.top for merge in tall])).to_list()
     ends = rows.search_sorted(pl.Series([merge.bottom for merge in tall]), side="right").to_list()
-    limits.check_count("its table", sum(ends) - sum(starts), limits.MAX_MERGED_CELLS, "merged cells")
+    limits.check_count(
+        say("sheets.table"), sum(ends) - sum(starts), limits.MAX_MERGED_CELLS, say("sheets.merged_cells")
+    )
     copies = []
     for merge, start, end in zip(tall, starts, ends, strict=True):
         text = (
@@ -81,7 +84,7 @@ def _with_merges(grid: pl.DataFrame, merges: Iterable[Merge]) -> pl.DataFrame:
 def value_grid(reader: "ExcelReader", name: str) -> pl.DataFrame:
     # As text from the start: a guessed type would turn 面议 in a column of numbers into null.
     sheet = reader.load_sheet(name, header_row=None, skip_rows=0, dtypes="string", schema_sample_rows=1)
-    limits.check_count("its table", sheet.width, limits.MAX_TABLE_COLUMNS, "columns")
+    limits.check_count(say("sheets.table"), sheet.width, limits.MAX_TABLE_COLUMNS, say("sheets.columns"))
     letters = {column.name: column_letters(column.absolute_index + 1) for column in sheet.selected_columns}
     return _numbered(sheet.to_polars().rename(letters), 1)
 
@@ -140,8 +143,9 @@ def _irregular_grid(text: str, header_row: int, width: int) -> pl.DataFrame:
     columns: dict[str, list[str]] = {name: [] for name in _letters(width)}
     for row, values in enumerate(islice(split_rows(text), header_row - 1, None), header_row):
         if any(value.strip() for value in values[width:]):
-            raise BadInput(f"row {row} has more cells than the header; put a cell with a separator in quotes")
-        limits.check_count("its table", row * width, limits.MAX_TABLE_CELLS, "cells")
+            raise BadInput(say("sheets.row_too_wide", row=row))
+        if row * width > limits.MAX_TABLE_CELLS:
+            limits.check_count(say("sheets.table"), row * width, limits.MAX_TABLE_CELLS, say("sheets.cells"))
         for column, value in zip(columns.values(), [*values, *[""] * (width - len(values))], strict=False):
             column.append(value)
     return pl.DataFrame(columns, schema=_letters(width))

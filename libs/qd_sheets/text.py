@@ -36,21 +36,32 @@ def decode(content: bytes) -> str:
     return content.decode(encoding).removeprefix("\ufeff")
 
 
-def _is_markdown(text: str, filename: str) -> bool:
-    if _MARKUP.match(text):
-        raise BadInput("it is an HTML or XML page, whatever its name; open it in Excel and save it as .xlsx")
-    return looks_like_markdown(text) or filename.lower().endswith((".md", ".markdown"))
+def is_markup(text: str) -> bool:
+    return bool(_MARKUP.match(text))
+
+
+def archived_page(text: str) -> str:
+    """The pages within a single-file web archive (.mht); any other text as it is."""
+    if not text.startswith("MIME-Version:"):
+        return text
+    import email
+
+    parts = email.message_from_bytes(text.encode()).walk()
+    pages = (part.get_payload(decode=True) for part in parts if part.get_content_type() == "text/html")
+    return "".join(decode(page) for page in pages if isinstance(page, bytes))
+
+
+def worksheet_name(filename: str) -> str:
+    return PurePath(filename).stem or "sheet"
 
 
 class TextBook:
-    def __init__(self, content: bytes, filename: str) -> None:
-        self.text = decode(content)
-        if self.text.startswith("```"):
-            self.text = _CODE_FENCE.sub("", self.text)
+    def __init__(self, text: str, filename: str) -> None:
+        self.text = _CODE_FENCE.sub("", text) if text.startswith("```") else text
         if not self.text or self.text.isspace():
             raise BadInput(say("sheets.empty"))
-        self.is_markdown = _is_markdown(self.text, filename)
-        self.worksheets = [Worksheet(PurePath(filename).stem or "sheet")]
+        self.is_markdown = looks_like_markdown(self.text) or filename.lower().endswith((".md", ".markdown"))
+        self.worksheets = [Worksheet(worksheet_name(filename))]
 
     def read(self, assembly: Assembly, rows: int | None = None) -> None:
         found = markdown_cells(self.text) if self.is_markdown else delimited_cells(self.text)

@@ -1,41 +1,28 @@
 """Opens a file of any supported format, which is told from its content and not its name."""
 
 import io
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, Literal, Protocol, Self, cast
+from typing import TYPE_CHECKING, BinaryIO, Self, cast
 
 from qd_errors import BadInput
 from qd_messages import Sentence, say
 from qd_sheets import limits
 from qd_sheets.assembly import Assembly
 from qd_sheets.cells import Picture, Sheet, Worksheet
+from qd_sheets.readers import Format, Reader, format_of, reader_of
 
 if TYPE_CHECKING:
     from qd_sheets.pages.book import PagedBook
 
 __all__ = ["GLANCE_ROWS", "Workbook", "Worksheet", "open_workbook", "refusing"]
 
-Format = Literal["xlsx", "xls", "text", "pdf", "picture"]
-
 GLANCE_ROWS = 40
 
-_PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|BM....\0\0\0\0", re.DOTALL)
-_ARCHIVE = re.compile(rb"Rar!|7z\xbc\xaf|\x1f\x8b")
-# A download may put a few bytes before a PDF's header.
-_PDF = re.compile(rb"%PDF|.{1,1000}%PDF-\d\.\d\s+%", re.DOTALL)
 # A pictured table has this many rows with a number beside a label; a notice's list of fees is shorter.
 _FEWEST_PICTURED_ROWS = 3
-
-
-class Reader(Protocol):
-    worksheets: list[Worksheet]
-
-    def read(self, assembly: Assembly, rows: int | None = None) -> None: ...
-    def pictures(self, name: str) -> Iterator[Picture]: ...
 
 
 def _one_line(text: str) -> str:
@@ -75,46 +62,6 @@ def _open_file(source: Path | bytes) -> BinaryIO:
         return file
     with io.BufferedReader(file) as pipe:
         return io.BytesIO(pipe.read(limits.MAX_FILE_BYTES + 1))
-
-
-def _format_of(file: BinaryIO) -> Format:
-    limits.check_size(say("sheets.it"), file.seek(0, io.SEEK_END), limits.MAX_FILE_BYTES)
-    file.seek(0)
-    start = file.read(1024)
-    file.seek(0)
-    if not start:
-        raise BadInput(say("sheets.empty"))
-    if _ARCHIVE.match(start):
-        raise BadInput(say("sheets.archive"))
-    if start.startswith(b"PK\x03\x04"):
-        return "xlsx"
-    if start.startswith(b"\xd0\xcf\x11\xe0"):
-        return "xls"
-    return "picture" if _PICTURE.match(start) else "pdf" if _PDF.match(start) else "text"
-
-
-def _reader_of(form: Format, file: BinaryIO, filename: str) -> Reader:
-    match form:
-        case "xlsx":
-            from qd_sheets.xlsx.book import XlsxBook
-
-            return XlsxBook(file)
-        case "xls":
-            from qd_sheets.xls import XlsBook
-
-            return XlsBook(file.read())
-        case "text":
-            from qd_sheets.text import TextBook
-
-            return TextBook(file.read(), filename)
-        case "pdf":
-            from qd_sheets.pages.pdf import PdfBook
-
-            return PdfBook(file.read())
-        case "picture":
-            from qd_sheets.pages.book import picture_file
-
-            return picture_file(file.read())
 
 
 def _holds_table(sheet: Sheet) -> bool:
@@ -236,7 +183,7 @@ class Workbook:
 def open_workbook(source: Path | bytes, filename: str) -> Workbook:
     with refusing(filename), ExitStack() as on_failure:
         file = on_failure.enter_context(_open_file(source))
-        form = _format_of(file)
-        book = Workbook(file, filename, form, _reader_of(form, file, filename))
+        form = format_of(file)
+        book = Workbook(file, filename, form, reader_of(form, file, filename))
         on_failure.pop_all()
         return book

@@ -2,20 +2,36 @@
 
 import io
 from collections.abc import Iterator
-from functools import cached_property
-from itertools import pairwise
+from functools import cached_property, partial
 
 import xlrd
 
 from qd_errors import BadInput
 from qd_messages import say
-from qd_sheets.assembly import Assembly, text_cell
+from qd_sheets.assembly import NO_VALUE, Assembly, runs_from_changes, text_cell
 from qd_sheets.cells import Cell, Merge, Picture, Worksheet
 from qd_sheets.formats import BUILT_IN, EPOCH_1900, EPOCH_1904, number_cell
 from qd_sheets.styles import PLAIN, Style, colour_code, styled
 from qd_sheets.xls_pictures import placed_pictures, stored_pictures
+from qd_sheets.xls_records import uncalculated, without_small_streams
 
 _SOLID, _BOLD = 1, 600
+
+
+def _opened(content: bytes) -> xlrd.Book:
+    read = partial(
+        xlrd.open_workbook,
+        formatting_info=True,
+        on_demand=True,
+        ragged_rows=True,
+        logfile=io.StringIO(),
+        # PHPExcel, behind many billing systems, gives two streams one sector. Excel does not mind.
+        ignore_workbook_corruption=True,
+    )
+    try:
+        return read(file_contents=content)
+    except (IndexError, xlrd.compdoc.CompDocError):
+        return read(file_contents=without_small_streams(content))
 
 
 class XlsBook:
@@ -24,15 +40,7 @@ class XlsBook:
         if "EncryptedPackage".encode("utf-16-le") in content:
             raise BadInput(say("sheets.encrypted"))
         try:
-            self._book = xlrd.open_workbook(
-                file_contents=content,
-                formatting_info=True,
-                on_demand=True,
-                ragged_rows=True,
-                logfile=io.StringIO(),
-                # PHPExcel, behind many billing systems, gives two streams one sector. Excel does not mind.
-                ignore_workbook_corruption=True,
-            )
+            self._book = _opened(content)
         except xlrd.XLRDError as error:
             if "encrypted" in str(error):
                 raise BadInput(say("sheets.encrypted")) from error
@@ -53,6 +61,8 @@ class XlsBook:
             for column, cell in enumerate(source.row(row)):
                 if cell.value != "":
                     assembly.add(styled(self._cell(source, row, column, cell), self._styles[cell.xf_index]))
+        for row, column in uncalculated(self._book.mem, self._start(assembly.name)) if rows is None else ():
+            assembly.add(Cell(row, column, "", fault=NO_VALUE))
         assembly.merges = [
             Merge(top + 1, left + 1, bottom, right) for top, bottom, left, right in source.merged_cells
         ]
@@ -63,8 +73,10 @@ class XlsBook:
         ]
 
     def pictures(self, name: str) -> Iterator[Picture]:
-        start = self._book._sh_abs_posn[self._book.sheet_names().index(name)]
-        return placed_pictures(self._book.mem, start, self._stored_pictures)
+        return placed_pictures(self._book.mem, self._start(name), self._stored_pictures)
+
+    def _start(self, name: str) -> int:
+        return int(self._book._sh_abs_posn[self._book.sheet_names().index(name)])
 
     @cached_property
     def _stored_pictures(self) -> list[tuple[str, bytes]]:
@@ -78,14 +90,8 @@ class XlsBook:
             return number_cell(row + 1, column + 1, cell.value, style, self._epoch)
         text = str(bool(cell.value)).upper() if cell.ctype == xlrd.XL_CELL_BOOLEAN else cell.value
         fonts = source.rich_text_runlist_map.get((row, column), [])
-        # Runs start at UTF-16 units, of which an emoji has two.
-        units = text.encode("utf-16-le")
-        changes = [(0, style.struck), *((2 * start, self._font(font).struck) for start, font in fonts)]
-        runs = (
-            (units[start:end].decode("utf-16-le", "replace"), struck)
-            for (start, struck), (end, _) in pairwise([*changes, (len(units), False)])
-        )
-        return text_cell(row + 1, column + 1, runs)
+        changes = [(start, self._font(font).struck) for start, font in fonts]
+        return text_cell(row + 1, column + 1, runs_from_changes(text, style.struck, changes))
 
     def _style(self, stored: xlrd.formatting.XF) -> Style:
         colours, border, background = self._book.colour_map, stored.border, stored.background

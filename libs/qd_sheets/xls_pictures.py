@@ -4,26 +4,21 @@ import struct
 from collections.abc import Iterator
 
 from qd_sheets.cells import Picture, address_of
+from qd_sheets.xls_records import records
 
-_BOF, _EOF, _CONTINUE, _OBJECT, _DRAWING_GROUP, _DRAWING = 0x809, 0x0A, 0x3C, 0x5D, 0xEB, 0xEC
+_CONTINUE, _OBJECT, _DRAWING_GROUP, _DRAWING = 0x3C, 0x5D, 0xEB, 0xEC
 _STORED_PICTURE, _SHAPE_OPTIONS, _ANCHOR = 0xF007, 0xF00B, 0xF010
 _PICTURE_NUMBER = 0x4104
 _SIGNATURES = {b"\x89PNG\r\n": "image/png", b"\xff\xd8\xff": "image/jpeg"}
 
 
 def _joined(stream: bytes, start: int, wanted: int) -> bytes:
-    """A drawing is spread over records of at most 8 KB."""
-    pieces, last, depth = [], 0, 0
-    while start + 4 <= len(stream):
-        kind, size = struct.unpack_from("<HH", stream, start)
-        # A chart is a stream of its own within the worksheet's.
-        depth += (kind == _BOF) - (kind == _EOF)
-        if depth == 0:
-            break
-        if depth == 1 and (kind == wanted or (kind == _CONTINUE and last in (wanted, _OBJECT))):
-            pieces.append(stream[start + 4 : start + 4 + size])
+    """A drawing in one piece: it is stored in records of at most 8 KB."""
+    pieces, last = [], 0
+    for kind, content in records(stream, start):
+        if kind == wanted or (kind == _CONTINUE and last in (wanted, _OBJECT)):
+            pieces.append(content)
         last = last if kind == _CONTINUE else kind
-        start += 4 + size
     return b"".join(pieces)
 
 

@@ -8,7 +8,7 @@ from PIL import Image
 from qd_sheets.assembly import Assembly
 from qd_sheets.cells import Picture, Worksheet
 from qd_sheets.pages import recognition
-from qd_sheets.pages.images import open_picture
+from qd_sheets.pages.images import levelled, open_picture
 from qd_sheets.pages.layout import PrintedPage, lay_out
 
 
@@ -62,7 +62,7 @@ class PictureBook(PagedBook):
         return recognition.recognise_page(self.image(name))
 
     def image(self, name: str) -> Image.Image:
-        return open_picture(self._contents[name])
+        return levelled(open_picture(self._contents[name]))
 
     def plain_text(self, name: str) -> str:
         return ""

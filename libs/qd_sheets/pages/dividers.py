@@ -43,11 +43,21 @@ def _gutters(gaps: list[_Gap], phrases: Sequence[Snippet], least_lines: int) -> 
         starts, ends = sorted(gap.left for gap in gaps), sorted(gap.right for gap in gaps)
         parted = {place: bisect_left(starts, place) - bisect_right(ends, place) for place in places}
         useful = [place for place in places if parted[place]]
-        best = max(useful, key=lambda place: parted[place] - cuts[place])
+        best = max(useful, key=lambda place: (parted[place], -cuts[place]))
         divided = [gap for gap in gaps if gap.left < best < gap.right]
         if any(gap.parts_figures for gap in divided) or len(divided) >= max(least_lines, cuts[best]):
             yield best
         gaps = [gap for gap in gaps if not gap.left < best < gap.right]
+
+
+def _neighbours(lines: list[TextLine]) -> Iterator[TextLine]:
+    """Each line's phrases; a label that stands between two rows, together with the row under it."""
+    for line, following in pairwise([*lines, []]):
+        is_between = following and level(following) - level(line) < 1.3 * line[0].size
+        if is_between and not any(one.rect.shares_columns(other.rect) for one in line for other in following):
+            yield sorted(line + following, key=lambda phrase: phrase.rect.left)
+        else:
+            yield line
 
 
 def column_dividers(region: TableRegion, ruling: Ruling) -> list[float]:
@@ -56,7 +66,7 @@ def column_dividers(region: TableRegion, ruling: Ruling) -> list[float]:
     rules = _rule_positions(ruling.down, outline[::2], outline[1::2], size)
     gaps = [
         _Gap(before.rect.right, after.rect.left, before.is_figure and after.is_figure)
-        for line in text_lines(region.phrases)
+        for line in _neighbours(text_lines(region.phrases))
         for before, after in pairwise(line)
         if before.rect.right + 0.01 < after.rect.left
         and bisect_left(rules, before.rect.right - size / 3)
@@ -89,11 +99,25 @@ def _leading_lines(lines: list[TextLine], columns: list[float]) -> list[int]:
     return [index for index, line in enumerate(lines) if len(line) > 1 and len(line) > most / 2]
 
 
+def _heads_several(phrase: Snippet, below: TextLine, columns: list[float]) -> bool:
+    """Whether the phrase reaches over several columns that the line below fills one by one."""
+    first, last = (bisect_right(columns, edge) for edge in phrase.rect[::2])
+    return len({at for one in below if first <= (at := bisect_right(columns, one.rect.centre)) <= last}) > 1
+
+
 def _cuts_between_lines(lines: list[TextLine], columns: list[float], pitch: float) -> Iterator[float]:
     """The heights at which rows divide, among lines with no rule between them."""
     levels = [level(line) for line in lines]
     steps = [lower - upper for upper, lower in pairwise(levels)]
     cut = {index for index, step in enumerate(steps) if step > 0.88 * pitch}
+    for index, line in enumerate(lines[:-1]):
+        under = [
+            below
+            for at, below in enumerate(lines[index + 1 : index + 3], index)
+            if cut.isdisjoint({index, at})
+        ]
+        if any(_heads_several(phrase, below, columns) for phrase in line for below in under):
+            cut.add(index)
     for upper, lower in pairwise(_leading_lines(lines, columns)):
         if cut.isdisjoint(range(upper, lower)):
             # Of equal steps the last is taken, as a wrapped cell hangs down from its row's first line.
@@ -115,23 +139,24 @@ def _row_pitch(bands: list[list[TextLine]], size: float) -> float:
 
 
 def _holds_rows_of_figures(lines: list[TextLine], columns: list[float]) -> bool:
-    """Whether numbers stand under each other, with no rule between them, in several columns or lines."""
+    """Whether numbers stand under each other in several places, or under a price in words."""
     figures = [phrase for line in lines if len(line) > 1 for phrase in line if phrase.is_figure]
     counts = Counter(bisect_right(columns, phrase.rect.centre) for phrase in figures)
-    return sum(count - 1 for count in counts.values()) > 1
+    prose = [phrase for line in lines if len(line) > 1 for phrase in line[1:] if phrase.has_digit]
+    has_prose_row = any(
+        sum(one.rect.shares_columns(figure.rect) for figure in figures) > 1 for one in prose if one.is_wordy
+    )
+    return has_prose_row or sum(count - 1 for count in counts.values()) > 1
 
 
 def _is_wrapped_header(lines: list[TextLine]) -> bool:
     return len(lines) <= 3 and not any(phrase.has_digit for phrase in lines[0])
 
 
-def _has_tiers(lines: list[TextLine], region: TableRegion, ruling: Ruling) -> bool:
+def _has_tiers(lines: list[TextLine], columns: list[float], ruling: Ruling) -> bool:
     """Whether a heading stands over several others, with no rule to show it."""
-    outline, size = region.outline, lines[0][0].size
-    is_boxed = is_ruled(ruling.down, outline.left + size, outline.right - size, level(lines[0]))
-    return not is_boxed and any(
-        sum(phrase.rect.shares_columns(under.rect) for under in lines[-1]) > 1 for phrase in lines[0]
-    )
+    is_boxed = is_ruled(ruling.down, columns[1] - 1, columns[-2] + 1, level(lines[0]))
+    return not is_boxed and any(_heads_several(phrase, lines[-1], columns) for phrase in lines[0])
 
 
 def row_dividers(region: TableRegion, ruling: Ruling, columns: list[float]) -> list[float]:
@@ -143,9 +168,8 @@ def row_dividers(region: TableRegion, ruling: Ruling, columns: list[float]) -> l
         between[bisect_right(rules, phrase.rect.middle)].append(phrase)
     bands = [text_lines(phrases) for phrases in between if phrases]
     records = [sum(len(line) > 1 for line in lines) for lines in bands]
-    is_each_row_ruled = (
-        len(bands) > 1 and median(count for count in records if count or not any(records)) <= 2
-    )
+    usual = median([count for count in records if count] or [0])
+    is_each_row_ruled = len(bands) > 1 and usual <= (2 if len(bands) > 3 else 1)
     pitch = _row_pitch(bands, size)
     cuts: list[float] = []
     for lines, count in zip(bands, records, strict=True):
@@ -154,7 +178,7 @@ def row_dividers(region: TableRegion, ruling: Ruling, columns: list[float]) -> l
         if (
             not is_one_row
             or is_long
-            or _has_tiers(lines, region, ruling)
+            or _has_tiers(lines, columns, ruling)
             or _holds_rows_of_figures(lines, columns)
         ):
             cuts += _cuts_between_lines(lines, columns, pitch)

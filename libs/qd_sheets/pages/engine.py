@@ -65,5 +65,6 @@ def read_lines(lines: Sequence[Image.Image]) -> list[tuple[str, float]]:
     with _ONE_AT_A_TIME:
         found = _engine().recognize_txt([_as_array(line) for line in lines])
     return [
-        (text.strip(), round(float(score), 3)) for text, score in zip(found.txts, found.scores, strict=True)
+        (text.strip(), round(float(score), 3))
+        for text, score in zip(found.txts or (), found.scores, strict=True)
     ]

@@ -2,9 +2,11 @@
 
 import io
 from collections.abc import Iterator
+from functools import cache, partial
+from itertools import pairwise
 from typing import NamedTuple
 
-from PIL import Image, ImageOps
+from PIL import Image, ImageChops, ImageFilter, ImageOps
 
 from qd_errors import BadInput, TooLarge
 from qd_messages import say
@@ -12,6 +14,7 @@ from qd_sheets.cells import Picture
 from qd_sheets.limits import MAX_PICTURE_HEIGHT, MAX_PIXELS
 
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF")
+_LEVELLING_SIDE, _MOST_TILT = 700, 5
 _WIDEST, _STRIP_HEIGHT, _OVERLAP = 2000, 1600, 150
 
 
@@ -42,6 +45,25 @@ def open_picture(content: bytes) -> Image.Image:
     if image.height > MAX_PICTURE_HEIGHT:
         raise TooLarge(say("sheets.too_tall", limit=MAX_PICTURE_HEIGHT))
     return image
+
+
+def _sharpness_of_rows(edges: Image.Image, degrees: float) -> int:
+    """How distinct the picture's lines are once it is turned: highest where they are level."""
+    rows = edges.rotate(degrees, Image.Resampling.BILINEAR).resize((1, edges.height), Image.Resampling.BOX)
+    return sum((lower - upper) ** 2 for upper, lower in pairwise(rows.tobytes()))
+
+
+def levelled(image: Image.Image) -> Image.Image:
+    """A scan or photograph turned by the degrees that make its lines level. A screenshot stays as it is."""
+    small = image.convert("L")
+    small.thumbnail((_LEVELLING_SIDE, _LEVELLING_SIDE))
+    edges = ImageChops.difference(small, small.filter(ImageFilter.BoxBlur(2))).point(lambda level: 4 * level)
+    sharpness = cache(partial(_sharpness_of_rows, edges))
+    rough = max((half / 2 for half in range(-2 * _MOST_TILT, 2 * _MOST_TILT + 1)), key=sharpness)
+    best = max((rough + tenth / 10 for tenth in range(-3, 4)), key=sharpness)
+    if sharpness(best) <= 1.1 * sharpness(0.0):
+        return image
+    return image.rotate(best, Image.Resampling.BICUBIC, expand=True, fillcolor=image.getpixel((0, 0)))
 
 
 def as_picture(image: Image.Image) -> Picture:

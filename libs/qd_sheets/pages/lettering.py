@@ -1,6 +1,5 @@
 """Cuts a picture's text into the words of single cells, and reads each number twice."""
 
-import re
 from collections.abc import Iterator
 from itertools import pairwise
 from statistics import median
@@ -11,8 +10,9 @@ from PIL import Image, ImageOps
 
 from qd_sheets.pages.engine import find_text, read_lines
 from qd_sheets.pages.layout import PrintedPage
+from qd_sheets.pages.lookalikes import mended, with_pounds
 from qd_sheets.pages.readings import disagreement
-from qd_sheets.pages.ruling import Ruling, find_ruling, strokes_between
+from qd_sheets.pages.ruling import Ruling, find_ruling, is_ruled, strokes_between
 from qd_sheets.pages.snippets import Rect, Snippet
 
 # The share of a found line's height that its letters take.
@@ -50,12 +50,12 @@ def _pieces(box: Rect, ink: np.ndarray, ruling: Ruling) -> Iterator[Rect]:
         patch = ink[top:bottom, left:right]
         marked = patch > max(_FAINTEST_INK / 2, patch.max(initial=0) / 3)
         # The loose box may take in the edge of the line above or below.
-        bands = _runs(marked.any(axis=1), max(box.height / 10, 1))
+        bands = _runs(marked.sum(axis=1), max(box.height / 10, 1))
         inner = [band for band in bands if band[1] > 0.25 * box.height and band[0] < 0.8 * box.height]
         if not inner:
             continue
         marked = marked[inner[0][0] : inner[-1][1]]
-        for start, end in _runs(marked.any(axis=0), 0.75 * box.height):
+        for start, end in _runs(marked.sum(axis=0), 0.75 * box.height):
             rows = np.flatnonzero(marked[:, start:end].any(axis=1)) + top + inner[0][0]
             yield Rect(left + start, int(rows[0]), left + end, int(rows[-1]) + 1)
 
@@ -73,6 +73,13 @@ def _strays(ink: np.ndarray, boxes: list[Rect], ruling: Ruling, size: float) -> 
         is_dash = is_clear and height < 0.25 * size < rect.width < 1.2 * size
         if rect.width > 0 and (is_dash or 0.5 * size < height < 1.4 * size):
             yield rect
+
+
+def _is_sliver_of_rule(rect: Rect, ruling: Ruling, size: float) -> bool:
+    """Whether a mark is what is left of a thick or blurred rule, which would be read as a 1."""
+    return rect.width < size / 4 and is_ruled(
+        ruling.down, rect.left - size / 5, rect.right + size / 5, rect.middle
+    )
 
 
 def _without_repeats(rects: list[Rect]) -> list[Rect]:
@@ -104,28 +111,33 @@ def _stretched(line: Image.Image) -> Image.Image:
     return line.resize((round(1.4 * 48 * line.width / line.height), 48), Image.Resampling.LANCZOS)
 
 
-def _is_crossed_out(rect: Rect, ink: np.ndarray) -> bool:
-    middle = ink[
-        int(rect.top + 0.3 * rect.height) : int(rect.top + 0.7 * rect.height),
-        int(rect.left) : int(rect.right),
-    ]
-    return rect.width > rect.height > 5 and bool((middle.min(axis=1) > middle.max() / 2).any())
-
-
-def _with_yuan_sign(text: str, rect: Rect, ink: np.ndarray) -> str:
-    """The model takes ¥ for Y. The sign has a bar across its stem."""
-    if not re.fullmatch(r"Y(?: ?\d[\d.,]*)?", text):
-        return text
-    width = min(rect.width, 0.7 * rect.height)
-    stem = ink[int(rect.middle) : int(rect.bottom), int(rect.left) : int(rect.left + width)]
-    has_bar = stem.size and (stem > stem.max() / 3).sum(axis=1).max() > 0.55 * width
-    return "¥" + text[1:] if has_bar else text
-
-
 def _em(rect: Rect, text: str, size: float) -> float:
     """The height of a word's font. Ink fills more of it in Chinese, and nearly none in a dash."""
     own = rect.height * (1.3 if text.isascii() and not set(text) & set("gjpqy()/,") else 1.05)
     return size if own < 1.25 * size else own
+
+
+def _first_reading(grey: Image.Image, rects: list[Rect], size: float) -> list[Snippet]:
+    readings = read_lines([_cut_out(grey, rect, size, 0.15) for rect in rects])
+    return [
+        Snippet(rect, with_pounds(text), _em(rect, text, size), confidence=confidence)
+        for rect, (text, confidence) in zip(rects, readings, strict=True)
+        if text
+    ]
+
+
+def _with_second_reading(grey: Image.Image, words: list[Snippet], size: float) -> list[Snippet]:
+    # A digit may have been taken for a letter, so very short words are read again too.
+    doubted = [word for word in words if word.has_digit or (len(word.text) <= 2 and word.text.isascii())]
+    again = read_lines([_stretched(_cut_out(grey, word.rect, size, 0.3)) for word in doubted])
+    texts = {word: with_pounds(text) for word, (text, _) in zip(doubted, again, strict=True)}
+    return [
+        word._replace(other_reading=disagreement(word.text, texts.get(word, word.text))) for word in words
+    ]
+
+
+def _ink_within(rect: Rect, ink: np.ndarray) -> np.ndarray:
+    return ink[int(rect.top) : int(rect.bottom), int(rect.left) : int(rect.right)]
 
 
 def read_lettering(image: Image.Image) -> PrintedPage:
@@ -133,23 +145,18 @@ def read_lettering(image: Image.Image) -> PrintedPage:
     if not boxes:
         return PrintedPage(*image.size, [], Ruling([], []))
     grey, size = image.convert("L"), _EM_OF_A_BOX * median(box.height for box in boxes)
-    ruling = find_ruling(grey, boxes, size)
+    # In a tight table the loose boxes reach over the rules.
+    cores = [
+        box._replace(top=box.top + box.height / 10, bottom=box.bottom - box.height / 10) for box in boxes
+    ]
+    ruling = find_ruling(grey, cores, size)
     ink = _ink(grey, ruling, size)
     strays = set(_strays(ink, boxes, ruling, size))
-    rects = _without_repeats([*strays, *(piece for box in boxes for piece in _pieces(box, ink, ruling))])
-    readings = read_lines([_cut_out(grey, rect, size, 0.15) for rect in rects])
+    pieces = [*strays, *(piece for box in boxes for piece in _pieces(box, ink, ruling))]
+    rects = _without_repeats([rect for rect in pieces if not _is_sliver_of_rule(rect, ruling, size)])
     words = [
-        Snippet(rect, _with_yuan_sign(text, rect, ink), _em(rect, text, size), confidence=confidence)
-        for rect, (text, confidence) in zip(rects, readings, strict=True)
-        if text and (rect not in strays or confidence > _LEAST_CONFIDENCE_OF_A_STRAY)
+        word
+        for word in _with_second_reading(grey, _first_reading(grey, rects, size), size)
+        if word.rect not in strays or (word.confidence or 0) > _LEAST_CONFIDENCE_OF_A_STRAY
     ]
-    # A digit may have been taken for a letter, so very short words are read again too.
-    doubted = [word for word in words if word.has_digit or (len(word.text) <= 2 and word.text.isascii())]
-    again = read_lines([_stretched(_cut_out(grey, word.rect, size, 0.3)) for word in doubted])
-    others = {word: disagreement(word.text, text) for word, (text, _) in zip(doubted, again, strict=True)}
-    others |= {
-        word: f"~~{word.text}~~" for word in doubted if word.has_digit and _is_crossed_out(word.rect, ink)
-    }
-    return PrintedPage(
-        *image.size, [word._replace(other_reading=others.get(word, "")) for word in words], ruling
-    )
+    return PrintedPage(*image.size, [mended(word, _ink_within(word.rect, ink)) for word in words], ruling)

@@ -13,7 +13,7 @@ Bounds = tuple[float, float, float, float]
 
 _DEEPEST_FORM = 8
 _THICKEST_LINE = 2.5
-_SEGMENTS_OF_A_RECTANGLE = 5
+_SEGMENTS_OF_A_RECTANGLE, _MOST_SEGMENTS_OF_A_COVER = 5, 500
 _EVERYWHERE = (-math.inf, -math.inf, math.inf, math.inf)
 
 
@@ -90,17 +90,39 @@ def _clip(piece: object) -> Bounds | None:
     return clip
 
 
-def _is_opaque_rectangle(path: object) -> bool:
-    fill, stroke, corners = ctypes.c_int(), ctypes.c_int(), set()
+def _outlines(path: object) -> list[set[tuple[float, float]]]:
+    """The corners of each of a path's shapes, on the page."""
+    shapes: list[set[tuple[float, float]]] = []
+    x, y, stored = ctypes.c_float(), ctypes.c_float(), raw.FS_MATRIX()
+    raw.FPDFPageObj_GetMatrix(path, stored)
+    matrix = pdfium.PdfMatrix.from_raw(stored)
+    for index in range(raw.FPDFPath_CountSegments(path)):
+        segment = raw.FPDFPath_GetPathSegment(path, index)
+        if not shapes or raw.FPDFPathSegment_GetType(segment) == raw.FPDF_SEGMENT_MOVETO:
+            shapes.append(set())
+        raw.FPDFPathSegment_GetPoint(segment, x, y)
+        shapes[-1].add(matrix.on_point(x.value, y.value))
+    return shapes
+
+
+def _opaque_rectangles(path: object) -> list[Bounds]:
+    """The rectangles that a path fills, so that nothing shows through; none unless that is certain."""
+    fill, stroke = ctypes.c_int(), ctypes.c_int()
     raw.FPDFPath_GetDrawMode(path, fill, stroke)
-    segments = raw.FPDFPath_CountSegments(path)
-    if not fill.value or segments > _SEGMENTS_OF_A_RECTANGLE or raw.FPDFPageObj_HasTransparency(path):
-        return False
-    x, y = ctypes.c_float(), ctypes.c_float()
-    for segment in range(segments):
-        raw.FPDFPathSegment_GetPoint(raw.FPDFPath_GetPathSegment(path, segment), x, y)
-        corners.add((x.value, y.value))
-    return len(corners) == 4 and all(len(set(axis)) == 2 for axis in zip(*corners, strict=True))
+    is_simple = raw.FPDFPath_CountSegments(path) <= _MOST_SEGMENTS_OF_A_COVER
+    if not (fill.value and is_simple) or raw.FPDFPageObj_HasTransparency(path) or not (window := _clip(path)):
+        return []
+    rectangles = []
+    for corners in _outlines(path):
+        across, up = map(set, zip(*corners, strict=True))
+        if (len(corners), len(across), len(up)) != (4, 2, 2):
+            return []
+        rectangles.append((min(across), min(up), max(across), max(up)))
+    # One rectangle within another is a hole in a frame.
+    middles = [((left + right) / 2, (bottom + top) / 2) for left, bottom, right, top in rectangles]
+    if any(sum(_holds(one, *middle) for one in rectangles) > 1 for middle in middles):
+        return []
+    return [_shared(rectangle, window) for rectangle in rectangles]
 
 
 def _over(bounds: Bounds, covers: list[Bounds]) -> list[Bounds]:
@@ -124,6 +146,6 @@ def paint_of(page: pdfium.PdfPage) -> Paint:
         elif kind == raw.FPDF_PAGEOBJ_PATH:
             if min(bounds[2] - bounds[0], bounds[3] - bounds[1]) < _THICKEST_LINE:
                 lines.append(bounds)
-            elif _is_opaque_rectangle(piece) and (window := _clip(piece)):
-                covers.append(_shared(bounds, window))
+            else:
+                covers += _opaque_rectangles(piece)
     return Paint(coats, lines)

@@ -15,7 +15,7 @@ from qd_sheets import limits
 from qd_sheets.cells import Picture
 from qd_sheets.pages import recognition, text_layer
 from qd_sheets.pages.book import PagedBook, page_name
-from qd_sheets.pages.images import as_picture
+from qd_sheets.pages.images import as_picture, levelled
 from qd_sheets.pages.layout import PrintedPage
 from qd_sheets.pages.ruling import Ruling, find_ruling
 from qd_sheets.pages.snippets import Snippet, usual_size
@@ -103,8 +103,9 @@ class PdfBook(PagedBook):
             return "" if _is_scan(page, text) else text_layer.plain(text.get_text_range())
 
     def image(self, name: str) -> Image.Image:
-        with self._opened(name) as (page, _):
-            return _rendered(page, _scale(page, _SCAN_SCALE))
+        with self._opened(name) as (page, text):
+            image = _rendered(page, _scale(page, _SCAN_SCALE))
+            return levelled(image) if _is_scan(page, text) else image
 
     def pictures(self, name: str) -> Iterator[Picture]:
         """The large pictures of a page that has text: a notice, or a table that was pasted in."""

@@ -13,6 +13,7 @@ _LIST_MARK = re.compile(
     r"[•·●■▪◆※*–-]|[(（]?(?:\d{1,2}|[a-z一二三四五六七八九十])(?:[)）、]|[.．](?!\d))|[①-⑳]"
 )
 _UNFINISHED = tuple(",，、(（/-")
+_FINISHED = tuple("。！")
 _WIDE_MARKS = tuple("，、；：")
 _THOUSANDS = re.compile(r"\d{1,3} \d{3}(?:[.,]\d+)?\D*")
 
@@ -45,7 +46,9 @@ def _goes_on(before: Snippet, after: Snippet, ruling: Ruling) -> bool:
 
 
 def _space(before: Snippet, after: Snippet) -> str:
-    touches = after.rect.left - before.rect.right < 0.12 * before.size
+    gap = (after.rect.left - before.rect.right) / before.size
+    # Two numbers that overlap are not one number.
+    touches = -0.15 < gap < 0.12 or (gap < 0 and not (before.has_digit and after.has_digit))
     is_spread = (_HAN.fullmatch(before.text) and _HAN.fullmatch(after.text)) or before.text.endswith(
         _WIDE_MARKS
     )
@@ -109,23 +112,31 @@ def stacks(phrases: Sequence[Snippet]) -> list[list[Snippet]]:
     return found
 
 
+def _is_wrapped(line: Snippet, following: Snippet, margin: float | None) -> bool:
+    """Whether a line's sentence goes on in the next. `margin` is where full lines end, if that is known."""
+    if _LIST_MARK.match(following.text) or line.text.endswith(_FINISHED):
+        return False
+    if following.text[:1].islower() or line.text.endswith(_UNFINISHED):
+        return True
+    return margin is not None and line.is_wordy and _ran_out_of_room(line, following, margin - line.rect.left)
+
+
+def _margin(stack: list[Snippet], printed: Rect) -> float | None:
+    """Where a stack's full lines end. None for a list, in which no line need be full."""
+    right, size = extent(stack).right, stack[0].size
+    # Chinese breaks anywhere, so its lines end together.
+    slack = size if _HAN.search(stack[0].text) else 3 * size
+    full_lines = sum(line.rect.right > right - slack for line in stack)
+    is_prose = full_lines > 2 or any(line.text[:1].islower() for line in stack)
+    return right if is_prose or right > printed.right - 2 * size else None
+
+
 def paragraphs(phrases: Sequence[Snippet], printed: Rect) -> Iterator[Snippet]:
     """The text outside tables, with each wrapped sentence whole. `printed` is around all the page's text."""
     for stack in stacks(phrases):
-        outline, size = extent(stack), stack[0].size
-        full_lines = sum(line.rect.right > outline.right - size for line in stack)
-        # The longest line of a list is not wrapped just because it is the longest.
-        has_margin = outline.right > printed.right - 2 * size or (
-            full_lines > 2 and outline.width > 20 * size
-        )
-        lines = [stack[0]]
-        for line in stack[1:]:
-            last = lines[-1]
-            reads_on = line.text[:1].islower() or last.text.endswith(_UNFINISHED)
-            may_wrap = last.is_wordy and (has_margin or not _HAN.search(last.text))
-            is_wrapped = may_wrap and _ran_out_of_room(last, line, outline.right - last.rect.left)
-            if _LIST_MARK.match(line.text) or not (reads_on or is_wrapped):
-                yield united(lines, [_wrap(*pair) for pair in pairwise(lines)])
-                lines = []
-            lines.append(line)
-        yield united(lines, [_wrap(*pair) for pair in pairwise(lines)])
+        margin, groups = _margin(stack, printed), [stack[:1]]
+        for line, following in pairwise(stack):
+            if not _is_wrapped(line, following, margin):
+                groups.append([])
+            groups[-1].append(following)
+        yield from (united(lines, [_wrap(*pair) for pair in pairwise(lines)]) for lines in groups)

@@ -1,11 +1,12 @@
 """Finds which of a page's phrases belong to a table: inside a ruled grid, or lined up in columns."""
 
+import math
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
 from qd_sheets.pages.phrases import stacks
-from qd_sheets.pages.ruling import Ruling, lattices
+from qd_sheets.pages.ruling import Ruling, is_ruled, lattices
 from qd_sheets.pages.snippets import Rect, Snippet, TextLine, around, extent, level, text_lines, usual_size
 
 # In ems: the most white space between two lines of one table.
@@ -33,15 +34,34 @@ def _are_close(upper: TextLine, lower: TextLine) -> bool:
     return extent(lower).top - extent(upper).bottom < _WIDEST_LEADING * usual_size(upper + lower)
 
 
-def _continues(record: TextLine, between: list[TextLine], line: TextLine) -> bool:
-    """Whether a record belongs to the same table as the one before, given the other lines between them."""
-    crossing = [other for other in between if not _lines_up(other, record)]
-    has_new_header = len(line) != len(record) and not any(phrase.has_digit for phrase in line[1:])
-    is_set_apart = crossing or extent(line).top - extent(record).bottom > 2 * usual_size(line)
-    if has_new_header and is_set_apart and any(phrase.is_figure for phrase in record):
+def _is_aligned(phrase: Snippet, line: TextLine) -> bool:
+    """Whether the phrase has its left edge, centre or right edge in common with one of the line."""
+    own = phrase.rect
+    misses = (
+        miss
+        for one in line
+        for miss in (own.left - one.rect.left, own.centre - one.rect.centre, own.right - one.rect.right)
+    )
+    return min(map(abs, misses)) < phrase.size / 2
+
+
+def _continues(lines: list[TextLine], last: int, index: int) -> bool:
+    """Whether the record at `index` belongs to the same table as the earlier one at `last`."""
+    record, between, line = lines[last], lines[last + 1 : index], lines[index]
+    crossing = [
+        other for other in between if sum(extent(other).shares_columns(one.rect) for one in record) > 1
+    ]
+    if len(crossing) > 2 or not all(_are_close(*pair) for pair in pairwise(lines[last : index + 1])):
         return False
-    is_unbroken = all(_are_close(*pair) for pair in pairwise([record, *between, line]))
-    return is_unbroken and len(crossing) <= 2 and _lines_up(record, line)
+    earlier = [level(one) for one in lines[max(last - 4, 0) : last + 1] if len(one) > 1]
+    pitch = min((lower - upper for upper, lower in pairwise(earlier)), default=math.inf)
+    is_set_apart = crossing or level(line) - level(record) > 1.2 * pitch
+    if is_set_apart and not any(phrase.is_figure for phrase in line[1:]):
+        # It may be the header of another table, which shares these columns only if it stands just as they do.
+        astray = sum(not _is_aligned(phrase, record) for phrase in line)
+        is_prose_row = len(line) < len(record) and astray == 1 and _is_aligned(line[0], record)
+        return not astray or is_prose_row
+    return _lines_up(record, line)
 
 
 def _runs(lines: list[TextLine]) -> Iterator[list[TextLine]]:
@@ -51,11 +71,12 @@ def _runs(lines: list[TextLine]) -> Iterator[list[TextLine]]:
     while start < len(records):
         first = last = records[start]
         for ahead in range(start + 1, len(records)):
-            # Up to two odd rows, such as one of prose, may interrupt a table.
-            if ahead - start > 3:
+            index = records[ahead]
+            if _continues(lines, last, index):
+                start, last = ahead, index
+            # Up to three odd rows, such as one of prose, may interrupt a table. A new header may not.
+            elif ahead - start > 3 or len(lines[index]) >= min(len(lines[last]), 3):
                 break
-            if _continues(lines[last], lines[last + 1 : records[ahead]], lines[records[ahead]]):
-                start, last = ahead, records[ahead]
         yield lines[first : last + 1]
         start += 1
 
@@ -77,6 +98,7 @@ def _is_tabular(phrases: Sequence[Snippet]) -> bool:
 def _keeps_step(side: list[Snippet], other: list[Snippet]) -> bool:
     """Whether the text on one side of a gutter follows the rows of the other."""
     if _is_tabular(side):
+        side, other = sorted((side, other), key=lambda phrases: len(text_lines(phrases)))
         marks = [[level(line)] for line in text_lines(side) if _is_record(line)]
     elif sum(phrase.is_wordy for phrase in side) > 0.4 * len(side):
         marks = [[stack[0].rect.middle, extent(stack).middle] for stack in stacks(side)]
@@ -103,6 +125,11 @@ def _side_by_side(phrases: list[Snippet]) -> Iterator[list[Snippet]]:
     yield ordered
 
 
+def _is_heading(line: TextLine) -> bool:
+    is_prose = all(phrase.is_wordy for phrase in line) and len(line) < 3
+    return len(line) > 1 and not is_prose
+
+
 def _with_headers(region: TableRegion, loose: Sequence[Snippet], others: Sequence[Rect]) -> TableRegion:
     """The region with the lines of column headings that stand just above it."""
     outline, phrases, size = region.outline, list(region.phrases), usual_size(region.phrases)
@@ -112,15 +139,23 @@ def _with_headers(region: TableRegion, loose: Sequence[Snippet], others: Sequenc
     above = [
         one for one in loose if ceiling < one.rect.middle < outline.top and one.rect.shares_columns(outline)
     ]
-    for line in reversed(text_lines(above)):
-        first = text_lines(phrases)[0]
-        is_wrapped = extent(first).top - extent(line).bottom < 0.6 * size and _lines_up(line, first)
-        is_heading = len(line) > 1 and not all(phrase.is_wordy for phrase in line)
-        is_narrow = extent(line).width < outline.width / 2 and line[0].size < 1.15 * size
-        is_inner = line[0].rect.left > outline.left + 3 * size or len(first) == 1
-        if not _are_close(line, first) or not (is_heading or (is_wrapped and is_narrow and is_inner)):
+    lines, first = text_lines(above), text_lines(phrases)[0]
+    while lines:
+        line = lines.pop()
+        rect = extent(line)
+        gap = extent(first).top - rect.bottom
+        is_narrow = rect.width < outline.width / 2 and line[0].size < 1.15 * size
+        # A title stands at the left or in the middle; a heading, over its own columns.
+        is_inner = rect.left > outline.left + 3 * size and abs(rect.centre - outline.centre) > size
+        is_sandwiched = (
+            bool(lines) and _is_heading(lines[-1]) and extent(lines[-1]).bottom > rect.top - size / 2
+        )
+        is_part = is_narrow and (
+            gap < 0 or (is_inner and gap < 1.3 * size) or (is_sandwiched and gap < size / 2)
+        )
+        if not _are_close(line, first) or not (_is_heading(line) or is_part):
             break
-        phrases += line
+        phrases, first = phrases + line, line
     return TableRegion(around([outline, extent(phrases)]), phrases)
 
 
@@ -150,15 +185,30 @@ def _with_labels(region: TableRegion, loose: Sequence[Snippet]) -> TableRegion:
     return TableRegion(around([outline, extent(labels)]), region.phrases + labels)
 
 
+def _is_divided_by_rules(records: list[TextLine], ruling: Ruling) -> bool:
+    """Whether rules part most neighbours. Stripes also make lattices, but over part of a table."""
+    parted = [
+        is_ruled(ruling.down, before.rect.centre, after.rect.centre, after.rect.middle)
+        for line in records
+        for before, after in pairwise(line)
+    ]
+    return sum(parted) >= 0.6 * len(parted)
+
+
 def _ruled_regions(phrases: Sequence[Snippet], ruling: Ruling) -> Iterator[TableRegion]:
     left = list(phrases)
     for outline in sorted(lattices(ruling, usual_size(phrases)), key=lambda rect: rect.width * rect.height):
         inside = [phrase for phrase in left if outline.holds(phrase.rect)]
         records = [line for line in text_lines(inside) if len(line) > 1]
         # A ruled header over an unruled body is found with that body.
-        if len(records) > 3 or (len(records) > 1 and any(phrase.is_figure for phrase in records[-1])):
+        has_body = len(records) > 3 or (len(records) > 1 and any(one.is_figure for one in records[-1]))
+        if has_body and _is_divided_by_rules(records, ruling):
             left = _without(left, inside)
             yield TableRegion(outline, inside)
+
+
+def _has_rows_of_values(phrases: Sequence[Snippet]) -> bool:
+    return len(text_lines(phrases)) > 1 and sum(phrase.is_figure for phrase in phrases) > 1
 
 
 def _without(phrases: Sequence[Snippet], taken: Sequence[Snippet]) -> list[Snippet]:
@@ -176,13 +226,16 @@ def find_regions(phrases: Sequence[Snippet], ruling: Ruling) -> tuple[list[Table
         loose = _without(loose, regions[-1].phrases)
     runs = [[phrase for line in run for phrase in line] for run in _runs(text_lines(loose))]
     parts = [part for run in runs for part in _side_by_side(run)]
+    bodies = [extent(part) for part in parts if _has_rows_of_values(part)]
     for part in sorted(parts, key=lambda part: -sum(phrase.is_figure for phrase in part)):
         free = _without(part, _without(part, loose))
         outlines = [region.outline for region in regions]
         if not _is_tabular(free) or any(extent(free).holds(outline) for outline in outlines):
             continue
         rest = _without(loose, free)
-        region = _with_headers(_with_last_lines(TableRegion(extent(free), free), rest), rest, outlines)
+        region = _with_headers(
+            _with_last_lines(TableRegion(extent(free), free), rest), rest, outlines + bodies
+        )
         if sum(map(_is_record, text_lines(region.phrases))) > 1:
             regions.append(region)
             loose = _without(loose, region.phrases)

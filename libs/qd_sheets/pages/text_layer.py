@@ -139,6 +139,9 @@ def _hides(upper: _Glyph, lower: _Glyph) -> bool:
     """Whether one glyph takes another's place. A watermark, which is far larger, does not."""
     if upper.painted == lower.painted or not upper.rect.holds(lower.rect):
         return False
+    if upper.text != lower.text and not lower.text.isalnum():
+        # Chinese marks are set into each other's empty halves.
+        return False
     return upper.size < 1.6 * lower.size and abs(upper.rect.middle - lower.rect.middle) < 0.45 * lower.size
 
 

@@ -8,7 +8,7 @@ from qd_errors import BadInput
 from qd_messages import say
 from qd_sheets import limits
 from qd_sheets.assembly import Assembly, Position
-from qd_sheets.cells import Picture, Worksheet, address_of
+from qd_sheets.cells import Picture, Worksheet
 from qd_sheets.formats import EPOCH_1900, EPOCH_1904, changes_meaning
 from qd_sheets.xlsx import overlays
 from qd_sheets.xlsx.package import Package, local_attribute
@@ -21,9 +21,6 @@ from qd_sheets.xlsx.worksheet import Shared, WorksheetReader
 
 def _workbook_part(package: Package) -> str:
     part = next(iter(package.linked("", "officedocument")), "xl/workbook.xml")
-    if part.endswith(".bin") or "content.xml" in package:
-        kind = "a binary .xlsb" if part.endswith(".bin") else "an OpenDocument"
-        raise BadInput(f"it is {kind} file; save it as .xlsx")
     if part not in package or not package.tree(part).tag.endswith("}workbook"):
         raise BadInput(say("sheets.zip"))
     return part
@@ -80,11 +77,7 @@ class XlsxBook:
             if name not in self._cell_pictures:
                 self.read(Assembly(name))
             placed += [(position, parts[key]) for position, key in self._cell_pictures[name] if key in parts]
-        # A picture that is shown twice is given once, at its first place.
-        first_places = {part: position for position, part in sorted(placed, reverse=True)}
-        for part, position in sorted(first_places.items(), key=lambda item: item[1]):
-            anchor, extension = address_of(*position), part.rpartition(".")[2].lower()
-            yield Picture(anchor, f"image/{extension.replace('jpg', 'jpeg')}", self._package.read(part))
+        return overlays.as_pictures(self._package, placed)
 
     def _loading_strings(self, blocks: Iterator[bytes]) -> Iterator[bytes]:
         for block in blocks:

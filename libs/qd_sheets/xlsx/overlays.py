@@ -1,10 +1,10 @@
 """What floats over a worksheet's cells: pictures, text boxes and comments."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from xml.etree.ElementTree import Element
 
 from qd_sheets.assembly import Position
-from qd_sheets.cells import position_of
+from qd_sheets.cells import Picture, address_of, position_of
 from qd_sheets.xlsx.package import Package, local_attribute
 from qd_sheets.xlsx.strings import runs_of
 
@@ -23,6 +23,14 @@ def floating_pictures(package: Package, worksheet: str) -> Iterator[tuple[Positi
             for blip in anchor.iterfind(".//{*}blip"):
                 if link := links.get(local_attribute(blip, "embed")):
                     yield position, link.part
+
+
+def as_pictures(package: Package, placed: Iterable[tuple[Position, str]]) -> Iterator[Picture]:
+    """The pictures of these cells and parts. One that is shown twice is given once, at its first place."""
+    first_places = {part: position for position, part in sorted(placed, reverse=True)}
+    for part, position in sorted(first_places.items(), key=lambda item: item[1]):
+        extension = part.rpartition(".")[2].lower()
+        yield Picture(address_of(*position), f"image/{extension.replace('jpg', 'jpeg')}", package.read(part))
 
 
 def cell_picture_parts(package: Package) -> dict[str, str]:
