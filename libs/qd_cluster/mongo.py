@@ -19,6 +19,7 @@ from pymongo.errors import (
 
 from qd_cluster.outage import outage_of
 from qd_errors import BadInput, TooLarge, Unavailable
+from qd_runtime.migration import upgrade
 from qd_runtime.ports import FORMAT_VERSION, INDEXES, LAST_TEXT, Document
 
 _PATIENCE_MS = 10_000
@@ -49,6 +50,7 @@ class MongoDocuments:
         try:
             documents = cls(client.get_default_database("quotedispatch"))
             await documents._prepare()
+            await upgrade(documents)
             yield documents
         finally:
             client.close()
@@ -56,6 +58,14 @@ class MongoDocuments:
     async def ping(self) -> None:
         with _faults_named():
             await self._database.command("ping")
+
+    async def format(self) -> int:
+        found = await self.get("format", "format")
+        return int(found["version"]) if found else FORMAT_VERSION
+
+    async def set_format(self, version: int) -> None:
+        with _faults_named():
+            await self._database.format.update_one({"_id": "format"}, {"$max": {"version": version}})
 
     async def get(self, collection: str, key: str) -> Document | None:
         with _faults_named():

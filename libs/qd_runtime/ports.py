@@ -12,7 +12,7 @@ Document = dict[str, Any]
 # Sorts after any other text.
 LAST_TEXT = "\U0010ffff"
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 # For each collection, the queries that are made: fields to match, then the field to order by.
 # They are text fields of a document's `index`.
 INDEXES: Mapping[str, list[tuple[str, ...]]] = {
@@ -41,6 +41,11 @@ INDEXES: Mapping[str, list[tuple[str, ...]]] = {
 
 class Documents(Protocol):
     """Documents by collection and id, and payloads that never change. Faults raise `Unavailable`."""
+
+    async def format(self) -> int:
+        """The version of the format that the store is in. A later one than ours is refused on opening."""
+
+    async def set_format(self, version: int) -> None: ...
 
     async def get(self, collection: str, key: str) -> Document | None: ...
 

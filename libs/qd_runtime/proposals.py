@@ -6,6 +6,7 @@ from datetime import datetime
 from typing import Literal, Self
 
 from qd_errors import BadInput, NotFound, WrongState
+from qd_messages import say
 from qd_runtime.ports import Documents
 from qd_runtime.rounds import Usage
 from qd_runtime.store import as_document, from_document, sortable
@@ -66,9 +67,16 @@ class Proposal(Record):
     def decided(self, decision: RuleDecision) -> Self:
         allowed, status = _MOVES[decision.decision]
         if self.status not in allowed:
-            raise WrongState(f"cannot {decision.decision} rule {self.id}: it is {self.status}")
+            raise WrongState(
+                say(
+                    "operations.rule_state",
+                    decision=decision.decision,
+                    rule=self.id,
+                    status=say(f"states.rule_{self.status}"),
+                )
+            )
         if status == "accepted" and (self.replay is None or self.replay.failure):
-            raise WrongState(f"see what rule {self.id} would change first: rules replay {self.id}")
+            raise WrongState(say("operations.replay_first", rule=self.id))
         return self.model_copy(update={"status": status, "decisions": [*self.decisions, decision]})
 
 
@@ -86,9 +94,9 @@ class Proposals:
         start = start.strip().lower()
         keys = await self._documents.keys_starting("proposals", start, 2) if start else []
         if len(keys) > 1:
-            raise BadInput(f"more than one rule starts with {start!r}; give more of its id")
+            raise BadInput(say("operations.several_rules", start=start[:40]))
         if not keys or not (document := await self._documents.get("proposals", keys[0])):
-            raise NotFound(f"no rule starts with {start[:40]!r}")
+            raise NotFound(say("operations.no_rule", start=start[:40]))
         return from_document(Proposal, document)
 
     async def listed(self, status: RuleStatus | None = None) -> list[Proposal]:

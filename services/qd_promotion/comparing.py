@@ -40,7 +40,7 @@ async def compare(store: Store, command: Compare) -> Compared:
     carried = (
         [notice for notice in current.notices if _goes_on(notice, current, command, day)] if current else []
     )
-    moves, added, removed = map(len, (changes.moves, changes.added, changes.removed))
+    moves, added, removed = len(changes.moves), len(changes.added), len(changes.removed)
     pictures = current.worksheet.pictures if current and current.worksheet else {}
     return Compared(
         ends=new.end_date,

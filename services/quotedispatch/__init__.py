@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from qd_errors import TooLarge as TooLarge
     from qd_errors import Unavailable as Unavailable
     from qd_errors import WrongState as WrongState
+    from qd_messages import speaking as speaking
     from qd_operations.results import RunResult as RunResult
     from qd_operations.upload import Upload as Upload
     from qd_runtime.accounts import Account as Account
@@ -39,6 +40,7 @@ _MODULE_OF = {
     "Unavailable": "qd_errors",
     "Upload": "qd_operations.upload",
     "WrongState": "qd_errors",
+    "speaking": "qd_messages",
 }
 
 if not TYPE_CHECKING:

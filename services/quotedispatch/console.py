@@ -13,6 +13,7 @@ from urllib.parse import quote
 
 from qd_errors import BadInput, Unavailable, WrongState
 from qd_gateway.tokens import Tokens, new_secret
+from qd_messages import say
 from qd_operations.operations import Operations
 from qd_operations.runs import MOST_LISTED
 from qd_runtime.settings import Settings
@@ -28,9 +29,7 @@ async def serve_console(
     """Serve until cancelled or terminated. `announce` is given the link that signs in."""
     settings, own = Settings.from_environment(environment), GatewaySettings.from_environment(environment)
     if settings.server:
-        raise BadInput(
-            f"QUOTEDISPATCH_SERVER is set: open {settings.server}, or unset it to work on this machine"
-        )
+        raise BadInput(say("gateway.server_is_set", server=settings.server))
     terminated = asyncio.Event()
     with suppress(NotImplementedError):
         asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, terminated.set)
@@ -56,7 +55,7 @@ def _kept_token(home: Path) -> str:
                 file.write(secret := new_secret())
         return secret
     except OSError as error:
-        raise Unavailable(f"cannot keep the console's token in {path}: {error.strerror}") from None
+        raise Unavailable(say("gateway.cannot_keep_token", path=path, cause=error.strerror)) from None
 
 
 async def _take_up_runs(operations: Operations) -> None:

@@ -15,6 +15,7 @@ from pydantic import Field, SecretStr
 from qd_errors import BadInput, Unavailable
 from qd_gateway.app import create_app
 from qd_gateway.tokens import Holder, Tokens
+from qd_messages import say
 from qd_operations.operations import Operations
 from qd_runtime.settings import EnvironmentSettings, Settings
 
@@ -43,22 +44,18 @@ class GatewaySettings(EnvironmentSettings):
         for entry in _listed(self.tokens.get_secret_value()):
             named = _NAMED.fullmatch(entry)
             if not named or named[3] in holders:
-                raise BadInput(
-                    "QUOTEDISPATCH_TOKENS: write NAME:read-only:SECRET or NAME:operator:SECRET, once each"
-                )
+                raise BadInput(say("gateway.tokens_setting"))
             holders[named[3]] = Holder.model_validate({"name": named[1], "role": named[2]})
         for secret, holder in holders.items():
             if not _SECRET.fullmatch(secret):
-                raise BadInput(
-                    f"the token of {holder.name!r} needs 16 or more ASCII characters, and no space"
-                )
+                raise BadInput(say("gateway.weak_token", name=holder.name))
         return holders
 
 
 async def serve_gateway(operations: Operations, settings: Settings) -> None:
     """Serve until cancelled. Nothing is written to the local disk."""
     if not settings.token:
-        raise BadInput("the gateway needs QUOTEDISPATCH_TOKEN, its first operator token")
+        raise BadInput(say("gateway.needs_first_token"))
     own = GatewaySettings.from_environment(environ)
     tokens = Tokens(operations.store.documents, own.fixed_tokens(settings.token.get_secret_value()))
     async with listening(operations, tokens, own):
@@ -107,8 +104,9 @@ def _listener(settings: GatewaySettings) -> socket.socket:
     try:
         listener = socket.create_server((settings.host, settings.port), family=family)
     except OSError as error:
-        where = f"{settings.host} port {settings.port}"
-        raise Unavailable(f"cannot listen on {where} (see QUOTEDISPATCH_PORT): {error.strerror}") from None
+        raise Unavailable(
+            say("gateway.cannot_listen", host=settings.host, port=settings.port, cause=error.strerror)
+        ) from None
     # Connections inherit this. Without it each reply waits some 40 ms for an acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

@@ -14,6 +14,7 @@ from qd_runtime.embedded.files import MemoryFiles
 from qd_runtime.embedded.sqlite import SqliteDocuments
 from qd_runtime.messages.commands import Command
 from qd_runtime.messages.message import Message, Service
+from qd_runtime.migration import upgrade
 from qd_runtime.settings import Settings
 from qd_runtime.store import Store
 
@@ -65,6 +66,7 @@ async def embedded(settings: Settings) -> AsyncIterator[Operations]:
 
     async with model_client(settings) as client:
         with closing(SqliteDocuments(settings.home_folder / STORE_FILE)) as documents:
+            await upgrade(documents)
             files = MemoryFiles()
             bus = MemoryBus(receive, on_idle=files.clear)
             context = Context(settings, Store(documents), files, bus, client=client)

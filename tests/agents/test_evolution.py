@@ -166,7 +166,7 @@ def test_a_rule_is_replayed_accepted_and_withdrawn(server, start):
         return heard_by(server, "extractor")[-1].system
 
     server.play(competent(RIGHT))
-    with pytest.raises(WrongState, match="rules replay"):
+    with pytest.raises(WrongState, match="by a replay"):
         dispatch.decide_rule(rule.id, "accept", by="tester")
     replay = dispatch.replay_rule(rule.id[:4]).replay
     assert (len(replay.sheets), replay.differing, replay.usage.calls) == (1, [], 1)

@@ -33,12 +33,16 @@ def mongo(request, folder, settings):
     return QuoteDispatch(server=system.url, token=system.token)
 
 
+def is_cell(fields):
+    return [type(field) for field in fields[:3]] == [int, int, str]
+
+
 def as_far_as(kept, now):
     """A later release may add fields."""
     if isinstance(kept, dict) and isinstance(now, dict):
         return {name: as_far_as(kept[name], now[name]) for name in kept if name in now}
-    if isinstance(kept, list) and isinstance(now, list) and len(kept) == len(now):
-        return [as_far_as(*pair) for pair in zip(kept, now, strict=True)]
+    if isinstance(kept, list) and isinstance(now, list) and (len(kept) == len(now) or is_cell(kept)):
+        return [as_far_as(*pair) for pair in zip(kept, now, strict=False)]
     return now
 
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from qd_errors import NotFound
+from qd_messages import say
 
 
 class MemoryFiles:
@@ -14,7 +15,7 @@ class MemoryFiles:
 
     async def get(self, name: str) -> Path | bytes:
         if name not in self._files:
-            raise NotFound("the run stopped before its file was read; submit the file again")
+            raise NotFound(say("operations.file_gone"))
         return self._files[name]
 
     def clear(self) -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from qd_errors import BadInput, Unavailable
+from qd_messages import say
 from qd_runtime.ports import FORMAT_VERSION, INDEXES, LAST_TEXT, Document
 
 _BUSY_SECONDS = 30
@@ -18,20 +19,17 @@ def _field(name: str) -> str:
     return f"json_extract(fields, '$.{name}')"
 
 
-def _first_format() -> Iterator[str]:
-    yield "CREATE TABLE payloads (ref TEXT PRIMARY KEY, content BLOB NOT NULL)"
+def _schema() -> Iterator[str]:
+    """Statements that add whatever tables and indexes a file lacks."""
+    yield "CREATE TABLE IF NOT EXISTS payloads (ref TEXT PRIMARY KEY, content BLOB NOT NULL)"
     for collection, indexes in INDEXES.items():
         yield (
-            f"CREATE TABLE {collection} "
+            f"CREATE TABLE IF NOT EXISTS {collection} "
             "(key TEXT PRIMARY KEY, version INTEGER NOT NULL, fields TEXT NOT NULL, body TEXT NOT NULL)"
         )
         for names in indexes:
             fields = ", ".join(map(_field, names))
-            yield f"CREATE INDEX {collection}_{'_'.join(names)} ON {collection} ({fields})"
-
-
-# The statements that bring a file from each format version to the next.
-_MIGRATIONS = [_first_format]
+            yield f"CREATE INDEX IF NOT EXISTS {collection}_{'_'.join(names)} ON {collection} ({fields})"
 
 
 class SqliteDocuments:
@@ -50,6 +48,13 @@ class SqliteDocuments:
 
     def close(self) -> None:
         self._db.close()
+
+    async def format(self) -> int:
+        with self._faults_named():
+            return self._format()
+
+    async def set_format(self, version: int) -> None:
+        self._rows(f"PRAGMA user_version = {version}")
 
     async def get(self, collection: str, key: str) -> Document | None:
         rows = self._rows(f"SELECT body FROM {collection} WHERE key = ?", key)
@@ -105,15 +110,15 @@ class SqliteDocuments:
         self._use_wal()
         with self._db:
             self._db.execute("BEGIN IMMEDIATE")
-            for migration in _MIGRATIONS[self._format() :]:
-                for statement in migration():
-                    self._db.execute(statement)
-            self._db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+            for statement in _schema():
+                self._db.execute(statement)
+            if not self._format():
+                self._db.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
     def _format(self) -> int:
         found: int = self._db.execute("PRAGMA user_version").fetchone()[0]
         if found > FORMAT_VERSION:
-            raise BadInput(f"{self._path} has format {found}, from a later release; upgrade quotedispatch")
+            raise BadInput(say("operations.later_format", store=self._path, version=found))
         return found
 
     def _use_wal(self) -> None:
@@ -133,4 +138,4 @@ class SqliteDocuments:
         try:
             yield
         except (sqlite3.Error, OSError) as error:
-            raise Unavailable(f"cannot use the store at {self._path}: {error}") from error
+            raise Unavailable(say("operations.store_fault", path=self._path, cause=error)) from error

@@ -141,6 +141,8 @@ def _change_product(progress: Progress, given: list[HumanAnswer]) -> None:
     run = progress.run
     if [pair.question.key for pair in given] != [run.product_key]:
         raise BadInput(say("accounts.product_alone", key=run.product_key))
+    if not run.offered:
+        raise BadInput(say("accounts.products_not_kept"))
     chosen = run.worksheet
     run.candidates, run.answered = run.offered, given
     run.answers, run.questions, run.marks, run.turns, run.notices_sent = [], [], [], 0, False

@@ -10,17 +10,17 @@ from importlib import import_module
 from typing import NoReturn
 
 from qd_errors import BadInput, ColumnNeeded, QuoteDispatchError
-from qd_messages import Language, language_named, speaking
+from qd_messages import Language, language_named, say, speaking
 from quotedispatch.cli import commands
 from quotedispatch.cli.output import Exit, tell
 
 _LANGUAGE_VARIABLES = ("QUOTEDISPATCH_LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
-_FILES = ("sheet", "bill", "golden", "parcels", "shipments")
+_FILES = ("sheet", "companions", "bill", "golden", "parcels", "shipments")
 
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        tell(f"{self.prog}: {message} (see --help)")
+        tell(say("command.usage", command=self.prog, cause=message))
         raise SystemExit(Exit.BAD_INPUT)
 
 
@@ -67,7 +67,7 @@ def _status_of(options: argparse.Namespace) -> int:
         tell(f"quotedispatch: {' '.join(error.sentence.worded().splitlines())}")
         return Exit.BAD_INPUT
     except KeyboardInterrupt:
-        tell("\nInterrupted. What was done is kept: `quotedispatch runs` shows where each run stands.")
+        tell("", say("command.interrupted"))
         return Exit.INTERRUPTED
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
@@ -91,4 +91,4 @@ def _check_text(options: argparse.Namespace) -> None:
     for name, given in vars(options).items():
         texts = [text for text in (given if isinstance(given, list) else [given]) if isinstance(text, str)]
         if any("\ud800" <= letter <= "\udfff" for text in texts for letter in text) and name not in _FILES:
-            raise BadInput(f"{name.replace('_', '-')} is not UTF-8 text; check the terminal's encoding")
+            raise BadInput(say("command.not_utf8", name=name.replace("_", "-")))

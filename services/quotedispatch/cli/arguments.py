@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias
 
 from qd_errors import BadInput
+from qd_messages import say
 
 if TYPE_CHECKING:
     from qd_runtime.accounts import Account
@@ -54,6 +55,15 @@ def add_by(parser: argparse.ArgumentParser) -> None:
     )
 
 
+def add_decision(parser: argparse.ArgumentParser) -> None:
+    """For a command that may change the account's timeline."""
+    add_by(parser)
+    parser.add_argument("--dry-run", action="store_true", help="only show what would follow")
+    parser.add_argument(
+        "--if-version", metavar="N", type=int, help="refuse if the run has changed since it had this version"
+    )
+
+
 def account_of(options: Options) -> "Account | None":
     from qd_runtime.accounts import Account
 
@@ -63,7 +73,7 @@ def account_of(options: Options) -> "Account | None":
 def required_account(options: Options) -> "Account":
     if account := account_of(options):
         return account
-    raise BadInput("name the account with --warehouse, --express-type and --site")
+    raise BadInput(say("command.name_the_account"))
 
 
 def day(text: str) -> date:
@@ -71,12 +81,12 @@ def day(text: str) -> date:
 
     if found := parse_date(text):
         return found
-    raise argparse.ArgumentTypeError(f"{text!r} is not a date such as 2026-06-20")
+    raise argparse.ArgumentTypeError(say("command.not_a_date", text=text).worded())
 
 
 def output_file(options: Options, *inputs: str | None) -> Path | None:
     """`--output`, unless it would write over a file that the command reads."""
     path: Path | None = options.output
     if path and any(given and Path(given).resolve() == path.resolve() for given in inputs):
-        raise BadInput(f"{path} is this command's input; name another file to write")
+        raise BadInput(say("command.output_is_input", path=path))
     return path

@@ -4,4 +4,4 @@ Each imports what its commands need only when they act.
 """
 
 # In the order of the help. A call loads them until it finds its command, so the daily ones come first.
-GROUPS = ("runs", "prices", "bills", "accounts", "settings", "console", "models", "serving")
+GROUPS = ("runs", "prices", "bills", "accounts", "timelines", "settings", "console", "models", "serving")

@@ -5,17 +5,19 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from qd_errors import BadInput
+from qd_messages import say
 from quotedispatch.cli.arguments import (
     Options,
     Subcommands,
     add_account,
     add_by,
     add_command,
+    add_decision,
     day,
     required_account,
 )
 from quotedispatch.cli.commands.bills import add_bill_options, bill_options_of
-from quotedispatch.cli.commands.runs import show_result
+from quotedispatch.cli.commands.runs import show_preview, show_result
 from quotedispatch.cli.output import Exit, say_json, write_lines
 
 if TYPE_CHECKING:
@@ -25,7 +27,7 @@ if TYPE_CHECKING:
 
 def add_commands(subcommands: Subcommands) -> None:
     parser = add_command(subcommands, "promote", promote, run=True)
-    add_by(parser)
+    add_decision(parser)
     evidence = parser.add_mutually_exclusive_group()
     evidence.add_argument("--golden", metavar="FILE", help="a tariff as JSON, or a table of right prices")
     evidence.add_argument("--bill", metavar="FILE", help="the courier's bill")
@@ -38,11 +40,12 @@ def add_commands(subcommands: Subcommands) -> None:
     add_account(parser, required=True)
     parser.add_argument("--date", type=day, help="default: today")
 
-    add_by(add_command(subcommands, "withdraw", withdraw, run=True))
+    add_decision(add_command(subcommands, "withdraw", withdraw, run=True))
 
     purpose = "List, show, roll back or revoke what was learned."
     group = subcommands.add_parser("assets", help=purpose, description=purpose).add_subparsers(required=True)
-    add_command(group, "list", list_assets)
+    parser = add_command(group, "list", list_assets)
+    parser.add_argument("--search", metavar="WORDS", default="", help="of the account's ids")
     add_account(add_command(group, "history", history), required=True)
     for name, act in (("show", show_asset), ("rollback", roll_back), ("revoke", revoke)):
         parser = add_command(group, name, act)
@@ -50,14 +53,18 @@ def add_commands(subcommands: Subcommands) -> None:
         parser.add_argument("--version", metavar="N", type=int, help="the asset's version")
         if act is not show_asset:
             add_by(parser)
+        if act is revoke:
+            parser.add_argument("--dry-run", action="store_true", help="only show what would follow")
 
 
 def promote(dispatch: QuoteDispatch, options: Options) -> int:
     """Confirm a run as true, so that the account's next sheet reuses its structure."""
     from quotedispatch.cli.views.assets import promotion_lines
 
+    if options.dry_run:
+        return show_preview(dispatch.timeline_after(options.run, "confirm"), options)
     if not (options.by or options.golden or options.bill):
-        raise BadInput("say why it is true: --by NAME, --golden FILE or --bill FILE")
+        raise BadInput(say("command.say_why"))
     promotion = dispatch.promote(
         options.run,
         by=options.by,
@@ -65,8 +72,12 @@ def promote(dispatch: QuoteDispatch, options: Options) -> int:
         bill=options.bill,
         bill_options=bill_options_of(options) if options.bill else None,
         leave_out=options.leave_out,
+        version=options.if_version,
     )
-    say_json(promotion) if options.json else write_lines(*promotion_lines(promotion))
+    if options.json:
+        say_json(promotion)
+    else:
+        write_lines(*promotion_lines(promotion), *_timeline_now(dispatch, promotion.run_id))
     return Exit.DONE if promotion.promoted else Exit.DIFFERENCES
 
 
@@ -76,9 +87,14 @@ def current(dispatch: QuoteDispatch, options: Options) -> int:
 
 
 def withdraw(dispatch: QuoteDispatch, options: Options) -> int:
-    """Stop a run's tariff from being its account's current one."""
-    result = dispatch.withdraw(options.run, by=options.by)
-    say_json(result) if options.json else write_lines(f"The tariff of run {result.run_id[:8]} is withdrawn.")
+    """Take a run's tariff off its account's timeline."""
+    if options.dry_run:
+        return show_preview(dispatch.timeline_after(options.run, "withdraw"), options)
+    result = dispatch.withdraw(options.run, by=options.by, version=options.if_version)
+    if options.json:
+        say_json(result)
+    else:
+        write_lines(say("command.withdrawn", run=result.run_id[:8]), *_timeline_now(dispatch, result.run_id))
     return Exit.DONE
 
 
@@ -86,7 +102,7 @@ def list_assets(dispatch: QuoteDispatch, options: Options) -> int:
     """List every account that has an asset."""
     from quotedispatch.cli.views.assets import asset_list
 
-    histories = dispatch.assets()
+    histories = dispatch.assets(search=options.search)
     say_json(histories) if options.json else write_lines(*asset_list(histories))
     return Exit.DONE
 
@@ -114,7 +130,18 @@ def roll_back(dispatch: QuoteDispatch, options: Options) -> int:
 
 def revoke(dispatch: QuoteDispatch, options: Options) -> int:
     """Stop reusing an asset, and withdraw the tariffs that were reused from it."""
+    if options.dry_run:
+        return show_preview(
+            dispatch.timeline_after_revoking(required_account(options), options.version), options
+        )
     return _show_history(dispatch.revoke(required_account(options), options.version, by=options.by), options)
+
+
+def _timeline_now(dispatch: QuoteDispatch, run: str) -> list[str]:
+    from quotedispatch.cli.views.timelines import timeline_lines
+
+    account = dispatch.show(run).account
+    return ["", *timeline_lines(dispatch.timeline(account), say("command.timeline"))] if account else []
 
 
 def _show_history(found: AssetHistory, options: Options) -> int:

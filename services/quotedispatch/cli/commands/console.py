@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
+from qd_messages import say
 from quotedispatch.cli.arguments import Options, Subcommands
 from quotedispatch.cli.output import Exit, say_json, tell, write_lines
 
@@ -41,7 +42,7 @@ def console(options: Options) -> int:
     environment = {**os.environ, **{name: value for name, value in given.items() if value}}
 
     def announce(link: str) -> None:
-        tell("The console is at the link below, which signs you in. Ctrl-C stops it.")
+        tell(say("command.console_link"))
         print(link, flush=True)
 
     with suppress(KeyboardInterrupt):
@@ -52,7 +53,7 @@ def console(options: Options) -> int:
 async def make_token(keeper: Tokens, options: Options) -> None:
     """Make a token, read-only unless told otherwise. It is shown once."""
     grant = await keeper.make_token(options.name, options.role)
-    tell(f"The {grant.role} token of {grant.name}. Keep it now: it cannot be shown again.")
+    tell(say("command.new_token", role=grant.role, name=grant.name))
     say_json(grant) if options.json else write_lines(grant.token)
 
 
@@ -63,13 +64,13 @@ async def list_tokens(keeper: Tokens, options: Options) -> None:
         f"{token.made_at:%Y-%m-%d}  {'revoked' if token.revoked_at else token.role:9}  {token.name}"
         for token in found
     ]
-    say_json(found) if options.json else write_lines(*lines or ["No token is stored."])
+    say_json(found) if options.json else write_lines(*lines or [say("command.no_tokens")])
 
 
 async def revoke_token(keeper: Tokens, options: Options) -> None:
     """Revoke a token, from its next request on."""
     revoked = await keeper.revoke_token(options.name)
-    say_json(revoked) if options.json else write_lines(f"The token of {revoked.name} is revoked.")
+    say_json(revoked) if options.json else write_lines(say("command.token_revoked", name=revoked.name))
 
 
 def _add_token_command(

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from qd_errors import BadInput
+from qd_messages import say
 from quotedispatch.cli.arguments import Options, Subcommands, account_of, add_account, add_by, add_command
 from quotedispatch.cli.output import Exit, say_json, write, write_lines
 
@@ -44,7 +45,7 @@ def doctor(options: Options) -> int:
 
     settings = Settings.from_environment(os.environ)
     if not settings.agents_with_models:
-        raise BadInput("no model is configured: set QUOTEDISPATCH_MODEL, such as deepseek:deepseek-flash")
+        raise BadInput(say("command.no_model"))
     from qd_agents.doctor import check_models
     from quotedispatch.cli.views.models import checkup_lines
 
@@ -93,5 +94,7 @@ def examples(dispatch: QuoteDispatch, options: Options) -> int:
 
 
 def _decided(rule: Proposal, options: Options) -> int:
-    say_json(rule) if options.json else write_lines(f"Rule {rule.id} is {rule.status}.")
+    say_json(rule) if options.json else write_lines(
+        say("command.rule_is", rule=rule.id, status=say(f"states.rule_{rule.status}"))
+    )
     return Exit.DONE

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from qd_errors import BadInput
+from qd_messages import say
 from quotedispatch.cli.arguments import (
     Options,
     Subcommands,
@@ -14,13 +15,15 @@ from quotedispatch.cli.arguments import (
     add_account,
     add_by,
     add_command,
+    add_decision,
     day,
 )
 from quotedispatch.cli.output import Exit, say_json, tell, write_lines
 
 if TYPE_CHECKING:
-    from qd_operations.results import RunResult
+    from qd_operations.results import RunResult, RunResults
     from qd_runtime.events import Event
+    from qd_runtime.timeline import Timeline
     from quotedispatch.api import QuoteDispatch
 
 _EXIT_OF = {"awaiting_answers": Exit.AWAITING_ANSWERS, "not_converged": Exit.NOT_CONVERGED}
@@ -28,11 +31,20 @@ _EXIT_OF = {"awaiting_answers": Exit.AWAITING_ANSWERS, "not_converged": Exit.NOT
 
 def add_commands(subcommands: Subcommands) -> None:
     parser = add_command(subcommands, "run", run)
-    parser.add_argument("sheet", metavar="SHEET", help=".xlsx, .xls, CSV, TSV or Markdown")
+    parser.add_argument("sheet", metavar="SHEET", help="a workbook, CSV, PDF or picture")
     add_account(parser)
     parser.add_argument(
         "--pick", metavar="TEXT", action="append", default=[], help="a worksheet, table, product or origin"
     )
+    parser.add_argument(
+        "--with",
+        dest="companions",
+        metavar="FILE",
+        action="append",
+        default=[],
+        help="a zone chart or the like",
+    )
+    parser.add_argument("--currency", metavar="CODE", help="the prices' currency, such as EUR")
     parser.add_argument("--effective", metavar="DATE", type=day, help="the day from which the prices hold")
     parser.add_argument("--recipe", metavar="FILE", type=Path, help="read the sheet by this recipe")
     parser.add_argument(
@@ -41,14 +53,18 @@ def add_commands(subcommands: Subcommands) -> None:
 
     parser = add_command(subcommands, "answer", answer, run=True)
     parser.add_argument("answers", metavar="KEY=ANSWER", nargs="+", help="such as q1=3kg")
-    add_by(parser)
+    parser.add_argument("--all", action="store_true", help="for every product of the file that asks the same")
+    add_decision(parser)
 
     parser = add_command(subcommands, "runs", runs)
     add_account(parser)
     parser.add_argument(
         "--status",
         choices=["waiting", "running", "awaiting_answers", "converged", "not_converged"],
-        help="`waiting`: those that need an answer or a confirmation",
+        help="`waiting`: those that need a person",
+    )
+    parser.add_argument(
+        "--search", metavar="WORDS", default="", help="of its file, worksheet, account or date"
     )
     parser.add_argument("--limit", metavar="N", type=int, default=30, help="how many (default 30)")
     parser.add_argument("--before", metavar="RUN", help="only those older than this run")
@@ -62,7 +78,7 @@ def add_commands(subcommands: Subcommands) -> None:
     parser.add_argument("notice", metavar="NOTICE", help="a notice's id, or the start of it")
     parser.add_argument("decision", choices=["accept", "dismiss"])
     parser.add_argument("--restate", metavar="TEXT", default="", help="what it says, if unread or misread")
-    add_by(parser)
+    add_decision(parser)
 
 
 def run(dispatch: QuoteDispatch, options: Options) -> int:
@@ -71,30 +87,37 @@ def run(dispatch: QuoteDispatch, options: Options) -> int:
         options.sheet,
         account=account_of(options),
         pick=options.pick,
+        companions=options.companions,
         effective=options.effective,
+        currency=options.currency,
         recipe=_recipe_text(options.recipe) if options.recipe else None,
         extractor=options.extractor,
         on_event=_progress,
     )
-    return _finish(dispatch, result, options)
+    return finish(dispatch, result, options)
 
 
 def answer(dispatch: QuoteDispatch, options: Options) -> int:
-    """Answer a run's questions, and let it go on."""
+    """Answer a run's questions, or change an answer."""
     answers: dict[str, str] = {}
     for pair in options.answers:
         key, equals, text = pair.partition("=")
         if not equals or key in answers:
-            raise BadInput(f"{pair!r}: give each answer once, as KEY=ANSWER, such as q1=3kg")
+            raise BadInput(say("command.answer_form", pair=pair))
         answers[key] = text
-    return _finish(
-        dispatch, dispatch.answer(options.run, answers, by=options.by, on_event=_progress), options
+    if options.dry_run:
+        return show_preview(dispatch.timeline_after(options.run, "change", list(answers)), options)
+    by, version = options.by, options.if_version
+    if options.all:
+        return _show_batch(dispatch.answer_all(options.run, answers, by=by, version=version), options)
+    return finish(
+        dispatch, dispatch.answer(options.run, answers, by=by, version=version, on_event=_progress), options
     )
 
 
 def resume(dispatch: QuoteDispatch, options: Options) -> int:
     """Take up a run that was interrupted, or whose model could not be reached."""
-    return _finish(dispatch, dispatch.resume(options.run, on_event=_progress), options)
+    return finish(dispatch, dispatch.resume(options.run, on_event=_progress), options)
 
 
 def runs(dispatch: QuoteDispatch, options: Options) -> int:
@@ -102,7 +125,11 @@ def runs(dispatch: QuoteDispatch, options: Options) -> int:
     from quotedispatch.cli.views.runs import run_list
 
     found = dispatch.runs(
-        account=account_of(options), status=options.status, before=options.before, limit=options.limit
+        account=account_of(options),
+        status=options.status,
+        search=options.search,
+        before=options.before,
+        limit=options.limit,
     )
     say_json(found) if options.json else write_lines(*run_list(found))
     return Exit.DONE
@@ -123,19 +150,49 @@ def review(dispatch: QuoteDispatch, options: Options) -> int:
 
 
 def cancel(dispatch: QuoteDispatch, options: Options) -> int:
-    """End a run that is at work or waiting."""
+    """End a run, or take one that failed off the waiting list."""
     result = dispatch.cancel(options.run, by=options.by)
-    say_json(result) if options.json else write_lines(f"Run {result.run_id[:8]} is cancelled.")
+    say_json(result) if options.json else write_lines(say("command.cancelled", run=result.run_id[:8]))
     return Exit.DONE
 
 
 def notice(dispatch: QuoteDispatch, options: Options) -> int:
     """Accept a notice from a picture as a dated fee, or dismiss it."""
+    from quotedispatch.cli.views.runs import adjustment_line
+
+    if options.dry_run and options.restate:
+        read = dispatch.preview_notice(options.run, options.restate)
+        say_json(read) if options.json else write_lines(*map(adjustment_line, read))
+        return Exit.DONE
+    if options.dry_run:
+        return show_preview(dispatch.timeline_after(options.run, "decide_notice", [options.notice]), options)
     accept = options.decision == "accept"
     result = dispatch.decide_notice(
-        options.run, options.notice, accept=accept, by=options.by, restated=options.restate
+        options.run,
+        options.notice,
+        accept=accept,
+        by=options.by,
+        restated=options.restate,
+        version=options.if_version,
     )
     return show_result(result, options)
+
+
+def show_preview(timeline: Timeline, options: Options) -> int:
+    from quotedispatch.cli.views.timelines import timeline_lines
+
+    say_json(timeline) if options.json else write_lines(
+        *timeline_lines(timeline, say("command.would_follow"))
+    )
+    return Exit.DONE
+
+
+def _show_batch(batch: RunResults, options: Options) -> int:
+    from quotedispatch.cli.views.runs import batch_lines
+
+    say_json(batch) if options.json else write_lines(*batch_lines(batch.runs))
+    statuses = {result.status for result in batch.runs}
+    return next((status for name, status in _EXIT_OF.items() if name in statuses), Exit.DONE)
 
 
 def show_result(result: RunResult, options: Options, *, whole: bool = False) -> int:
@@ -148,7 +205,7 @@ def show_result(result: RunResult, options: Options, *, whole: bool = False) -> 
     return Exit.DONE
 
 
-def _finish(dispatch: QuoteDispatch, result: RunResult, options: Options) -> int:
+def finish(dispatch: QuoteDispatch, result: RunResult, options: Options) -> int:
     if not options.json and sys.stdin.isatty() and sys.stdout.isatty():
         result = _ask_in_place(dispatch, result)
     show_result(result, options)
@@ -162,10 +219,7 @@ def _ask_in_place(dispatch: QuoteDispatch, result: RunResult) -> RunResult:
         question = result.questions[0]
         write_lines("", *question_lines(question))
         try:
-            text = (
-                input("  (Enter alone: the suggestion, or else answer later) > ").strip()
-                or question.suggested
-            )
+            text = input(say("command.prompt").worded()).strip() or question.suggested
         except EOFError:
             text = None
         if not text:
@@ -173,7 +227,7 @@ def _ask_in_place(dispatch: QuoteDispatch, result: RunResult) -> RunResult:
         try:
             result = dispatch.answer(result.run_id, {question.key: text}, on_event=_progress)
         except BadInput as error:
-            tell(f"  {error}")
+            tell(f"  {error.sentence.worded()}")
             result = dispatch.show(result.run_id)
     return result
 
@@ -181,7 +235,9 @@ def _ask_in_place(dispatch: QuoteDispatch, result: RunResult) -> RunResult:
 def _progress(event: Event) -> None:
     """Only a model's work is slow enough to be worth a line."""
     if event.data.get("by_model") or event.data.get("author") == "model":
-        tell(f"round {event.round}: {event.type} {event.data.get('verdict', '')}")
+        tell(
+            say("command.progress", round=event.round, step=event.type, verdict=event.data.get("verdict", ""))
+        )
 
 
 def _recipe_text(path: Path) -> bytes:
@@ -191,4 +247,4 @@ def _recipe_text(path: Path) -> bytes:
         with path.open("rb") as file:
             return file.read(MAX_RECIPE_BYTES + 1)
     except OSError as error:
-        raise BadInput(f"cannot read {path}: {error.strerror}") from None
+        raise BadInput(say("operations.cannot_read", path=path, cause=error.strerror)) from None

@@ -10,6 +10,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from qd_errors import BadInput
+from qd_messages import say
 from quotedispatch.cli.arguments import Options, Subcommands
 from quotedispatch.cli.output import Exit, say_json, write_lines
 
@@ -43,7 +44,7 @@ def _add_command(
         import asyncio
 
         if not find_spec("faststream"):
-            raise BadInput("this needs the `services` extra: pip install '.[services]' in the checkout")
+            raise BadInput(say("command.needs_services"))
         asyncio.run(act(options))
         return Exit.DONE
 
@@ -70,7 +71,7 @@ async def list_dead_letters(options: Options) -> None:
         f"{letter.type or letter.subject}: {' '.join(letter.cause.split())}"
         for letter in letters
     ]
-    say_json(letters) if options.json else write_lines(*lines or ["There are no dead letters."])
+    say_json(letters) if options.json else write_lines(*lines or [say("command.no_dead_letters")])
 
 
 async def replay_dead_letters(options: Options) -> None:
@@ -80,7 +81,13 @@ async def replay_dead_letters(options: Options) -> None:
     async with _cluster() as cluster:
         for number in options.numbers:
             letter = await replay(cluster, number)
-            write_lines(f"Replayed {number}" + (f", of run {letter.run_id[:8]}." if letter.run_id else "."))
+            write_lines(
+                say(
+                    "command.replayed_of_run" if letter.run_id else "command.replayed",
+                    number=number,
+                    run=letter.run_id[:8],
+                )
+            )
 
 
 async def print_asyncapi(_: Options) -> None:

@@ -2,67 +2,87 @@
 
 from collections.abc import Iterator
 
+from qd_messages import say
 from qd_operations.review import Review, ReviewedRound
 from qd_runtime.rounds import Usage
 from qd_tariff.wording import show_some
-from quotedispatch.cli.views.lines import counted, section
+from quotedispatch.cli.views.lines import by_whom, counted, first_few, indented, section
 
 _MOST_CHANGES = 40
 
 
 def review_lines(review: Review) -> list[str]:
     run = review.run
-    lines = [
-        f"Run {run.run_id[:8]}: {run.status.replace('_', ' ')}, {run.elapsed_ms:,} ms{_usage(review.usage)}",
-        run.reason,
-    ]
+    name = say("review.run", run=run.run_id[:8])
+    lines = [_heading(name, say(f"states.{run.status}"), run.elapsed_ms, review.usage), run.reason]
     for round_ in review.rounds:
-        name = (
-            f"Audit of round {round_.number}"
-            if round_.source == "auditor"
-            else f"Round {round_.number} ({round_.source})"
+        name = say("review.audit", number=round_.number)
+        if round_.source != "auditor":
+            name = say("review.round", number=round_.number, author=say(f"review.by_{round_.source}"))
+        title = _heading(
+            name, say(f"review.{round_.verdict or 'no_verdict'}"), round_.elapsed_ms, round_.usage
         )
-        title = f"{name}: {round_.verdict or 'no verdict'}, {round_.elapsed_ms:,} ms{_usage(round_.usage)}"
         lines += section(title, _round(round_)) or ["", title]
     return lines
 
 
-def _usage(usage: Usage) -> str:
+def _heading(name: str, outcome: str, elapsed_ms: int, usage: Usage) -> str:
+    heading = say("review.heading", name=name, outcome=outcome, ms=elapsed_ms)
     if not usage.calls:
-        return ""
-    cached = usage.cached_tokens / usage.input_tokens if usage.input_tokens else 0
-    cost = "cost unknown" if usage.unpriced_calls else f"{usage.cost_usd:.5f} USD"
-    tokens = f"{usage.input_tokens:,} tokens in ({cached:.0%} cached), {usage.output_tokens:,} out"
-    return f", {counted(usage.calls, 'model call')}, {tokens}, {cost}"
+        return heading
+    return say(
+        "review.usage",
+        heading=heading,
+        calls=counted(usage.calls, "model_call"),
+        tokens_in=usage.input_tokens,
+        cached=f"{usage.cached_tokens / usage.input_tokens if usage.input_tokens else 0:.0%}",
+        tokens_out=usage.output_tokens,
+        cost=say("review.cost_unknown") if usage.unpriced_calls else f"{usage.cost_usd:.5f} USD",
+    )
 
 
 def _round(round_: ReviewedRound) -> Iterator[str]:
-    yield from (f"problem: {problem}" for problem in round_.problems)
+    yield from (say("review.problem", problem=problem) for problem in round_.problems)
     for found in round_.violations:
-        yield f"{'warning' if found.warning else 'violation'}: {found.where}: {found.problem} {found.fix}"
+        kind = say("review.warning") if found.warning else say("review.violation")
+        yield say("review.rule", kind=kind, where=found.where, problem=found.problem, fix=found.fix)
     for number, turn in enumerate(round_.turns, 1):
-        yield f"turn {number} ({'model' if turn.by_model else 'rules'}): {turn.verdict}. {turn.reason}"
+        judge = say("review.by_model") if turn.by_model else say("review.by_rules")
+        yield say(
+            "review.turn", number=number, by=judge, verdict=say(f"review.{turn.verdict}"), reason=turn.reason
+        )
         yield from (f"  + {edit.id} ({edit.kind}): {edit.text}" for edit in turn.edits)
         yield from (f"  - {dropped}" for dropped in turn.dropped_edits)
     for pair in round_.human_answers:
-        yield f"{pair.question.key}: {pair.question.text}"
-        yield f"  answered{f' by {pair.by}' if pair.by else ''}: {pair.answer}"
-    yield from (f"{found.outcome}: {found.check}: {found.text}" for found in round_.findings)
-    yield from _field_changes(round_)
-    for title, diff in (("recipe", round_.recipe_diff), ("prompt", round_.prompt_diff)):
+        yield say("command.pair", name=pair.question.key, text=pair.question.text)
+        yield indented(say("review.answered", by=by_whom(pair.by), answer=pair.answer))
+    for finding in round_.findings:
+        yield say(
+            "review.finding", outcome=say(f"review.{finding.outcome}"), check=finding.check, text=finding.text
+        )
+    yield from first_few(_field_changes(round_), _MOST_CHANGES)
+    for title, diff in (
+        (say("review.recipe"), round_.recipe_diff),
+        (say("review.prompt"), round_.prompt_diff),
+    ):
         if diff:
-            yield f"{title}:"
-            yield from (f"  {line}" for line in diff)
+            yield title
+            yield from map(indented, diff)
 
 
-def _field_changes(round_: ReviewedRound) -> Iterator[str]:
+def _field_changes(round_: ReviewedRound) -> list[str]:
     """Destinations with the same change share a line."""
-    shared: dict[str, list[str]] = {}
+    shared: dict[tuple[str, bool], list[str]] = {}
     for change in sorted(round_.field_changes, key=lambda change: not change.suspected_regression):
-        mark = "  <- suspected regression" if change.suspected_regression else ""
         what = " ".join(filter(None, (change.fee, change.band, change.field)))
-        shared.setdefault(f"{what}: {change.old} -> {change.new}{mark}", []).append(change.destination)
-    for change_text, destinations in list(shared.items())[:_MOST_CHANGES]:
-        yield f"changed: {show_some(destinations)} {change_text}"
-    if len(shared) > _MOST_CHANGES:
-        yield f"and {len(shared) - _MOST_CHANGES:,} more changes: see --json"
+        text = f"{what}: {change.old or '-'} -> {change.new or '-'}"
+        shared.setdefault((text, change.suspected_regression), []).append(change.destination)
+    return [
+        say(
+            "review.changed",
+            places=show_some(places),
+            change=text,
+            mark=say("review.regression") if went_back else "",
+        )
+        for (text, went_back), places in shared.items()
+    ]

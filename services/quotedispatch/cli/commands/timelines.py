@@ -1,0 +1,72 @@
+"""An account's timeline, its dates, and who did what."""
+
+from __future__ import annotations
+
+from datetime import date
+from typing import TYPE_CHECKING
+
+from qd_errors import BadInput
+from qd_messages import say
+from quotedispatch.cli.arguments import (
+    Options,
+    Subcommands,
+    account_of,
+    add_account,
+    add_command,
+    add_decision,
+    day,
+    required_account,
+)
+from quotedispatch.cli.commands.runs import finish, show_preview
+from quotedispatch.cli.output import Exit, say_json, write_lines
+
+if TYPE_CHECKING:
+    from quotedispatch.api import QuoteDispatch
+
+
+def add_commands(subcommands: Subcommands) -> None:
+    add_account(add_command(subcommands, "timeline", timeline), required=True)
+
+    parser = add_command(subcommands, "dates", dates, run=True)
+    parser.add_argument("--effective", metavar="DATE", type=day, help="the tariff's first day")
+    parser.add_argument("--ends", metavar="DATE", type=_last_day, help="its last day, or `never`")
+    add_decision(parser)
+
+    parser = add_command(subcommands, "log", log)
+    parser.add_argument("run", metavar="RUN", nargs="?", help="leave out for a whole account")
+    add_account(parser)
+
+
+def timeline(dispatch: QuoteDispatch, options: Options) -> int:
+    """Show which tariff an account has on which days."""
+    from quotedispatch.cli.views.timelines import timeline_lines
+
+    found = dispatch.timeline(required_account(options))
+    say_json(found) if options.json else write_lines(*timeline_lines(found, say("command.timeline")))
+    return Exit.DONE
+
+
+def dates(dispatch: QuoteDispatch, options: Options) -> int:
+    """Change a tariff's first day, or give it a last."""
+    if options.dry_run:
+        return show_preview(dispatch.timeline_after(options.run, "change"), options)
+    result = dispatch.change_dates(
+        options.run, effective=options.effective, ends=options.ends, by=options.by, version=options.if_version
+    )
+    return finish(dispatch, result, options)
+
+
+def log(dispatch: QuoteDispatch, options: Options) -> int:
+    """Show who did what to a run or an account."""
+    from quotedispatch.cli.views.timelines import log_lines
+
+    account = account_of(options)
+    if bool(account) == bool(options.run):
+        raise BadInput(say("command.run_or_account"))
+    deeds = dispatch.log(account or options.run)
+    say_json(deeds) if options.json else write_lines(*log_lines(deeds))
+    return Exit.DONE
+
+
+def _last_day(text: str) -> date | str:
+    return text if text == "never" else day(text)
