@@ -4,7 +4,7 @@ import json
 import subprocess
 import sys
 
-from benchmarks import office
+from benchmarks import office, postcodes
 from benchmarks.inputs import BILL, OVERCHARGE_EVERY, QUOTE, USUAL_LINES
 from benchmarks.timing import (
     DIFFERS,
@@ -34,6 +34,7 @@ def measure(inputs):
     with QuoteDispatch() as dispatch:
         _reuse(dispatch, "generated", inputs.quote(0), inputs.quote(1))
         _parcels(dispatch, inputs)
+        _parcels_by_postcode(dispatch, inputs)
         lines = 10 * USUAL_LINES
         _long_workbook(
             dispatch, f"{lines:,} lines", inputs.bill(lines), QUOTE, BILL, lines // OVERCHARGE_EVERY
@@ -90,6 +91,13 @@ def _parcels(dispatch, inputs):
         lambda: peer("join", parcels, tariff),
         2,
     )
+    ours, theirs = (list(map(float, office.column(table, "price"))) for table in tables)
+    assert ours == theirs
+
+
+def _parcels_by_postcode(dispatch, inputs):
+    ours, theirs = postcodes.rivals(dispatch, inputs)
+    tables = _compare("the same, by postcode with fuel", ours, "pandas join", theirs, 2)
     ours, theirs = (list(map(float, office.column(table, "price"))) for table in tables)
     assert ours == theirs
 

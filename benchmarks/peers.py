@@ -52,7 +52,33 @@ def join(parcels_path, tariff_path):
     return file.getvalue()
 
 
-WORKS = {work.__name__: work for work in (markitdown, read_excel, calamine, join)}
+def join_by_postcode(parcels_path, rows_path, zones_path, fuel_percent):
+    """Prices by the exported rows and chart, with fuel. It takes flat bands and clean five-digit codes only."""
+    import pandas as pd
+
+    parcels = pd.read_csv(parcels_path, dtype={"postcode": str})
+    bands = pd.read_csv(rows_path, usecols=["destination", "limit_top", "base_amount"])
+    chart = pd.read_csv(zones_path)
+    ranges = zip(chart.first_postcode, chart.last_postcode, chart.zone, strict=True)
+    zone_of = {prefix: zone for first, last, zone in ranges for prefix in range(first, last + 1)}
+    zones = (parcels.postcode.astype(int) // 100).map(zone_of)
+    joined = pd.merge_asof(
+        pd.DataFrame({"destination": zones, "limit_top": parcels.weight_g.astype(float)})
+        .reset_index()
+        .sort_values("limit_top"),
+        bands.sort_values("limit_top"),
+        on="limit_top",
+        by="destination",
+        direction="forward",
+    ).set_index("index")
+    cents = (joined.base_amount * 100).round()
+    parcels["freight"] = cents / 100
+    parcels["price"] = (cents * (10_000 + round(float(fuel_percent) * 100)) + 5000) // 10_000 / 100
+    parcels.to_csv(file := io.BytesIO(), index=False)
+    return file.getvalue()
+
+
+WORKS = {work.__name__: work for work in (join_by_postcode, markitdown, read_excel, calamine, join)}
 
 
 def warm_seconds(name, *arguments):

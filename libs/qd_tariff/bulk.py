@@ -11,13 +11,10 @@ from qd_tariff.amounts import Measured, amount_of, chargeable_weight, holds
 from qd_tariff.breakdown import BAD_SIZE, BAD_TOTAL, BAD_WEIGHT
 from qd_tariff.flags import flag_key, flags_in
 from qd_tariff.formula import SIZE_PLACES, Truth, whole
-from qd_tariff.measures import read_sides as read_sides
-from qd_tariff.measures import read_weights as read_weights
 from qd_tariff.placements import placements_of
 from qd_tariff.provisions import Provisions
 from qd_tariff.schedule import Schedules
 from qd_tariff.span_table import SpanTable
-from qd_tariff.span_table import per_span as per_span
 from qd_tariff.spans import HEAVIEST, Span
 
 SIDES = ("length", "width", "height")
@@ -173,13 +170,3 @@ def _described(priced: pl.DataFrame, table: SpanTable) -> pl.DataFrame:
         )
         .collect()
     )
-
-
-Priced = PricedFrame
-
-
-def price_columns(
-    schedules: Schedules, addresses: pl.Series, weights: pl.Series, *, days: pl.Series, faults: pl.Series
-) -> PricedFrame:
-    parcels = pl.DataFrame({"address": addresses, "weight": weights, "date": days, "fault": faults})
-    return price_frame(parcels, schedules)

@@ -13,7 +13,6 @@ from qd_tariff.records import Grams, Money, Record
 from qd_tariff.rows import Tariff
 from qd_tariff.schedule import Schedules
 from qd_tariff.working import Step, working_of
-from qd_tariff.working import explain as explain
 from qd_text.weights import HEAVIEST_GRAMS
 
 

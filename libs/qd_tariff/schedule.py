@@ -19,7 +19,6 @@ from qd_tariff.provisions import (
 )
 from qd_tariff.rows import Tariff
 from qd_tariff.spans import Schedule, no_price, schedule_of
-from qd_tariff.spans import Span as Span
 from qd_text.places.mentions import ALL_OTHERS, EVERYWHERE, place_named
 from qd_text.places.spellings import REGIONS
 

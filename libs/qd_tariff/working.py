@@ -31,10 +31,6 @@ def working_of(parts: Breakdown, parcel: Measured[int], provisions: Provisions) 
     return steps
 
 
-def explain(terms: tuple[Term, ...], weight: int) -> Iterator[tuple[str, list[str]]]:
-    return ((step.text, step.cells) for step in _row_steps(terms, weight))
-
-
 def _weighing_steps(weight: int, parcel: Measured[int], provisions: Provisions) -> Iterator[Step]:
     rule = next((rule for rule in provisions.weighing if holds(rule.when, parcel)), None)
     actual, charged = (show_weight(decimal(one, WEIGHT_PLACES)) for one in (parcel.weight, weight))

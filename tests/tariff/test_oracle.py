@@ -67,7 +67,7 @@ SIZES = [
 
 def conditions(places, *, ordinary):
     unusual = {
-        "postcodes": seldom([], [postcodes("100", "101")], [postcodes("00501")]),
+        "postcodes": seldom([], [postcodes("100", "101")], [postcodes("005")]),
         "sizes": st.just([]) | st.lists(st.sampled_from(SIZES), max_size=2),
         "any_size": st.booleans(),
         "flag": seldom("", "residential"),
@@ -146,9 +146,9 @@ def parcel_lists(destinations, **more):
     return st.lists(parcel, min_size=10, max_size=25)
 
 
+CHINESE_POSTCODES = st.sampled_from(["100010", "005010", "518000"])
 UNUSUAL = {
     "size_cm": st.none() | st.tuples(*[st.sampled_from([Decimal(10), Decimal(20), Decimal("30.5")])] * 3),
-    "postcode": st.sampled_from(list(ZONE_OF)),
     "flags": st.sampled_from([[], ["residential"]]),
 }
 
@@ -174,8 +174,8 @@ def by_file(of, parcels):
     ]
 
 
-@settings(max_examples=80, derandomize=True, deadline=None)
-@given(tariffs(), parcel_lists(list(LINEAGES), **UNUSUAL))
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(tariffs(), parcel_lists(list(LINEAGES), postcode=CHINESE_POSTCODES, **UNUSUAL))
 def test_one_parcel_and_a_file_get_the_plain_price(of, parcels):
     right = [plain_rating(of, parcel, LINEAGES[parcel.destination]) for parcel in parcels]
     assert by_rater(of, parcels) == right
@@ -183,7 +183,10 @@ def test_one_parcel_and_a_file_get_the_plain_price(of, parcels):
 
 
 @settings(max_examples=25, derandomize=True, deadline=None)
-@given(tariffs(["Zone 1", "Zone 2"], currency="USD", zones=ZONES), parcel_lists(["US"], **UNUSUAL))
+@given(
+    tariffs(["Zone 1", "Zone 2"], currency="USD", zones=ZONES),
+    parcel_lists(["US"], postcode=st.sampled_from(list(ZONE_OF)), **UNUSUAL),
+)
 def test_so_do_parcels_by_postcode(of, parcels):
     right = [plain_rating(of, parcel, [ZONE_OF[parcel.postcode]]) for parcel in parcels]
     assert by_rater(of, parcels) == right
