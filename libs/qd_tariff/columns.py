@@ -8,7 +8,7 @@ from qd_errors import ColumnDoubt, ColumnNeeded
 from qd_messages import Sentence, joined, say
 from qd_sheets.columns import numbers
 from qd_sheets.records import HeaderScore, Records
-from qd_tariff.bulk import read_weights
+from qd_tariff.measures import read_weights
 from qd_tariff.column_words import role_name, words_of
 from qd_tariff.destination_columns import DestinationColumns
 from qd_tariff.rows import Tariff
