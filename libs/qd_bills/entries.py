@@ -10,9 +10,9 @@ from qd_bills.columns import BillColumns
 from qd_bills.waybills import waybill_keys
 from qd_sheets.columns import TOTAL, dates, per_value
 from qd_sheets.records import Records
-from qd_tariff.measures import read_weights
 from qd_tariff.column_words import words_of
 from qd_tariff.destination_columns import addresses_of, as_one_address
+from qd_tariff.measures import read_weights
 from qd_text.places.mentions import find_places
 from qd_text.spelling import fold
 from qd_text.weights import unit_in

@@ -15,10 +15,10 @@ from qd_errors import ColumnDoubt
 from qd_messages import say
 from qd_sheets.columns import dates, numbers
 from qd_sheets.records import NoHeader, Records, long_tables
-from qd_tariff.measures import read_weights
 from qd_tariff.column_words import role_name
 from qd_tariff.columns import ColumnFinder, header_score
 from qd_tariff.destination_columns import addresses_of
+from qd_tariff.measures import read_weights
 from qd_tariff.rows import Tariff
 from qd_text.spelling import fold
 from qd_text.weights import unit_in

@@ -8,9 +8,9 @@ from qd_errors import ColumnDoubt, ColumnNeeded
 from qd_messages import Sentence, joined, say
 from qd_sheets.columns import numbers
 from qd_sheets.records import HeaderScore, Records
-from qd_tariff.measures import read_weights
 from qd_tariff.column_words import role_name, words_of
 from qd_tariff.destination_columns import DestinationColumns
+from qd_tariff.measures import read_weights
 from qd_tariff.rows import Tariff
 from qd_text.numbers import parse_number
 from qd_text.spelling import fold
