@@ -53,7 +53,7 @@ def join(parcels_path, tariff_path):
 
 
 def join_by_postcode(parcels_path, rows_path, zones_path, fuel_percent):
-    """Prices by the exported rows and chart, with fuel. It takes flat bands and clean five-digit codes only."""
+    """Prices by the exported rows and chart, with fuel. It takes flat bands and clean ZIP codes only."""
     import pandas as pd
 
     parcels = pd.read_csv(parcels_path, dtype={"postcode": str})

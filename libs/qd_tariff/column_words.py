@@ -1,4 +1,4 @@
-"""What the header of a long table's column says that it holds. The words are in the lexicon's long_tables.txt."""
+"""What the header of a long table's column says that it holds, by the lexicon's long_tables.txt."""
 
 import re
 from collections.abc import Iterator
