@@ -116,7 +116,8 @@ def _goes_on(grid: Grid, upper: Block, lower: Block) -> bool:
     )
     has_heading = len(blank) < len(between) and not is_entry(grid, between[-1], columns)
     if has_heading:
-        return is_as_wide and (is_labelled or own_width > 1)
+        ends_alike = lower.amounts.right == upper.amounts.right
+        return (is_as_wide or (ends_alike and is_labelled)) and (is_labelled or own_width > 1)
     return is_labelled or (is_as_wide and (bool(stub) or not blank or lower.amounts.left == upper.body.left))
 
 

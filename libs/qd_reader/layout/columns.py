@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Literal
 
 from qd_reader.layout.captions import Caption, caption_of
-from qd_reader.layout.kinds import Kind, kind_of, number_in
+from qd_reader.layout.kinds import Kind, goes_by_weight, kind_of, number_in
 from qd_recipe.marks import Mark
 from qd_sheets.cells import Cell
 from qd_text.phrases.vocabulary import label_tokens
@@ -102,7 +102,9 @@ class Column:
 def with_roles(columns: Sequence[Column]) -> list[Column]:
     """Each column with the role that its header, its cells and its neighbours give it."""
     alone = [column.as_role(_role_of(column)) for column in columns]
-    return _with_paired_bounds(_weights_told_from_prices(alone))
+    first_price = next((column.at for column in alone if column.role == "money"), 0)
+    placed = [_after_the_prices(column) if column.at > first_price else column for column in alone]
+    return _with_paired_bounds(_weights_told_from_prices(placed))
 
 
 def rising_share(numbers: Sequence[float]) -> float:
@@ -132,9 +134,9 @@ def _role_of_amounts(column: Column) -> Role:
     if not column.kinds:
         return "money" if caption.is_money else "remark"
     if caption.is_money:
-        return "remark" if "remark" in caption.topics and not column.share("formula") else "money"
-    if caption.currency and "remark" in caption.topics:
-        return "remark"
+        return (
+            "remark" if "remark" in caption.topics and not any(map(goes_by_weight, column.cells)) else "money"
+        )
     if "total" in caption.topics:
         return "remark"
     if caption.topics & _PLACE_TOPICS and column.share("number") == 1 and not caption.places:
@@ -144,7 +146,8 @@ def _role_of_amounts(column: Column) -> Role:
 
 def _role_of_words(column: Column) -> Role:
     caption = column.caption
-    if caption.is_money and column.share("number", "formula") and column.share("place") < 0.5:
+    has_amounts = column.share("number", "formula") or (caption.band and column.share("weight"))
+    if caption.is_money and has_amounts and column.share("place") < 0.5:
         return "money"
     if "transit" in caption.topics:
         return "transit_time"
@@ -169,6 +172,15 @@ def _role_of_weights(column: Column) -> Role:
         return "band"
     role = column.caption.role
     return _WEIGHT_ROLES.get(role) or _WEIGHT_OF.get(role, "band")
+
+
+def _after_the_prices(column: Column) -> Column:
+    """There, bands need a header, and numbers under a unit and unknown words may as well be a rate."""
+    if column.role != "band" or (column.header and not column.caption.unknown):
+        return column
+    if column.share("number") == 1:
+        return column.as_role("money")
+    return column if column.header else column.as_role("remark")
 
 
 def _is_only(cell: Cell, concept: str) -> bool:

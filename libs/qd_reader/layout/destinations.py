@@ -1,11 +1,13 @@
 """Which of a table's columns of names holds its destinations, and what the others are to it."""
 
 from collections.abc import Sequence
+from itertools import count, takewhile
 
 from qd_reader.layout.captions import caption_of
 from qd_reader.layout.columns import BOUND_ROLES, Column, Role
 from qd_reader.layout.grid import Grid
 from qd_reader.layout.kinds import kind_of, places_in
+from qd_text.places.destinations import read_destination
 
 _TOPICS_OF_PRICES = {"service", "documents", "parcels", "returns", "former", "comparison", "extras"}
 
@@ -15,7 +17,10 @@ def with_destination(grid: Grid, rows: Sequence[int], columns: Sequence[Column])
     first_price = next((column.at for column in columns if column.role == "money"), 0)
     bounds = [column.at for column in columns if column.role in BOUND_ROLES]
     marked = [column for column in columns if column.role == "destination"]
-    candidates = marked or [column for column in columns if _may_be_destination(column, first_price)]
+    # Beside a column of products, unknown names are more likely theirs than those of places.
+    has_products = any("product" in c.caption.topics and len({x.text for x in c.cells}) > 1 for c in columns)
+    last_unknown = 0 if has_products else first_price
+    candidates = marked or [column for column in columns if _may_be_destination(column, last_unknown)]
     if not candidates:
         return list(columns)
     chosen = max(candidates, key=lambda column: _rank(grid, rows, column, bounds))
@@ -26,9 +31,17 @@ def with_destination(grid: Grid, rows: Sequence[int], columns: Sequence[Column])
     roles[chosen.at] = "destination"
     others = [column for column in columns if column.role in ("names", "code") and column.at not in roles]
     roles |= {column.at: "also" for column in others if _names_the_same(grid, rows, column, chosen)}
+    if grid.across:
+        roles |= dict.fromkeys(
+            _rows_that_go_on(chosen, [c for c in others if c.at not in roles]), "destination"
+        )
     zones = [column for column in others if column.at not in roles and _names_zones(column)]
     if zones:
-        roles[max(zones, key=lambda column: column.share("place")).at] = "zone"
+        zone = max(zones, key=lambda column: column.share("place"))
+        roles[zone.at] = "zone"
+        if grid.across and not marked and _only_glosses(chosen, zone):
+            roles = {at: "remark" if role == "destination" else role for at, role in roles.items()}
+            roles[zone.at] = "destination"
     return [column.as_role(roles[column.at]) if column.at in roles else column for column in columns]
 
 
@@ -41,13 +54,13 @@ def destination_evidence(column: Column) -> float:
     return max(unknown + (0.9 - unknown) * column.share("place"), 0.7 * is_said) + 0.1 * is_said
 
 
-def _may_be_destination(column: Column, first_price: int) -> bool:
+def _may_be_destination(column: Column, last_unknown: int) -> bool:
     if column.role != "names":
         return False
     topics = column.caption.topics
     if column.share("place") > 0.5 or topics & {"destination", "city", "zone", "postcode"}:
         return not _holds_captions(column)
-    return column.at < first_price and "product" not in topics and not _holds_captions(column)
+    return column.at < last_unknown and "product" not in topics and not _holds_captions(column)
 
 
 def _holds_captions(column: Column) -> bool:
@@ -105,6 +118,20 @@ def _names_the_same(grid: Grid, rows: Sequence[int], column: Column, destination
     ]
     known = [(one, other) for one, other in pairs if one and other]
     return 3 * len(known) > len(rows) and sum(one == other for one, other in known) > 0.7 * len(known)
+
+
+def _rows_that_go_on(first: Column, others: Sequence[Column]) -> list[int]:
+    """The header rows under a row of places that list more places for the same columns."""
+    listing = {c.at for c in others if c.share("place") > 0.5 and _share_of_kind(c, "zone") < 0.5}
+    if _share_of_kind(first, "zone") > 0.5:
+        return []
+    return list(takewhile(listing.__contains__, count(first.at + 1)))
+
+
+def _only_glosses(places: Column, zones: Column) -> bool:
+    """Whether each column is a zone, and the places under it are only a hint, as 南太平洋等国家 is."""
+    is_each_a_zone = len({cell.text for cell in zones.cells}) >= len(places.cells) > 1
+    return is_each_a_zone and not all(read_destination(cell.text).is_whole for cell in places.cells)
 
 
 def _names_zones(column: Column) -> bool:

@@ -1,5 +1,6 @@
 """Which rows over a block's amounts are its header, and which are titles or a letterhead."""
 
+from qd_reader.layout.captions import caption_of
 from qd_reader.layout.grid import Grid, columns_of
 from qd_reader.layout.kinds import is_caption, is_sentence, kind_of
 from qd_recipe.references import Spot
@@ -42,6 +43,8 @@ def is_header(grid: Grid, row: int, columns: range, amounts: Spot) -> bool:
         or len(words) <= kinds.count("formula")
         or _is_letterhead(grid, cells)
     ):
+        return False
+    if caption_of(cells[:1]).role in ("first_weight", "step_weight") and cells[0] not in over:
         return False
     has_key = kind_of(cells[0]) in ("place", "weight") and not is_caption(cells[0]) and cells[0] not in over
     labels = [cell for cell in words if kind_of(cell) != "words" or is_caption(cell)]

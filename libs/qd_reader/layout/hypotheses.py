@@ -16,7 +16,7 @@ from qd_recipe.marks import Mark
 from qd_sheets.cells import Cell
 
 _SAMPLE = 60
-_DEEPEST_NUMBERS = 3
+_DEEPEST_NUMBERS = 2
 # A reading that scores this much has known destinations and known weights, and leaves nothing to weigh.
 _BEYOND_DOUBT = 1.75
 
@@ -60,14 +60,14 @@ def hypotheses_of(grid: Grid, block: Block, marks: Sequence[Mark] = ()) -> list[
 def _readings(grid: Grid, block: Block, marks: Sequence[Mark]) -> Iterator[Hypothesis]:
     area, amounts = grid.on_sheet(block.area), grid.on_sheet(block.amounts)
     words = range(area.top, amounts.top) if grid.across else block.header
-    for depth in range(_DEEPEST_NUMBERS):
+    for depth in range(_DEEPEST_NUMBERS + 1):
         first = amounts.top + depth
         header = range(words.start if words else amounts.top, first if depth or grid.across else words.stop)
         below = range(header.stop if header else first, area.bottom + 1)
         reading = _reading(grid, block, header, below, marks)
         handicap = 0.1 * depth + 2 * misfits(grid, header, reading.columns, marks)
         yield from (_scored(each, handicap) for each in (reading, *_with_numbers_as_keys(reading)))
-        if first >= amounts.bottom or not _may_be_header(grid, block, first):
+        if first >= amounts.bottom or not _may_be_header(grid, block, first) or depth == _DEEPEST_NUMBERS:
             break
 
 
@@ -78,9 +78,20 @@ def _may_be_header(grid: Grid, block: Block, row: int) -> bool:
     if any(kind_of(cell) == "place" and not is_caption(cell) for cell in before[-1:]):
         return False
     cells = grid.cells_in([row], columns_of(amounts))
+    if any(kind_of(cell) == "formula" for cell in cells):
+        return not (block.header or grid.across)
     numbers = [number for number in map(number_in, cells) if number is not None]
-    is_priced_finely = any(round(number, 3) != number for number in numbers) and not grid.across
-    return not is_priced_finely and (2 * len(numbers) <= len(cells) or rising_share(numbers[1:]) >= 0.5)
+    if row > amounts.top and not any(caption_of([cell]).role for cell in before[-1:]):
+        return _are_tops(grid, row, columns_of(amounts))
+    return 2 * len(numbers) <= len(cells) or rising_share(numbers[1:]) >= 0.5
+
+
+def _are_tops(grid: Grid, row: int, columns: range) -> bool:
+    """Whether the row's numbers end the bands that those above them start: each lies before the next start."""
+    pairs = [(number_in(grid.at(row - 1, column)), number_in(grid.at(row, column))) for column in columns]
+    bands = [(bottom, top) for bottom, top in pairs if bottom is not None and top is not None]
+    fits = [bottom < top <= following for (bottom, top), (following, _) in pairwise(bands)]
+    return 2 * sum(fits) > len(fits) if fits else not grid.across
 
 
 def _reading(grid: Grid, block: Block, header: range, below: range, marks: Sequence[Mark]) -> Hypothesis:
@@ -142,6 +153,9 @@ def _as_header_row(column: Column) -> Column:
     topics = column.caption.topics - {"origin"}
     if column.role in ("transit_time", "code") or not column.cells:
         return column
+    if column.share("weight") >= 0.5 and all(caption_of([cell]).is_money for cell in column.cells):
+        # Each destination has several columns, such as a first price and a further rate.
+        return replace(column, role="band", caption=Caption())
     return replace(column, role="names", caption=Caption(topics=topics))
 
 
@@ -157,7 +171,7 @@ def _with_numbers_as_keys(reading: Hypothesis) -> Iterator[Hypothesis]:
     are_whole = all(number.is_integer() and 0 <= number < 1000 for number in key.numbers)
     has_places = any(column.share("place") > 0.5 for column in reading.having("destination"))
     roles: list[Role] = []
-    if are_whole and not has_places and (is_unlabelled or reading.grid.across):
+    if are_whole and not has_places and (is_unlabelled or (reading.grid.across and not key.caption.band)):
         roles.append("destination")
     is_ladder = len(key.numbers) > 2 and rising_share(key.numbers) > 0.6
     if is_unlabelled and is_ladder and not reading.grid.across and not reading.having(*BOUND_ROLES):
@@ -243,6 +257,8 @@ def _oddity(reading: Hypothesis, money: Sequence[Column]) -> float:
         first = reading.grid.at(reading.rows[0], destination.at)
         is_header = first is None or (kind_of(first) in ("words", "weight") and is_caption(first))
         oddity += 0.5 * is_header
+        if not destination.share("place"):
+            oddity += 0.5 * fmean(bool(column.caption.places) for column in money)
     if reading.having(*BOUND_ROLES):
         # Beside a column of weights, prices that are headed by places or by nothing are for destinations.
         oddity += 0.6 * fmean(bool(column.caption.places) or _is_bare(column.header) for column in money)

@@ -23,6 +23,7 @@ from qd_text.spelling import fold
 Kind = Literal["empty", "number", "formula", "no_price", "weight", "place", "words"]
 
 _PLAIN_NUMBER = re.compile(r"\d{1,15}(?:\.\d+)?")
+_COUNTRY_CODE = re.compile("[A-Z]{2}")
 _TWO_AMOUNTS = re.compile(r"[\d.]+ ?[/+] ?[\d.]+")
 _LONGEST_LABEL = 80
 _LONGEST_FORMULA = 200
@@ -96,11 +97,17 @@ def _kind(text: str) -> Kind:
         return "number"
     if not text or (len(text) <= _LONGEST_LABEL and (is_only(text, "not_offered") or is_only(text, "ditto"))):
         return "no_price"
+    if _COUNTRY_CODE.fullmatch(text) and places_in(text) and not (topics_in(text) or _is_unit(text)):
+        return "place"
     if len(text) <= _LONGEST_FORMULA and _is_formula(text):
         return "formula"
     if len(text) <= _LONGEST_LABEL and _is_weight(text):
         return "weight"
     return "place" if len(text) <= _LONGEST_LIST and _is_place(text) else "words"
+
+
+def _is_unit(text: str) -> bool:
+    return is_only(text, "weight_unit")
 
 
 def _is_formula(text: str) -> bool:
@@ -125,7 +132,12 @@ def _is_weight(text: str) -> bool:
         return False
     if not caption.unknown:
         return caption.prices_a_weight or caption.role not in ("", "price", "handling", "minimum")
-    has_weight = any(token.is_a("weight", "weight_unit") for token in label_tokens(text))
+    tokens = label_tokens(text)
+    # A unit alone may be part of a name, as 克 is of 乌克兰.
+    has_unit = any(token.is_a("weight_unit") for token in tokens) and (
+        caption.role == "rate" or text.isascii()
+    )
+    has_weight = has_unit or any(token.kind == "weight" for token in tokens)
     return has_weight and len(caption.unknown) <= 2 * _LONGEST_REST
 
 

@@ -14,7 +14,7 @@ from qd_sheets.cells import Sheet
 
 MOST_PARTS = 1000
 # Fewer prices than this, under no known word, are stray numbers.
-_LEAST_DOUBTFUL = 2
+_LEAST_DOUBTFUL = 6
 
 
 def offers_on(layout: Layout) -> list[Offer]:

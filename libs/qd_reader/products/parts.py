@@ -198,12 +198,14 @@ def _headings(section: Section, panel: Panel, money: Sequence[Column]) -> list[C
         is_inside = cell in section.headings
         is_understood = len(caption.unknown) <= _MOST_UNKNOWN_IN_A_HEADING
         if caption.role in ("step_price", "rate", "first_price"):
-            adds = is_understood or is_inside or (panel.reading.grid.across and not has_roles)
+            is_of_this_table = panel.reading.grid.across or (is_understood and not has_bands)
+            adds = is_inside or (is_of_this_table and not has_roles) or (is_understood and bool(caption.band))
         elif caption.fee:
             adds = is_understood
         else:
             is_packaging = caption.topics & {"documents", "parcels"}
-            adds = bool(caption.band) and not (has_bands or is_packaging) and (is_understood or is_inside)
+            is_band = bool(caption.band) and caption.role == "price"
+            adds = is_band and not (has_bands or is_packaging) and (is_understood or is_inside)
         if adds:
             cells.append(cell)
     return cells

@@ -54,7 +54,7 @@ def _named(money: Sequence[Column], slots: Sequence[Hashable], repeated: list[in
     names = [tuple(name for name in own if name in telling) for own in words]
     are_distinct = len({(names[at], slots[at]) for at in repeated}) == len(repeated)
     sizes = Counter(names[at] for at in repeated)
-    if not (repeated and are_distinct) or 2 * max(sizes.values()) <= len(by_slot):
+    if not (repeated and are_distinct) or 2 * sorted(sizes.values())[-2] <= len(by_slot):
         return []
     return [name if name or at in repeated else None for at, name in enumerate(names)]
 
