@@ -71,6 +71,9 @@ def _inside(upright: Grid, kept: Sequence[Part], others: Sequence[Part]) -> Iter
         reasons |= {column.at: reason for column in part.money if column.at not in used}
     yield from _columns(kept[0], reasons)
     span = grid.on_sheet(reading.block.area)
+    other_unit = range(reading.header.stop, reading.rows[0])
+    if grid.across and grid.cells_in(other_unit, [kept[0].money[0].at]):
+        yield grid.on_sheet(span._replace(top=other_unit[0], bottom=other_unit[-1])), "comparison"
     for run in runs_in(row for row in reading.rows if row not in kept[0].entries):
         yield (
             grid.on_sheet(span._replace(top=run[0], bottom=run[-1])),
@@ -113,6 +116,9 @@ def _around(
     own_notes = {cell for part in own for cell in _notes_under(layout, part.panel, priced)}
     is_stacked = any(shared(columns_of(part.panel.block.area), columns_of(panel.block.area)) for part in own)
     notes = _notes_under(layout, panel, priced)
+    if own_notes and not is_stacked:
+        columns = columns_of(panel.block.area)
+        yield from ((grid.extent(c), "not_picked") for c in notes if columns_of(grid.extent(c)) == columns)
     last = max(priced, key=lambda other: other.block.area.bottom)
     # After the last table come the notes of the whole sheet, so only one like the product's own is its alone.
     own_wordings = {_wording(cell) for cell in own_notes}

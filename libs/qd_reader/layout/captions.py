@@ -8,7 +8,7 @@ from typing import NamedTuple
 from qd_reader.layout.topics import topics_in
 from qd_sheets.cells import Cell
 from qd_text.phrases.bands import Bounds
-from qd_text.phrases.labels import MONEY_ROLES, LabelRole, read_label
+from qd_text.phrases.labels import MONEY_ROLES, Label, LabelRole, read_label
 from qd_text.places.destinations import read_destination
 from qd_text.places.gazetteer import Place
 from qd_text.spelling import fold
@@ -115,7 +115,7 @@ def caption_of_words(*texts: str) -> Caption:
         currency=label.currencies[0] if label.currencies else "",
         places=named[-1] if named else (),
         names_money=bool(label.cues & _CUES_OF_MONEY or label.currencies),
-        may_be_a_weight=label.may_be_a_weight,
+        may_be_a_weight=label.may_be_a_weight or _is_first_and_a_unit(label),
     )
 
 
@@ -124,6 +124,12 @@ def _is_numbered_name(text: str) -> bool:
     label = read_label(text)
     has_unit = label.unit or label.per or (label.bounds and _span(label.bounds)[1])
     return bool(label.bounds and label.unknown and not has_unit) and label.role in ("", "price")
+
+
+def _is_first_and_a_unit(label: Label) -> bool:
+    """`first_kg` is a weight where `first_price` follows it."""
+    weight = label.first_weight or label.per
+    return label.role == "first_price" and weight is not None and weight.is_unit and "price" not in label.cues
 
 
 def _names_an_axis(text: str) -> bool:

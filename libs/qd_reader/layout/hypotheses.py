@@ -64,11 +64,20 @@ def _readings(grid: Grid, block: Block, marks: Sequence[Mark]) -> Iterator[Hypot
         first = amounts.top + depth
         header = range(words.start if words else amounts.top, first if depth or grid.across else words.stop)
         below = range(header.stop if header else first, area.bottom + 1)
+        if depth == _DEEPEST_NUMBERS and _is_in_two_units(grid, block, header):
+            header = header[:-1]
         reading = _reading(grid, block, header, below, marks)
         handicap = 0.1 * depth + 2 * misfits(grid, header, reading.columns, marks)
         yield from (_scored(each, handicap) for each in (reading, *_with_numbers_as_keys(reading)))
         if first >= amounts.bottom or not _may_be_header(grid, block, first) or depth == _DEEPEST_NUMBERS:
             break
+
+
+def _is_in_two_units(grid: Grid, block: Block, header: range) -> bool:
+    """Whether the last two lines of weights are the same weights, in pounds and in kilograms."""
+    corner = range(grid.on_sheet(block.area).left, grid.on_sheet(block.amounts).left)
+    units = {caption_of(grid.cells_in([row], corner)).unit for row in header[-2:]}
+    return len(units - {None}) == 2
 
 
 def _may_be_header(grid: Grid, block: Block, row: int) -> bool:
@@ -87,7 +96,7 @@ def _may_be_header(grid: Grid, block: Block, row: int) -> bool:
 
 
 def _are_tops(grid: Grid, row: int, columns: range) -> bool:
-    """Whether the row's numbers end the bands that those above them start: each lies before the next start."""
+    """Whether the row's numbers end the bands that those above them start, each before the next."""
     pairs = [(number_in(grid.at(row - 1, column)), number_in(grid.at(row, column))) for column in columns]
     bands = [(bottom, top) for bottom, top in pairs if bottom is not None and top is not None]
     fits = [bottom < top <= following for (bottom, top), (following, _) in pairwise(bands)]
