@@ -67,10 +67,18 @@ def _readings(grid: Grid, block: Block, marks: Sequence[Mark]) -> Iterator[Hypot
         if depth == _DEEPEST_NUMBERS and _is_in_two_units(grid, block, header):
             header = header[:-1]
         reading = _reading(grid, block, header, below, marks)
-        handicap = 0.1 * depth + 2 * misfits(grid, header, reading.columns, marks)
+        handicap = depth * (0.4 if _is_labelled(grid, block) else 0.1) + 2 * misfits(
+            grid, header, reading.columns, marks
+        )
         yield from (_scored(each, handicap) for each in (reading, *_with_numbers_as_keys(reading)))
         if first >= amounts.bottom or not _may_be_header(grid, block, first) or depth == _DEEPEST_NUMBERS:
             break
+
+
+def _is_labelled(grid: Grid, block: Block) -> bool:
+    """Whether each column of amounts has words of its own over it, and so needs no row of numbers too."""
+    columns = columns_of(block.amounts)
+    return not grid.across and len(grid.cells_in(block.header[-1:], columns)) == len(columns) > 1
 
 
 def _is_in_two_units(grid: Grid, block: Block, header: range) -> bool:
