@@ -8,6 +8,7 @@ from typing import Literal
 from qd_errors import BadInput
 from qd_messages import say
 from qd_operations.operation import Route, operation
+from qd_operations.products import MOST_PRODUCTS
 from qd_operations.requesting import Requester
 from qd_operations.results import RunResult, RunResults, result_of
 from qd_recipe.marks import Mark
@@ -15,8 +16,6 @@ from qd_runtime.messages import requests
 from qd_runtime.messages.commands import SpreadChange
 from qd_runtime.runs import Run
 from qd_runtime.standing import latest_revision
-
-MOST_PRODUCTS = 200
 
 
 class DecisionOperations(Requester):

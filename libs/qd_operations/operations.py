@@ -4,6 +4,7 @@ from qd_operations.account_settings import SettingOperations
 from qd_operations.accounts import AccountOperations
 from qd_operations.bills import BillOperations
 from qd_operations.decisions import DecisionOperations
+from qd_operations.products import ProductOperations
 from qd_operations.rules import RuleOperations
 from qd_operations.runs import RunOperations
 from qd_operations.sheets import SheetOperations
@@ -12,6 +13,7 @@ from qd_operations.timelines import TimelineOperations
 
 class Operations(
     RunOperations,
+    ProductOperations,
     DecisionOperations,
     SheetOperations,
     BillOperations,

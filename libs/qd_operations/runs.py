@@ -52,7 +52,7 @@ class RunOperations(Requester):
             recipe=None if recipe is None else await self._stored_recipe(recipe),
             extractor=extractor,
             file=await self._stored(sheet),
-            companions=await self._stored_companions(companions),
+            companions=[await self._stored(file) for file in requests.checked_companions(companions)],
         )
         await self._bus.send(submitted)
         return await result_of(self.store, await self._begun(submitted.run_id))
@@ -127,11 +127,6 @@ class RunOperations(Requester):
         timelines = [await timeline_of_account(self.store, account) for account in accounts]
         replaced = {sheet.run_id for each in timelines for sheet in each.sheets if sheet.state == "replaced"}
         return [run for run in runs if run.needs and run.run_id not in replaced]
-
-    async def _stored_companions(self, companions: Sequence[File]) -> list[requests.StoredFile]:
-        if len(companions) > requests.MOST_COMPANIONS:
-            raise BadInput(say("loop.too_many_companions", most=requests.MOST_COMPANIONS))
-        return [await self._stored(companion) for companion in companions]
 
     async def _stored_recipe(self, document: str | bytes | Mapping[str, object]) -> str:
         from qd_recipe.draft import parse_recipe, recipe_json

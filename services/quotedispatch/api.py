@@ -13,7 +13,7 @@ from qd_errors import BadInput
 from qd_operations.operation import BlockingPerformer, Operation
 from qd_operations.operations import Operations
 from qd_operations.prices import Priced
-from qd_operations.results import RunResult
+from qd_operations.results import RunResult, RunResults
 from qd_operations.upload import File
 from qd_runtime.accounts import Account
 from qd_runtime.events import Event
@@ -95,6 +95,13 @@ class QuoteDispatch(BlockingPerformer, Operations):
             extractor=extractor,
         )
         return self.follow(started.run_id, on_event=on_event)
+
+    def run_all(self, sheet: File, **options: Any) -> RunResults:
+        """Read each product, and return when all have ended or ask. It takes what `submit_all` does."""
+        started = self.submit_all(sheet, **options).runs
+        for run in started:
+            list(self.events(run.run_id))
+        return RunResults(runs=[self.show(run.run_id) for run in started])
 
     def answer(
         self,

@@ -191,7 +191,7 @@ def test_with_no_model_and_no_server_nothing_heavy_is_loaded(example_sheets):
 
 def test_the_public_surface():
     assert {name for name in quotedispatch.__all__ if getattr(quotedispatch, name)} == {
-        *("QuoteDispatch", "Account", "Upload", "BillOptions", "RunResult", "Tariff", "Event"),
+        *("QuoteDispatch", "Account", "Upload", "BillOptions", "RunResult", "Tariff", "Event", "speaking"),
         *(
             "QuoteDispatchError",
             "BadInput",

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
-from typing import Literal
+from typing import Literal, TypeVar
 
 from pydantic import JsonValue
 
@@ -19,11 +19,19 @@ MOST_PICKS = 10
 MOST_COMPANIONS = 10
 MOST_MARKS = 500
 
+Companion = TypeVar("Companion")
+
 
 def checked_picks(picks: Sequence[str]) -> list[str]:
     if len(picks) > MOST_PICKS or not all(0 < len(pick.strip()) <= MAX_NAME_LENGTH for pick in picks):
         raise BadInput(say("loop.too_many_picks", most=MOST_PICKS, longest=MAX_NAME_LENGTH))
     return list(picks)
+
+
+def checked_companions(files: Sequence[Companion]) -> Sequence[Companion]:
+    if len(files) > MOST_COMPANIONS:
+        raise BadInput(say("loop.too_many_companions", most=MOST_COMPANIONS))
+    return files
 
 
 def checked_currency(currency: str | None) -> str | None:

@@ -44,6 +44,9 @@ def add_commands(subcommands: Subcommands) -> None:
         default=[],
         help="a zone chart or the like",
     )
+    parser.add_argument(
+        "--all", action="store_true", help="a run for each product, whose label is the express type"
+    )
     parser.add_argument("--currency", metavar="CODE", help="the prices' currency, such as EUR")
     parser.add_argument("--effective", metavar="DATE", type=day, help="the day from which the prices hold")
     parser.add_argument("--recipe", metavar="FILE", type=Path, help="read the sheet by this recipe")
@@ -83,6 +86,8 @@ def add_commands(subcommands: Subcommands) -> None:
 
 def run(dispatch: QuoteDispatch, options: Options) -> int:
     """Read a quote sheet into a checked tariff."""
+    if options.all:
+        return _run_all(dispatch, options)
     result = dispatch.run(
         options.sheet,
         account=account_of(options),
@@ -95,6 +100,17 @@ def run(dispatch: QuoteDispatch, options: Options) -> int:
         on_event=_progress,
     )
     return finish(dispatch, result, options)
+
+
+def _run_all(dispatch: QuoteDispatch, options: Options) -> int:
+    if options.recipe:
+        raise BadInput(say("command.all_with_recipe"))
+    if options.express_type:
+        tell(say("command.all_with_express_type"))
+    names = ("warehouse", "site", "pick", "companions", "effective", "currency", "extractor")
+    return _show_batch(
+        dispatch.run_all(options.sheet, **{name: getattr(options, name) for name in names}), options
+    )
 
 
 def answer(dispatch: QuoteDispatch, options: Options) -> int:
