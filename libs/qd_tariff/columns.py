@@ -117,8 +117,7 @@ class ColumnFinder:
 
     def likely_unit(self, weight: str, tariff: Tariff) -> str:
         """For weights that state none: pounds under a tariff in pounds, else by the size of the numbers."""
-        edges = (row.limit_top or row.increment_weight for row in tariff.details)
-        if any(show_weight(edge).endswith(("lb", "oz")) for edge in edges if edge):
+        if is_in_pounds(tariff):
             return "lb"
         amounts = numbers(self.filled(weight)).drop_nulls().sort()
         amounts = amounts.filter(amounts > 0)
@@ -176,6 +175,11 @@ def ask_about(doubts: Iterable[ColumnDoubt]) -> None:
     if distinct:
         message, first = joined(doubt.problem for doubt in distinct), distinct[0]
         raise ColumnNeeded(message, first.option, tuple(first.samples), distinct)
+
+
+def is_in_pounds(tariff: Tariff) -> bool:
+    edges = {row.limit_top or row.increment_weight for row in tariff.details}
+    return any(show_weight(edge).endswith(("lb", "oz")) for edge in edges if edge)
 
 
 def states_no_unit(header: str, weights: pl.Series) -> bool:

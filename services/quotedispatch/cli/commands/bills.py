@@ -24,6 +24,8 @@ if TYPE_CHECKING:
     from qd_bills.options import BillOptions, TableForm
     from quotedispatch.api import QuoteDispatch
 
+_PARCEL_ROLES = ("weight", "postcode", "size", "length", "width", "height", "flags")
+
 
 def add_commands(subcommands: Subcommands) -> None:
     parser = add_command(subcommands, "check-bill", check_bill)
@@ -50,6 +52,18 @@ def add_commands(subcommands: Subcommands) -> None:
     group.add_argument("--shipments-destination", metavar="COLUMN", action="append")
     for role in ("waybill", "weight", "courier", "merchant"):
         group.add_argument(f"--shipments-{role}", metavar="COLUMN")
+    _add_compare(add_command(subcommands, "compare", compare))
+
+
+def _add_compare(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("runs", metavar="RUN", nargs="+", help="one alone is compared with the tariff before it")
+    parser.add_argument("--parcels", metavar="FILE", required=True, help="a list with destinations and weights")
+    parser.add_argument("-o", "--output", metavar="FILE", type=Path, help="write each parcel's prices: .csv or .xlsx")
+    group = parser.add_argument_group("the list's columns, by header, where they cannot be told")
+    group.add_argument("--destination", metavar="COLUMN", action="append", default=[])
+    for role in _PARCEL_ROLES:
+        group.add_argument(f"--{role}", metavar="COLUMN")
+    group.add_argument("--weight-unit", metavar="UNIT", help="kg, g, lb or oz")
 
 
 def add_bill_options(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
@@ -87,7 +101,7 @@ def check_bill(dispatch: QuoteDispatch, options: Options) -> int:
     )
     outputs = [(path, is_full) for path, is_full in ((options.output, False), (options.full, True)) if path]
     for path, is_full in outputs:
-        report, content = check(workbook=True, full=is_full, form=form_of(path), progress=tell)
+        report, content = check(workbook=True, full=is_full, form=_form_of(path), progress=tell)
         write(content or b"", path)
     if not outputs:
         report = check(progress=tell).report
@@ -95,7 +109,22 @@ def check_bill(dispatch: QuoteDispatch, options: Options) -> int:
     return Exit.DONE if report.is_clean else Exit.DIFFERENCES
 
 
-def form_of(path: Path) -> TableForm:
+def compare(dispatch: QuoteDispatch, options: Options) -> int:
+    """Price the same parcels under several tariffs, and show where each is the cheapest."""
+    from qd_tariff.parcel_options import ParcelOptions
+    from quotedispatch.cli.views.costs import cost_lines
+
+    output = output_file(options, options.parcels)
+    named = {name: getattr(options, name) for name in (*_PARCEL_ROLES, "destination", "weight_unit")}
+    form = _form_of(output) if output else None
+    report, content = dispatch.compare(options.runs, options.parcels, ParcelOptions(**named), form=form)
+    if output:
+        write(content or b"", output)
+    say_json(report) if options.json else write_lines(*cost_lines(report))
+    return Exit.DONE
+
+
+def _form_of(path: Path) -> TableForm:
     return "csv" if path.suffix.lower() == ".csv" else "xlsx"
 
 
