@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from datetime import date
 
+from qd_messages import Sentence
 from qd_tariff.rows import Tariff
 
 
@@ -31,6 +32,13 @@ class WaitingSheet:
 
 
 @dataclass(frozen=True)
+class DaysRemark:
+    first_day: date | None
+    last_day: date | None
+    text: Sentence
+
+
+@dataclass(frozen=True)
 class Basis:
     # In the order of their days.
     periods: list[BillTariff]
@@ -38,6 +46,8 @@ class Basis:
     by_date: bool = False
     account: str = ""
     waiting: list[WaitingSheet] = field(default_factory=list)
+    # What to tell of any lines on these days, such as that another tariff was in force.
+    remarks: list[DaysRemark] = field(default_factory=list)
 
     @property
     def tariffs(self) -> list[Tariff]:

@@ -1,6 +1,7 @@
 """What a check assumed or could not do. Warnings go before its figures, and cautions after them."""
 
 from collections.abc import Iterator, Sequence
+from datetime import date
 
 import polars as pl
 
@@ -72,6 +73,10 @@ def _about_dates(columns: BillColumns, lines: pl.DataFrame, pricer: BillPricer) 
         yield say("bills.other_dates", used=columns.dates[0], others=columns.dates[1:])
     if pricer.dates_matter and (undated := lines["date_text"].null_count()):
         yield say("bills.undated", count=undated)
+    for remark in pricer.basis.remarks:
+        within = pl.col("date").is_between(remark.first_day or date.min, remark.last_day or date.max)
+        if count := lines.select((IS_LINE & within).sum()).item():
+            yield say("bills.on_some_days", count=count, text=remark.text)
     tariff = pricer.basis.tariffs[0]
     if pricer.basis.by_date or tariff.sources.get("effective_date", "").startswith("convention:"):
         return

@@ -43,7 +43,9 @@ class ComparedParcels:
         """The list's own columns, each tariff's price, the lowest, and whose that is."""
         names = [tariff.name for tariff in self.report.tariffs]
         keys = self.table.parcels.columns
-        lines = self.table.parcels.join(self.prices, on=keys, how="left", nulls_equal=True, maintain_order="left")
+        lines = self.table.parcels.join(
+            self.prices, on=keys, how="left", nulls_equal=True, maintain_order="left"
+        )
         money = {f"price {index + 1}: {name}": f"price {index}" for index, name in enumerate(names)}
         added = lines.select(**money, lowest=_lowest, cheapest=pl.lit(pl.Series(names)).gather("cheapest"))
         return priced_file(self.table, added, form)
@@ -61,16 +63,31 @@ def compare_costs(
     names = [f"price {index}" for index in range(len(tariffs))]
     prices = (
         distinct.with_columns(frame["price"].alias(name) for name, frame in zip(names, priced, strict=True))
-        .with_columns(lowest=pl.min_horizontal(names), is_common=pl.all_horizontal(pl.col(names).is_not_null()))
-        .with_columns(cheapest=pl.coalesce(pl.when(pl.col(name) == _lowest).then(index) for index, name in enumerate(names)))
+        .with_columns(
+            lowest=pl.min_horizontal(names), is_common=pl.all_horizontal(pl.col(names).is_not_null())
+        )
+        .with_columns(
+            cheapest=pl.coalesce(
+                pl.when(pl.col(name) == _lowest).then(index) for index, name in enumerate(names)
+            )
+        )
     )
-    places = provinces_of(prices["address"].fill_null(""), pl.select(pl.coalesce(one["priced_as"] for one in priced)).to_series())
+    places = provinces_of(
+        prices["address"].fill_null(""),
+        pl.select(pl.coalesce(one["priced_as"] for one in priced)).to_series(),
+    )
     edges = [Decimal(edge) * (POUND if is_in_pounds(tariffs[0].tariff) else KILOGRAM) for edge in _EDGES]
-    weights = [show_band(bottom or Decimal(0), top).worded() for bottom, top in pairwise([None, *edges, None])]
-    ranges = pl.Series([whole(edge, WEIGHT_PLACES) for edge in edges], dtype=pl.Int128).search_sorted(prices["weight"].fill_null(0), side="left")
+    weights = [
+        show_band(bottom or Decimal(0), top).worded() for bottom, top in pairwise([None, *edges, None])
+    ]
+    ranges = pl.Series([whole(edge, WEIGHT_PLACES) for edge in edges], dtype=pl.Int128).search_sorted(
+        prices["weight"].fill_null(0), side="left"
+    )
     groups = list(_groups(prices.with_columns(place=places, range=ranges), names, weights))
     common, unpriced, cents = prices.select(
-        common=_count.filter("is_common").sum(), unpriced=_count.filter(_lowest.is_null()).sum(), cents=(_lowest * _count).sum()
+        common=_count.filter("is_common").sum(),
+        unpriced=_count.filter(_lowest.is_null()).sum(),
+        cents=(_lowest * _count).sum(),
     ).row(0)
     report = CostComparison(
         currency=tariffs[0].tariff.currency,
@@ -86,7 +103,9 @@ def compare_costs(
     return ComparedParcels(report, table, prices)
 
 
-def _costs(tariffs: Sequence[BillTariff], prices: pl.DataFrame, priced: list[pl.DataFrame]) -> Iterator[TariffCost]:
+def _costs(
+    tariffs: Sequence[BillTariff], prices: pl.DataFrame, priced: list[pl.DataFrame]
+) -> Iterator[TariffCost]:
     first = prices.select((pl.col("price 0") * _count).filter("is_common").sum()).item()
     for index, tariff in enumerate(tariffs):
         price = pl.col(f"price {index}")
@@ -110,7 +129,9 @@ def _costs(tariffs: Sequence[BillTariff], prices: pl.DataFrame, priced: list[pl.
 
 
 def _groups(prices: pl.DataFrame, names: list[str], weights: list[str]) -> Iterator[CostGroup]:
-    totals = [pl.when(~pl.col(name).has_nulls()).then((pl.col(name) * _count).sum()).alias(name) for name in names]
+    totals = [
+        pl.when(~pl.col(name).has_nulls()).then((pl.col(name) * _count).sum()).alias(name) for name in names
+    ]
     groups = prices.filter(_lowest.is_not_null()).group_by("place", "range").agg(_count.sum(), *totals)
     ordered = groups.sort(-_count.cast(pl.Int64).sum().over("place"), "place", "range").head(_MOST_GROUPS)
     for place, weight, count, *cents in ordered.iter_rows():

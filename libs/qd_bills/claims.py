@@ -6,7 +6,7 @@ from typing import get_args
 import polars as pl
 
 from qd_bills.basis import Basis
-from qd_bills.pricing import IS_FREIGHT, BillPricer
+from qd_bills.pricing import IS_FREIGHT, PARCEL_COLUMNS, BillPricer
 from qd_bills.report import Ground
 from qd_messages import say
 from qd_text.places.mentions import place_named
@@ -21,6 +21,7 @@ UNPRICED = IS_LINE & pl.col("difference").is_null()
 HEAVY, MISDIRECTED, NOT_SHIPPED = pl.col("is_heavy"), pl.col("is_misdirected"), pl.col("is_not_shipped")
 
 _charged, _expected, _due = pl.col("charged"), pl.col("expected"), pl.col("due")
+_AS_LISTED = {"address": pl.col("own_address"), "postcode": pl.lit(None, pl.String)}
 # A parcel may be handed over, and billed, on the day after it left the shelf.
 _HANDOVER = timedelta(days=1)
 
@@ -38,7 +39,7 @@ def with_claims(
     own_weight = pl.when(HEAVY).then("own_weight").otherwise("weight")
     lines = lines.with_columns(
         own_expected=_prices(lines, HEAVY, pricer, weight=own_weight),
-        redirected=_prices(lines, MISDIRECTED, pricer, weight=own_weight, address=pl.col("own_address")),
+        redirected=_prices(lines, MISDIRECTED, pricer, weight=own_weight, **_AS_LISTED),
     )
     fair = pl.when(_expected.is_not_null()).then(pl.min_horizontal(_expected, "own_expected", "redirected"))
     lines = lines.with_columns(due=pl.when("is_unfounded").then(0).otherwise(fair.fill_null(_charged)))
@@ -94,8 +95,8 @@ def _misdirected(lines: pl.DataFrame, pricer: BillPricer) -> pl.Series:
     rows = lines.select((IS_PARCEL & (pl.col("own_address") != pl.col("address"))).arg_true()).to_series()
     if rows.is_empty():
         return flags
-    others = lines.select("address", "own_address", "weight", "date", "tariff", "fault", "priced_as")[rows]
-    own = pricer.price(others, address=pl.col("own_address")).frame["priced_as"]
+    others = lines.select(*PARCEL_COLUMNS, "own_address", "priced_as")[rows]
+    own = pricer.price(others, **_AS_LISTED).frame["priced_as"]
     pairs = pl.DataFrame({"row": rows, "billed": others["priced_as"], "own": own})
     pairs = pairs.filter(pl.col("billed") != pl.col("own"))
     apart = [pair for pair in pairs.select("billed", "own").unique().iter_rows() if _are_apart(*pair)]

@@ -11,6 +11,7 @@ from qd_messages import say
 from qd_sheets.records import Records
 from qd_tariff.column_words import role_name, words_of
 from qd_tariff.columns import ColumnFinder, Named
+from qd_tariff.parcel_table import extra_columns
 from qd_tariff.rows import Tariff
 from qd_text.tokens import tokens_in
 from qd_text.weights import unit_grams, unit_in
@@ -39,6 +40,8 @@ class BillColumns:
     own_weight: str | None
     # A column that looks like the warehouse's own weights, though nobody named it.
     likely_own_weight: str | None
+    # Each row's `postcode` and `flags`, where the bill has them and a price may depend on them.
+    extras: dict[str, pl.Series]
     doubts: list[ColumnDoubt]
 
 
@@ -80,8 +83,17 @@ def find_columns(
         merchant=next(iter(finder.candidates("merchant")), None),
         own_weight=next(iter(finder.named("own_weight")), None),
         likely_own_weight=own[0] if len(own) == 1 else None,
+        extras=_extras(records, tariffs) if is_freight else {},
         doubts=finder.doubts,
     )
+
+
+def _extras(records: Records, tariffs: Sequence[Tariff]) -> dict[str, pl.Series]:
+    """Sizes are left out, since a bill's weight is already the chargeable one."""
+    if not any(tariff.zones or tariff.charges for tariff in tariffs):
+        return {}
+    found = extra_columns(ColumnFinder(records), tariffs)
+    return {name: found[name] for name in ("postcode", "flags") if name in found}
 
 
 def _check_currency(header: str, cells: pl.Series, currency: str) -> None:

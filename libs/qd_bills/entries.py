@@ -65,6 +65,7 @@ def read_entries(records: Records, columns: BillColumns, near: date, charge: str
         amount_text=amount_text,
         charged=charged,
     )
+    texts = texts.with_columns(**{"postcode": blank, "flags": blank} | columns.extras)
     is_entry = _is_entry(texts, frame, columns)
     texts = texts.filter(is_entry)
     own_unit = unit_in(columns.own_weight or "") or columns.weight_unit

@@ -19,6 +19,7 @@ from qd_tariff.columns import SAMPLE_LINES
 from qd_tariff.schedule import Schedules
 from qd_tariff.spans import Span
 
+PARCEL_COLUMNS = ("address", "postcode", "flags", "weight", "date", "tariff", "fault")
 IS_FREIGHT = pl.col("charge").is_null()
 # Every way to take this many columns of fees is tried against the tariff.
 _MOST_FEES_TRIED = 4
@@ -47,7 +48,7 @@ class BillPricer:
 
     def price(self, lines: pl.DataFrame, **instead: pl.Expr) -> PricedFrame:
         """The lines' prices, perhaps with another `weight` or `address`."""
-        parcels = lines.with_columns(**instead).select("address", "weight", "date", "tariff", "fault")
+        parcels = lines.with_columns(**instead).select(PARCEL_COLUMNS)
         return price_frame(parcels, *self._schedules)
 
 

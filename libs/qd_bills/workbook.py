@@ -17,6 +17,7 @@ from qd_bills.report import BillReport, Line, Share
 from qd_bills.statement import ground_name
 from qd_bills.summary import statement_rows
 from qd_messages import Language, Sentence, joined, say, speaking
+from qd_tariff.flags import flags_in
 from qd_tariff.rating import Parcel, Rater
 from qd_tariff.spreadsheet import Value, csv_bytes, workbook_bytes
 from qd_text.weights import KILOGRAM, show_number, show_weight
@@ -180,6 +181,8 @@ def _working(row: Mapping[str, Any], line: Line, rater: Rater) -> tuple[Sentence
         destination=(line.own_destination or "") if is_redirected else line.destination,
         weight_g=(line.own_weight_g if is_reweighed else line.weight_g) or Decimal(0),
         date=line.date,
+        postcode="" if is_redirected else row["postcode"] or "",
+        flags=list(flags_in(row["flags"] or "")),
     )
     steps = rater.rate(parcel).working
     cells = dict.fromkeys(cell for step in steps for cell in step.cells)

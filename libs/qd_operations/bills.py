@@ -7,11 +7,11 @@ from typing import Annotated, NamedTuple
 
 from pydantic import Field
 
-from qd_bills.basis import Basis, BillTariff, WaitingSheet
+from qd_bills.basis import Basis, BillTariff, DaysRemark, WaitingSheet
 from qd_bills.options import BillHabits, BillOptions, TableForm
 from qd_bills.report import BillReport
 from qd_errors import NotFound
-from qd_messages import say, verbatim
+from qd_messages import say
 from qd_operations.download import Base64
 from qd_operations.operation import Route, operation
 from qd_operations.prices import PriceOperations, _cautions
@@ -66,7 +66,7 @@ class BillOperations(PriceOperations):
         if account and remember and check.habits != habits:
             document = {"version": version + 1, "habits": check.habits.model_dump(mode="json"), "index": {}}
             await self.store.documents.put(_HABITS, account.key, version + 1, document)
-        cautions = [*check.report.cautions, *map(verbatim, _cautions(runs))]
+        cautions = [*check.report.cautions, *_cautions(runs)]
         report = check.report.model_copy(update={"cautions": cautions})
         if full:
             return CheckedBill(report, await asyncio.to_thread(full_workbook, check, form))
@@ -96,8 +96,14 @@ class BillOperations(PriceOperations):
         periods = [await self._bill_tariff(run, [])]
         if not run.account:
             return None, [run], Basis(periods)
-        waiting = _waiting(await timeline_of_account(self.store, run.account), [run])
-        return run.account, [run], Basis(periods, account=str(run.account), waiting=waiting)
+        timeline = await timeline_of_account(self.store, run.account)
+        remarks = [
+            DaysRemark(days.first_day, days.last_day, say("bills.another_in_force", run=days.run_id[:8]))
+            for days in timeline.periods
+            if days.run_id and days.run_id != run.run_id
+        ]
+        basis = Basis(periods, account=str(run.account), waiting=_waiting(timeline, [run]), remarks=remarks)
+        return run.account, [run], basis
 
     async def _basis_of_account(self, account: Account) -> tuple[list[Run], Basis]:
         timeline = await timeline_of_account(self.store, account)
@@ -113,7 +119,10 @@ class BillOperations(PriceOperations):
         if not runs:
             raise NotFound(say("bills.no_tariff", account=account))
         periods = [await self._bill_tariff(run, days) for run, days in spans]
-        return runs, Basis(periods, by_date=True, account=str(account), waiting=waiting)
+        remarks = [
+            DaysRemark(days.first_day, days.last_day, days.remark) for days in timeline.periods if days.remark
+        ]
+        return runs, Basis(periods, by_date=True, account=str(account), waiting=waiting, remarks=remarks)
 
     async def _bill_tariff(self, run: Run, days: list[Period]) -> BillTariff:
         tariff, sheet = await self._tariff_of(run, draft=False), await self.store.get_sheet(run.sheet)

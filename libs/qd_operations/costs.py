@@ -30,7 +30,12 @@ class ComparedCosts(NamedTuple):
 class CostOperations(PriceOperations):
     @operation(Route("POST", "/compare", reads=True, query=("form",)))
     async def compare(
-        self, runs: list[str], parcels: File, options: ParcelOptions | None = None, *, form: TableForm | None = None
+        self,
+        runs: list[str],
+        parcels: File,
+        options: ParcelOptions | None = None,
+        *,
+        form: TableForm | None = None,
     ) -> ComparedCosts:
         """Price the same parcels by each run. One run alone is compared with the tariff before it."""
         from qd_bills.cheapest import compare_costs
@@ -41,7 +46,9 @@ class CostOperations(PriceOperations):
             for run, name in zip(found, _names(found), strict=True)
         ]
         compared = await asyncio.to_thread(compare_costs, tariffs, upload.source, upload.filename, options)
-        report = compared.report.model_copy(update={"cautions": [*compared.report.cautions, *_cautions(found)]})
+        report = compared.report.model_copy(
+            update={"cautions": [*compared.report.cautions, *_cautions(found)]}
+        )
         return ComparedCosts(report, await asyncio.to_thread(compared.file, form) if form else None)
 
     async def _compared_runs(self, starts: list[str]) -> list[Run]:
@@ -60,5 +67,8 @@ def _names(runs: list[Run]) -> list[str]:
     names = [run.filename for run in runs]
     for details in ([", ".join(run.pick) for run in runs], [run.run_id[:8] for run in runs]):
         counts = Counter(names)
-        names = [f"{name} ({detail})" if counts[name] > 1 and detail else name for name, detail in zip(names, details, strict=True)]
+        names = [
+            f"{name} ({detail})" if counts[name] > 1 and detail else name
+            for name, detail in zip(names, details, strict=True)
+        ]
     return names

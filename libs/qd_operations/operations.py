@@ -3,6 +3,7 @@
 from qd_operations.account_settings import SettingOperations
 from qd_operations.accounts import AccountOperations
 from qd_operations.bills import BillOperations
+from qd_operations.costs import CostOperations
 from qd_operations.decisions import DecisionOperations
 from qd_operations.products import ProductOperations
 from qd_operations.rules import RuleOperations
@@ -17,6 +18,7 @@ class Operations(
     DecisionOperations,
     SheetOperations,
     BillOperations,
+    CostOperations,
     AccountOperations,
     TimelineOperations,
     RuleOperations,

@@ -280,14 +280,14 @@ async def _priced_file(
     workbook: bool,
     tariff_by: str | None = None,
 ) -> PricedParcels:
-    from qd_tariff.parcel_files import parcels_csv, parcels_workbook
+    from qd_tariff.parcel_files import priced_file
     from qd_tariff.parcels import rate_parcels
 
     upload = as_upload(parcels)
     rated = await asyncio.to_thread(
         rate_parcels, tariffs, upload.source, upload.filename, options, on=on, tariff_by=tariff_by
     )
-    content = await asyncio.to_thread(parcels_workbook if workbook else parcels_csv, rated)
+    content = await asyncio.to_thread(priced_file, rated.table, rated.prices, "xlsx" if workbook else "csv")
     cautions = [*rated.remarks, *_cautions(runs)]
     return PricedParcels(b"" if workbook else content, cautions, rated.totals, content if workbook else None)
 

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 import polars as pl
 
 from qd_sheets.columns import per_value
-from qd_tariff.addresses import Destinations, Unplaced, names_two_places
+from qd_tariff.addresses import Unplaced, names_two_places
 from qd_tariff.column_words import words_of
+from qd_tariff.probes import addresses
+from qd_tariff.provisions import destinations_of
 from qd_tariff.rows import Tariff
 from qd_text.places.mentions import ALL_OTHERS, place_named
 
@@ -37,12 +39,12 @@ def addresses_of(frame: pl.DataFrame, headers: Sequence[str]) -> tuple[pl.Series
 
     That happens where an outlet serves a town across a provincial border.
     """
-    addresses = as_one_address(frame, headers)
+    whole = as_one_address(frame, headers)
     if len(headers) == 1:
-        return addresses, 0
+        return whole, 0
     first = frame[headers[0]]
-    at_odds = per_value(addresses, names_two_places, pl.Boolean) & first.is_not_null()
-    return first.zip_with(at_odds, addresses), int(at_odds.sum())
+    at_odds = per_value(whole, names_two_places, pl.Boolean) & first.is_not_null()
+    return first.zip_with(at_odds, whole), int(at_odds.sum())
 
 
 class DestinationColumns:
@@ -50,9 +52,8 @@ class DestinationColumns:
         self._sample = sample
         self._possible = [column.name for column in sample if column.count() and not _is_origin(column.name)]
         self._known: dict[str, Lineage] = {}
-        names = {row.destination for tariff in tariffs for row in tariff.details}
-        self._destinations = Destinations(names, tariffs[0].currency)
-        self._places = {place_named(name) for name in names}
+        self._destinations = destinations_of(*tariffs)
+        self._places = {place_named(name) for name in addresses(*tariffs)}
 
     def find(self) -> tuple[list[str], list[str]]:
         """The column that places most lines, then each that makes them more exact; and any that disagree."""

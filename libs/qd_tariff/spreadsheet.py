@@ -19,6 +19,7 @@ SIGNED_NUMBER = r"^[-+][0-9]*\.?[0-9]+$"
 MOST_ROWS = 1_048_576
 
 _starts_formula = re.compile(STARTS_FORMULA).match
+_MONEY_FORMAT = "#,##0.00"
 _WIDEST_COLUMN = 70
 _ROWS_MEASURED = 50
 
@@ -54,6 +55,8 @@ def workbook_bytes(worksheets: Mapping[str, Sequence[Sequence[Value]]]) -> bytes
                 cell.value = _writable(value)
                 if isinstance(value, str):
                     cell.data_type = "s"
+                if isinstance(value, Decimal) and value.as_tuple().exponent == -2:
+                    cell.number_format = _MONEY_FORMAT
                 if index == 0:
                     cell.font = Font(bold=True)
             sheet.append(cells)

@@ -1,6 +1,7 @@
 import pytest
 
 from qd_errors import BadInput, ColumnNeeded
+from qd_tariff.charges import Postcodes, ZoneEntry
 from qd_text.weights import POUND
 from tests.bills.bills import HEADER, as_csv, checked, right_lines, workbook
 from tests.tariff.tariffs import flat, tariff
@@ -196,3 +197,11 @@ def test_columns_that_add_up_to_a_total_raise_no_question():
 def test_a_bill_with_no_lines_is_refused():
     with pytest.raises(BadInput, match="no lines"):
         checked(as_csv([]))
+
+
+def test_a_postcode_finds_its_zone():
+    chart = [ZoneEntry(zone="Zone 2", place="US", postcodes=Postcodes(first="100", last="199"))]
+    zones = tariff(flat("Zone 2", 0, POUND, 5), currency="USD").model_copy(update={"zones": chart})
+    content = b"Tracking,Country,Recipient Zip,Weight,Amount\n1Z1,US,10001,1,5\n1Z2,US,19901,1,6\n"
+    report = checked(content, zones).report
+    assert (report.matched, report.overcharged) == (1, 1)

@@ -37,6 +37,7 @@ def test_the_claim_is_in_the_couriers_language_with_claims_only_and_adds_up():
     assert claims["WB000019"]["计算过程"].endswith("15 + 2 × 12 = 39")
     assert all(round(row[7] - row[8], 2) == row[9] for row in (*rows, total))
     assert total[9] == facts["合计"] == 4.8
+    assert book["索赔明细"]["J2"].number_format == "#,##0.00"
 
 
 def test_the_claim_can_be_english_or_a_csv():

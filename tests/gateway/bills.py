@@ -22,3 +22,13 @@ def write_bill(path, parcels, overcharged=0):
         lines.append(f"YT{7000000000 + index},2026-05-20,{parcel['destination']},{kg},{kg + 1},{amount}")
     path.write_text("\n".join(lines), encoding="utf-8")
     return path
+
+
+def write_list(path, parcels):
+    """The outbound list of that bill. Every seventh parcel weighed half as much."""
+    lines = ["货主,物流单号,实际重量,收件人地址"]
+    for index, parcel in enumerate(parcels):
+        kg = Decimal(parcel["weight_g"]) / (2000 if index % 7 == 6 else 1000)
+        lines.append(f"商家{index % 3},YT{7000000000 + index},{kg},{parcel['destination']}")
+    path.write_text("\n".join(lines), encoding="utf-8")
+    return path

@@ -11,7 +11,13 @@ from qd_runtime.embedded.sqlite import SqliteDocuments
 from tests.gateway.serving import HOLDERS, OPERATOR, READER, bearer, converge, gateway_in
 
 OPEN = {("GET", "/"), ("GET", "/health"), ("GET", "/catalogue")}
-POSTED_TO_READ = {"/sign-in", "/runs/{run}/rates", "/runs/{run}/check-bill", "/accounts/check-bill"}
+POSTED_TO_READ = {
+    "/compare",
+    "/sign-in",
+    "/runs/{run}/rates",
+    "/runs/{run}/check-bill",
+    "/accounts/check-bill",
+}
 
 
 def every_route():

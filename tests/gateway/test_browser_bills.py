@@ -22,7 +22,7 @@ def test_a_bill_is_checked_after_its_question_and_then_promotes(
         write_bill(tmp_path / "wrong.csv", parcels, 6)
     )
     press(page, "Check the bill")
-    page.get_by_label("结算重量").check()
+    page.get_by_label("扫描重量").check()
     press(page, "Check the bill")
     expect(
         page.get_by_role("heading", name=f"{len(parcels) - 6} of {len(parcels)} lines match")
@@ -43,6 +43,6 @@ def test_a_bill_is_checked_after_its_question_and_then_promotes(
     ):
         page.get_by_label("Drop the courier's bill").set_input_files(bill)
         press(page, "Confirm")
-        page.get_by_label("结算重量").check()
+        page.get_by_label("扫描重量").check()
         press(page, "Confirm")
         expect(page.locator("main")).to_contain_text(shown)

@@ -3,7 +3,7 @@
 import csv
 import io
 
-from qd_tariff.parcel_files import parcels_csv
+from qd_tariff.parcel_files import priced_file
 from qd_tariff.parcel_options import ParcelOptions
 from qd_tariff.parcels import rate_parcels
 
@@ -14,7 +14,8 @@ def rated_list(of, content, *, on=None, tariff_by=None, **options):
 
 
 def priced_csv(of, content, **more):
-    return parcels_csv(rated_list(of, content, **more))
+    rated = rated_list(of, content, **more)
+    return priced_file(rated.table, rated.prices, "csv")
 
 
 def priced_rows(of, content, **more):

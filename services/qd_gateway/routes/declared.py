@@ -60,6 +60,9 @@ def _endpoint(performer: Performer, operation: Operation[..., Any], route: Route
             for slot in slots
             if slot.carrier in given
         }
+        # A read-only token may check a bill, but may not change what the account remembers.
+        if "remember" in arguments and request.state.holder.role != "operator":
+            arguments["remember"] = False
         if takes_name:
             arguments["by"] = request.state.holder.name
         return _reply(operation, route, await getattr(performer, operation.name)(**arguments))

@@ -56,9 +56,15 @@ def add_commands(subcommands: Subcommands) -> None:
 
 
 def _add_compare(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("runs", metavar="RUN", nargs="+", help="one alone is compared with the tariff before it")
-    parser.add_argument("--parcels", metavar="FILE", required=True, help="a list with destinations and weights")
-    parser.add_argument("-o", "--output", metavar="FILE", type=Path, help="write each parcel's prices: .csv or .xlsx")
+    parser.add_argument(
+        "runs", metavar="RUN", nargs="+", help="one alone is compared with the tariff before it"
+    )
+    parser.add_argument(
+        "--parcels", metavar="FILE", required=True, help="a list with destinations and weights"
+    )
+    parser.add_argument(
+        "-o", "--output", metavar="FILE", type=Path, help="write each parcel's prices: .csv or .xlsx"
+    )
     group = parser.add_argument_group("the list's columns, by header, where they cannot be told")
     group.add_argument("--destination", metavar="COLUMN", action="append", default=[])
     for role in _PARCEL_ROLES:

@@ -14,9 +14,21 @@ def cost_lines(report: CostComparison) -> Iterator[str]:
     yield say("costs.heading", count=report.parcels, currency=report.currency)
     if report.common < report.parcels:
         yield say("costs.not_all_priced", common=report.common, unpriced=report.unpriced)
-    header = [say("costs.tariff"), say("costs.priced"), say("costs.total"), say("costs.change"), say("costs.cheapest_for")]
+    header = [
+        say("costs.tariff"),
+        say("costs.priced"),
+        say("costs.total"),
+        say("costs.change"),
+        say("costs.cheapest_for"),
+    ]
     rows = [
-        [f"{number}  {one.name}", f"{one.priced:,}", f"{one.total:,}", f"{one.change:+,}", f"{one.cheapest_for:,}"]
+        [
+            f"{number}  {one.name}",
+            f"{one.priced:,}",
+            f"{one.total:,}",
+            f"{one.change:+,}",
+            f"{one.cheapest_for:,}",
+        ]
         for number, one in enumerate(report.tariffs, 1)
     ]
     yield from aligned([[title.worded() for title in header], *rows])
