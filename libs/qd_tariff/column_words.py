@@ -1,4 +1,4 @@
-"""What the header of a long table's column says that it holds, by the lexicon's long_tables.txt."""
+"""What the header of a long table's column says that it holds, by the lexicon's `long_tables.txt`."""
 
 import re
 from collections.abc import Iterator
@@ -78,10 +78,10 @@ def role_name(role: str) -> Sentence:
 
 def _spellings_in(folded: str) -> Iterator[tuple[int, int, frozenset[str]]]:
     """The end, length and concepts of each spelling in the text, those that overlap too."""
-    atoms, concepts = tuple(ATOM.findall(folded)), lexicon().concepts
+    atoms, words = tuple(ATOM.findall(folded)), lexicon(("long_tables",))
     for start in range(len(atoms)):
         for end in range(start + 1, len(atoms) + 1):
-            if atoms[start:end] not in lexicon().starts:
+            if atoms[start:end] not in words.starts:
                 break
-            if found := concepts.get(atoms[start:end]):
+            if found := words.concepts.get(atoms[start:end]):
                 yield end, end - start, found

@@ -13,6 +13,11 @@ from tests.gateway.serving import HOLDERS, OPERATOR, READER, bearer, converge, g
 OPEN = {("GET", "/"), ("GET", "/health"), ("GET", "/catalogue")}
 POSTED_TO_READ = {
     "/compare",
+    "/accounts/rate",
+    "/accounts/rates",
+    "/accounts/rates-by-column",
+    "/runs/{run}/rate",
+    "/runs/{run}/preview/notice",
     "/sign-in",
     "/runs/{run}/rates",
     "/runs/{run}/check-bill",
