@@ -7,10 +7,15 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks import goals, growth, interfaces
+from benchmarks import goals, growth, interfaces, pages
 from benchmarks.inputs import Inputs
 
-PARTS = {"goals": goals.measure, "interfaces": interfaces.measure, "growth": growth.measure}
+PARTS = {
+    "goals": goals.measure,
+    "interfaces": interfaces.measure,
+    "growth": growth.measure,
+    "pages": pages.measure,
+}
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

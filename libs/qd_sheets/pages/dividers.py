@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from qd_sheets.pages.regions import TableRegion
 from qd_sheets.pages.ruling import Ruling, Stroke, is_ruled, strokes_between
-from qd_sheets.pages.snippets import Snippet, TextLine, level, text_lines, usual_size
+from qd_sheets.pages.snippets import Snippet, TextLine, interleaves, level, text_lines, usual_size
 
 
 class _Gap(NamedTuple):
@@ -45,7 +45,9 @@ def _gutters(gaps: list[_Gap], phrases: Sequence[Snippet], least_lines: int) -> 
         useful = [place for place in places if parted[place]]
         best = max(useful, key=lambda place: (parted[place], -cuts[place]))
         divided = [gap for gap in gaps if gap.left < best < gap.right]
-        if any(gap.parts_figures for gap in divided) or len(divided) >= max(least_lines, cuts[best]):
+        if sum(gap.parts_figures for gap in divided) >= min(least_lines, 2) or len(divided) >= max(
+            least_lines, cuts[best]
+        ):
             yield best
         gaps = [gap for gap in gaps if not gap.left < best < gap.right]
 
@@ -53,8 +55,7 @@ def _gutters(gaps: list[_Gap], phrases: Sequence[Snippet], least_lines: int) -> 
 def _neighbours(lines: list[TextLine]) -> Iterator[TextLine]:
     """Each line's phrases; a label that stands between two rows, together with the row under it."""
     for line, following in pairwise([*lines, []]):
-        is_between = following and level(following) - level(line) < 1.3 * line[0].size
-        if is_between and not any(one.rect.shares_columns(other.rect) for one in line for other in following):
+        if interleaves(line, following):
             yield sorted(line + following, key=lambda phrase: phrase.rect.left)
         else:
             yield line
@@ -172,8 +173,9 @@ def row_dividers(region: TableRegion, ruling: Ruling, columns: list[float]) -> l
     is_each_row_ruled = len(bands) > 1 and usual <= (2 if len(bands) > 3 else 1)
     pitch = _row_pitch(bands, size)
     cuts: list[float] = []
-    for lines, count in zip(bands, records, strict=True):
-        is_long = count > 3 and len(_leading_lines(lines, columns)) > 3
+    for lines in bands:
+        labelled = sum(len(line) > 1 and line[0].rect.centre < columns[1] for line in lines)
+        is_long = labelled > 3 and len(_leading_lines(lines, columns)) > 3
         is_one_row = is_each_row_ruled or (len(bands) > 1 and _is_wrapped_header(lines))
         if (
             not is_one_row

@@ -13,13 +13,13 @@ from qd_sheets.pages.layout import PrintedPage
 from qd_sheets.pages.lookalikes import mended, with_pounds
 from qd_sheets.pages.readings import disagreement
 from qd_sheets.pages.ruling import Ruling, find_ruling, is_ruled, strokes_between
-from qd_sheets.pages.snippets import Rect, Snippet
+from qd_sheets.pages.snippets import Rect, Snippet, usual_size
 
 # The share of a found line's height that its letters take.
 _EM_OF_A_BOX = 0.72
 # In grey levels from the background.
 _FAINTEST_INK = 40
-_LEAST_CONFIDENCE_OF_A_STRAY = 0.6
+_LEAST_CONFIDENCE = 0.6
 
 
 def _ink(grey: Image.Image, ruling: Ruling, size: float) -> np.ndarray:
@@ -55,7 +55,7 @@ def _pieces(box: Rect, ink: np.ndarray, ruling: Ruling) -> Iterator[Rect]:
         if not inner:
             continue
         marked = marked[inner[0][0] : inner[-1][1]]
-        for start, end in _runs(marked.sum(axis=0), 0.75 * box.height):
+        for start, end in _runs(marked.sum(axis=0), 0.5 * box.height):
             rows = np.flatnonzero(marked[:, start:end].any(axis=1)) + top + inner[0][0]
             yield Rect(left + start, int(rows[0]), left + end, int(rows[-1]) + 1)
 
@@ -111,19 +111,25 @@ def _stretched(line: Image.Image) -> Image.Image:
     return line.resize((round(1.4 * 48 * line.width / line.height), 48), Image.Resampling.LANCZOS)
 
 
-def _em(rect: Rect, text: str, size: float) -> float:
-    """The height of a word's font. Ink fills more of it in Chinese, and nearly none in a dash."""
-    own = rect.height * (1.3 if text.isascii() and not set(text) & set("gjpqy()/,") else 1.05)
-    return size if own < 1.25 * size else own
+def _em(rect: Rect, text: str) -> float:
+    """The height of a word's font, going by its ink, which fills more of it in Chinese."""
+    return rect.height * (1.35 if text.isascii() and not set(text) & set("gjpqy()/,") else 1.07)
 
 
 def _first_reading(grey: Image.Image, rects: list[Rect], size: float) -> list[Snippet]:
     readings = read_lines([_cut_out(grey, rect, size, 0.15) for rect in rects])
-    return [
-        Snippet(rect, with_pounds(text), _em(rect, text, size), confidence=confidence)
+    words = [
+        Snippet(rect, with_pounds(text), _em(rect, text), confidence=confidence)
         for rect, (text, confidence) in zip(rects, readings, strict=True)
         if text
     ]
+    # Ink tells a font only roughly, and a dash's not at all, so only a clearly larger one is told apart.
+    usual = usual_size(words) if words else size
+    return [word if word.size > 1.25 * usual else word._replace(size=usual) for word in words]
+
+
+def _is_sure(word: Snippet) -> bool:
+    return (word.confidence or 0) > _LEAST_CONFIDENCE
 
 
 def _with_second_reading(grey: Image.Image, words: list[Snippet], size: float) -> list[Snippet]:
@@ -149,14 +155,13 @@ def read_lettering(image: Image.Image) -> PrintedPage:
     cores = [
         box._replace(top=box.top + box.height / 10, bottom=box.bottom - box.height / 10) for box in boxes
     ]
-    ruling = find_ruling(grey, cores, size)
+    ruling = find_ruling(image, cores, size)
     ink = _ink(grey, ruling, size)
     strays = set(_strays(ink, boxes, ruling, size))
     pieces = [*strays, *(piece for box in boxes for piece in _pieces(box, ink, ruling))]
     rects = _without_repeats([rect for rect in pieces if not _is_sliver_of_rule(rect, ruling, size)])
-    words = [
-        word
-        for word in _with_second_reading(grey, _first_reading(grey, rects, size), size)
-        if word.rect not in strays or (word.confidence or 0) > _LEAST_CONFIDENCE_OF_A_STRAY
-    ]
-    return PrintedPage(*image.size, [mended(word, _ink_within(word.rect, ink)) for word in words], ruling)
+    read = _with_second_reading(grey, _first_reading(grey, rects, size), size)
+    words = [mended(word, _ink_within(word.rect, ink)) for word in read]
+    # A doubtful stray is a speck, unless it may be a price.
+    kept = [word for word in words if word.rect not in strays or word.has_digit or _is_sure(word)]
+    return PrintedPage(*image.size, kept, ruling)

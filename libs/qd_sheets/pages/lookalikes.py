@@ -24,10 +24,13 @@ def _has_barred_stem(ink: np.ndarray) -> bool:
     return bool((stem > stem.max() / 3).sum(axis=1).max() > 0.55 * stem.shape[1])
 
 
-def _is_crossed_out(ink: np.ndarray) -> bool:
+def _is_crossed_out(word: Snippet, ink: np.ndarray) -> bool:
+    """Whether a level line runs through the word, or through more of it than a digit or a dash could."""
     height, width = ink.shape
     middle = ink[int(0.3 * height) : int(0.7 * height)]
-    return width > height > 5 and bool((middle.min(axis=1) > middle.max() / 2).any())
+    length = min(width, round(1.1 * height)) if word.text.isascii() else width
+    bar = b"\x01" * length
+    return length > height > 5 and any(bar in row.tobytes() for row in middle > middle.max() / 2)
 
 
 def with_pounds(text: str) -> str:
@@ -48,6 +51,6 @@ def mended(word: Snippet, ink: np.ndarray) -> Snippet:
         return word._replace(text="-", other_reading="")
     if _YUAN_AS_Y.fullmatch(word.text) and _has_barred_stem(ink):
         word = word._replace(text="¥" + word.text[1:])
-    if word.has_digit and _is_crossed_out(ink):
+    if word.has_digit and _is_crossed_out(word, ink):
         return word._replace(other_reading=f"~~{word.text}~~")
     return word

@@ -128,11 +128,12 @@ class PdfBook(PagedBook):
     def _text_page(self, name: str, page: pdfium.PdfPage, text: pdfium.PdfTextPage) -> PrintedPage:
         limits.check_count(name, text.count_chars(), limits.MAX_PAGE_CHARACTERS, say("sheets.characters"))
         scale = _scale(page, _TEXT_SCALE)
-        grey = _rendered(page, scale).convert("L")
+        image = _rendered(page, scale)
+        grey = image.convert("L")
         words, slanted = text_layer.read_words(page, text, _to_pixels(page, scale), scale)
         words = [word for word in words if _shows(word, grey)]
         ruling = (
-            find_ruling(grey, [word.rect for word in words], usual_size(words)) if words else Ruling([], [])
+            find_ruling(image, [word.rect for word in words], usual_size(words)) if words else Ruling([], [])
         )
         return PrintedPage(*grey.size, words, ruling, slanted)
 

@@ -28,8 +28,8 @@ def _widest_gap(before: Snippet, after: Snippet) -> float:
     if _HAN.fullmatch(before.text) and _HAN.fullmatch(after.text):
         # A name of two characters is spread to the width of three.
         return 1.2
-    if before.text.endswith(_WIDE_MARKS) and not after.is_figure:
-        # Such a mark fills only the left of its square.
+    if (before.text.endswith(_WIDE_MARKS) and not after.is_figure) or after.text.startswith(("（", "(")):
+        # Such a mark fills only a corner of its square.
         return 1.4
     if before.is_figure and after.is_figure:
         return 0.36 if _THOUSANDS.fullmatch(f"{before.text} {after.text}") else 0.1
@@ -52,7 +52,11 @@ def _space(before: Snippet, after: Snippet) -> str:
     is_spread = (_HAN.fullmatch(before.text) and _HAN.fullmatch(after.text)) or before.text.endswith(
         _WIDE_MARKS
     )
-    return "" if is_spread or (touches and before.confidence is None) else " "
+    # Letters of one word would have been read as one. Recognised words are apart wherever they were cut.
+    are_words = before.confidence is not None or all(
+        map(str.islower, (before.text[-1:], after.text[:1].lower()))
+    )
+    return "" if is_spread or (touches and not are_words) else " "
 
 
 def _on_one_line(words: Sequence[Snippet]) -> Snippet:
@@ -118,6 +122,9 @@ def _is_wrapped(line: Snippet, following: Snippet, margin: float | None) -> bool
         return False
     if following.text[:1].islower() or line.text.endswith(_UNFINISHED):
         return True
+    if _HAN.search(line.text) and line.rect.width < 18 * line.size and set(line.text).isdisjoint(_WIDE_MARKS):
+        # Short lines with no punctuation are a list.
+        return False
     return margin is not None and line.is_wordy and _ran_out_of_room(line, following, margin - line.rect.left)
 
 

@@ -7,7 +7,17 @@ from typing import NamedTuple
 
 from qd_sheets.pages.phrases import stacks
 from qd_sheets.pages.ruling import Ruling, is_ruled, lattices
-from qd_sheets.pages.snippets import Rect, Snippet, TextLine, around, extent, level, text_lines, usual_size
+from qd_sheets.pages.snippets import (
+    Rect,
+    Snippet,
+    TextLine,
+    around,
+    extent,
+    interleaves,
+    level,
+    text_lines,
+    usual_size,
+)
 
 # In ems: the most white space between two lines of one table.
 _WIDEST_LEADING = 3.2
@@ -56,9 +66,10 @@ def _continues(lines: list[TextLine], last: int, index: int) -> bool:
     earlier = [level(one) for one in lines[max(last - 4, 0) : last + 1] if len(one) > 1]
     pitch = min((lower - upper for upper, lower in pairwise(earlier)), default=math.inf)
     is_set_apart = crossing or level(line) - level(record) > 1.2 * pitch
-    if is_set_apart and not any(phrase.is_figure for phrase in line[1:]):
+    if is_set_apart and (len(line) != len(record) or not any(phrase.is_figure for phrase in line[1:])):
         # It may be the header of another table, which shares these columns only if it stands just as they do.
-        astray = sum(not _is_aligned(phrase, record) for phrase in line)
+        shorter, longer = sorted((line, record), key=len)
+        astray = sum(not _is_aligned(phrase, longer) for phrase in shorter)
         is_prose_row = len(line) < len(record) and astray == 1 and _is_aligned(line[0], record)
         return not astray or is_prose_row
     return _lines_up(record, line)
@@ -66,7 +77,11 @@ def _continues(lines: list[TextLine], last: int, index: int) -> bool:
 
 def _runs(lines: list[TextLine]) -> Iterator[list[TextLine]]:
     """The stretches of lines that start and end with a record, and whose records line up."""
-    records = [index for index, line in enumerate(lines) if _is_record(line)]
+    records = [
+        index
+        for index, (above, line) in enumerate(pairwise([[], *lines]))
+        if _is_record(line) and (any(phrase.has_digit for phrase in line) or not interleaves(line, above))
+    ]
     start = 0
     while start < len(records):
         first = last = records[start]
@@ -92,7 +107,9 @@ def _is_tabular(phrases: Sequence[Snippet]) -> bool:
     """Whether most records hold a value: a number, or something as short as a zone's code."""
     records = [line for line in text_lines(phrases) if len(line) > 1]
     valued = sum(map(_has_value, records))
-    return valued > 0 and valued >= 0.5 * len(records)
+    sentences = sum(len(phrase.text.split()) > 2 and phrase.text.isascii() for phrase in phrases)
+    is_prose = sentences > len(phrases) / 2 and sum(phrase.is_figure for phrase in phrases) < 2
+    return not is_prose and valued > 0 and valued >= 0.5 * len(records)
 
 
 def _keeps_step(side: list[Snippet], other: list[Snippet]) -> bool:

@@ -95,23 +95,33 @@ def _snapped(strokes: Iterable[Stroke], tolerance: float) -> list[Stroke]:
     ]
 
 
-def find_ruling(grey: Image.Image, texts: Iterable[Rect], size: float) -> Ruling:
+def find_ruling(image: Image.Image, texts: Iterable[Rect], size: float) -> Ruling:
     """The ruling of a page whose letters are about `size` high, and stand within `texts`."""
+    # Grey rules on yellow differ little in lightness, and much in blue.
+    grey = image.convert("L", (0.25, 0.35, 0.4, 0))
     lettering = Image.new("L", grey.size)
     pen = ImageDraw.Draw(lettering)
     for rect in texts:
         pen.rectangle(rect, fill=1)
     turn = Image.Transpose.TRANSPOSE
     across = _outside_text(_edges(grey, 1.2 * size), lettering, grey.width)
-    down = _outside_text(_edges(grey.transpose(turn), 0.9 * size), lettering.transpose(turn), 3 * size)
+    upright = list(_edges(grey.transpose(turn), 0.9 * size))
+    clear = list(_outside_text(upright, lettering.transpose(turn), 3 * size))
     tolerance = max(0.45 * size, 5)
     level = [stroke for stroke in _snapped(across, tolerance) if stroke.end - stroke.start > 2 * size]
 
-    def is_rule(stroke: Stroke) -> bool:
-        ends = (is_ruled(level, end - tolerance, end + tolerance, stroke.at) for end in stroke[1:])
-        return stroke.end - stroke.start > 2.5 * size or all(ends)
+    def joins_rules(stroke: Stroke, slack: float) -> bool:
+        return all(is_ruled(level, end - slack, end + slack, stroke.at) for end in (stroke.start, stroke.end))
 
-    return Ruling(level, list(filter(is_rule, _snapped(down, tolerance))))
+    # A short stroke among letters is a rule all the same, if it goes on from a long one and spans its row.
+    long = sorted(stroke for stroke in clear if stroke.end - stroke.start > 3 * size)
+    clear += [
+        one for one in upright if strokes_between(long, one.at - 2, one.at + 2) and joins_rules(one, 2.5)
+    ]
+    down = _snapped(clear, tolerance)
+    return Ruling(
+        level, [one for one in down if one.end - one.start > 2.5 * size or joins_rules(one, tolerance)]
+    )
 
 
 def _meeting(ruling: Ruling, slack: float) -> Iterator[tuple[set[Stroke], set[Stroke]]]:

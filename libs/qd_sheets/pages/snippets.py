@@ -102,6 +102,12 @@ def text_lines(snippets: Iterable[Snippet]) -> list[TextLine]:
     return [sorted(line, key=lambda snippet: snippet.rect.left) for line in lines]
 
 
+def interleaves(line: TextLine, other: TextLine) -> bool:
+    """Whether a line stands half a row from the other and in other columns, as a label of two rows does."""
+    is_near = bool(other) and abs(level(other) - level(line)) < 1.3 * line[0].size
+    return is_near and not any(one.rect.shares_columns(beside.rect) for one in line for beside in other)
+
+
 def united(parts: Sequence[Snippet], joints: Sequence[str]) -> Snippet:
     """One snippet from several, with a joint between each two texts. It is as doubtful as its worst part."""
 
