@@ -5,6 +5,7 @@ from qd_messages import Sentence, say
 from qd_promotion.gate import weigh_evidence
 from qd_promotion.lessons import lesson_of
 from qd_recipe.reuse.leaks import prices_in
+from qd_runtime.account_settings import with_account_settings
 from qd_runtime.accounts import Asset, AssetHistory, PromptEdit
 from qd_runtime.context import Context
 from qd_runtime.messages.commands import Promote
@@ -23,7 +24,9 @@ async def promote(context: Context, command: Promote) -> Promoted | GateFailed:
         raise BadInput(say("accounts.rests_on_revoked", run=command.run_id[:8], version=command.inherits))
     tariff = await tariff_at(store, command.reading, command.notices)
     assert tariff
-    confirmation = await weigh_evidence(context, command.request, tariff)
+    confirmation = await weigh_evidence(
+        context, command.request, await with_account_settings(store, command.account, tariff)
+    )
     if confirmation.report and not confirmation.report.passed:
         return GateFailed(report=confirmation.report)
     sheet = (await store.get_quote(command.sheet)).sheet

@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import signal
 import threading
 import webbrowser
 from collections.abc import Callable, Mapping
@@ -18,6 +17,7 @@ from qd_operations.operations import Operations
 from qd_operations.runs import MOST_LISTED
 from qd_runtime.settings import Settings
 from quotedispatch.gateway import GatewaySettings, listening
+from quotedispatch.lifetime import until_signalled
 from quotedispatch.wiring import embedded
 
 TOKEN_FILE = "console-token"
@@ -26,24 +26,27 @@ TOKEN_FILE = "console-token"
 async def serve_console(
     environment: Mapping[str, str], announce: Callable[[str], None], *, open_browser: bool
 ) -> None:
-    """Serve until cancelled or terminated. `announce` is given the link that signs in."""
+    """Serve until a signal stops it. `announce` is given the link that signs in."""
     settings, own = Settings.from_environment(environment), GatewaySettings.from_environment(environment)
     if settings.server:
         raise BadInput(say("gateway.server_is_set", server=settings.server))
-    terminated = asyncio.Event()
-    with suppress(NotImplementedError):
-        asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, terminated.set)
     async with embedded(settings) as operations:
         secret = settings.token.get_secret_value() if settings.token else _kept_token(settings.home_folder)
         tokens = Tokens(operations.store.documents, own.fixed_tokens(secret))
         async with listening(operations, tokens, own) as address:
             await _take_up_runs(operations)
-            announce(f"{address}/#token={quote(secret, safe='')}")
-            if open_browser:
-                # Some launchers return only when the browser closes.
-                link = f"{address}/#token={tokens.invite(secret)}"
-                threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
-            await terminated.wait()
+            link = f"{address}/#token={quote(secret, safe='')}"
+            invitation = f"{address}/#token={tokens.invite(secret)}" if open_browser else None
+            await until_signalled(_announced(announce, link, invitation))
+
+
+async def _announced(announce: Callable[[str], None], link: str, invitation: str | None) -> None:
+    """Tells the user where the console is, and then waits for ever."""
+    announce(link)
+    if invitation:
+        # Some launchers return only when the browser closes.
+        threading.Thread(target=webbrowser.open, args=[invitation], daemon=True).start()
+    await asyncio.Event().wait()
 
 
 def _kept_token(home: Path) -> str:

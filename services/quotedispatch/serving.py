@@ -1,11 +1,7 @@
 """Where a service's handler, or the gateway, meets the servers."""
 
-import asyncio
 import logging
 import os
-import signal
-from collections.abc import Coroutine
-from contextlib import suppress
 
 from qd_cluster.cluster import connect
 from qd_cluster.file_workers import FileWorkers
@@ -16,6 +12,7 @@ from qd_cluster.worker import queues_of, working
 from qd_runtime.context import Context
 from qd_runtime.messages.message import Service
 from qd_runtime.settings import Settings
+from quotedispatch.lifetime import until_signalled
 from quotedispatch.wiring import handler_of, model_client
 
 logger = logging.getLogger(__name__)
@@ -30,7 +27,7 @@ async def serve_service(service: Service) -> None:
             ports = (cluster.store, cluster.files, cluster.bus)
             context = Context(settings, *ports, workers=workers, client=client, history=cluster.history)
             async with working(cluster, service, handler, context):
-                await _until_signalled(serve_monitor(cluster, queues_of(service), listener))
+                await until_signalled(serve_monitor(cluster, queues_of(service), listener))
                 logger.info("draining")
 
 
@@ -42,17 +39,9 @@ async def serve_gateway_on_cluster() -> None:
     async with connect(cluster_settings) as cluster:
         operations = Operations(cluster.store, cluster.files, cluster.bus)
         logger.info("ready")
-        await _until_signalled(serve_gateway(operations, settings))
+        await until_signalled(serve_gateway(operations, settings))
 
 
 def _prepared(name: str) -> tuple[Settings, ClusterSettings]:
     log_as_json(name, os.environ)
     return Settings.from_environment(os.environ), ClusterSettings.from_environment(os.environ)
-
-
-async def _until_signalled(serving: Coroutine[None, None, None]) -> None:
-    task = asyncio.create_task(serving)
-    for number in (signal.SIGTERM, signal.SIGINT):
-        asyncio.get_running_loop().add_signal_handler(number, task.cancel)
-    with suppress(asyncio.CancelledError):
-        await task

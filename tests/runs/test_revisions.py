@@ -44,7 +44,7 @@ def test_one_changed_answer_mends_may_and_june_and_keeps_the_notice(dispatch, ac
     assert price(dispatch, may, "上海", "3.2kg") == wrong != "6.00"
     assert [(answer.answer, answer.given_in) for answer in new_june.answers] == [("3kg", new_may.run_id)]
     deeds = [(deed.by, deed.text) for deed in dispatch.log(new_may.run_id)]
-    assert ("李姐", "changed the first weight (q1) from 1kg to 3kg") in deeds
+    assert (new_may.confirmation.by, "changed the first weight (q1) from 1kg to 3kg") in deeds
     assert dispatch.runs(account=account, status="waiting") == []
     again = dispatch.run(example_sheets / "may.xlsx", account=account)
     assert (again.reused, price(dispatch, again, "上海", "3.2kg")) == (True, "6.00")

@@ -54,7 +54,7 @@ def test_a_kept_store_opens_whole(restored, version, request, example_sheets):
     with ModelServer(competent(MAY_RECIPE)) as model:
         settings = {"QUOTEDISPATCH_MODEL": "deepseek:deepseek-flash", "QUOTEDISPATCH_BASE_URL": model.url}
         with restored(request, folder, settings) as dispatch:
-            assert len(kept["runs"]) == 3
+            assert len(kept["runs"]) >= 3
             assert kept["rules"]
             assert as_far_as(kept, contents(dispatch)) == kept
 

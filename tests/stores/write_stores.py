@@ -1,5 +1,7 @@
 """Keeps a store of a new format. Run it once for each: `pytest tests/stores/write_stores.py`."""
 
+from datetime import date
+
 from bson import json_util
 from pymongo import MongoClient
 
@@ -15,17 +17,21 @@ FOLDER = HERE / f"format-{FORMAT_VERSION}"
 
 def played():
     edits = ("general", "A merged label covers each column under it."), ("structural", "Read every table.")
-    return ModelServer(cast(extractor=MAY_RECIPE, main=[retry(*edits), *[OK] * 9]))
+    return ModelServer(cast(extractor=MAY_RECIPE, main=[retry(*edits), *[OK] * 19]))
 
 
 def fill(dispatch, sheets):
-    """A run by models with its asset and a proposed rule, a reused one with a notice, and one that waits."""
+    """A run by models with its asset and rule, a reused one with a notice, one that waits, and a revision."""
     may = run_may(dispatch, sheets / "may.xlsx", account=ACCOUNT)
     dispatch.promote(may.run_id, by="office")
     june = dispatch.run(sheets / "june-new-prices.xlsx", account=ACCOUNT)
     dispatch.decide_notice(june.run_id, june.notices[0].id, accept=True, by="office")
     assert june.reused
     assert dispatch.run(sheets / "may.xlsx").questions
+    other = ACCOUNT.model_copy(update={"site": "02"})
+    mistaken = run_may(dispatch, sheets / "may.xlsx", account=other)
+    dispatch.promote(mistaken.run_id, by="office")
+    assert dispatch.change_dates(mistaken.run_id, ends=date(2026, 5, 31), by="office").revises
     return contents(dispatch)
 
 

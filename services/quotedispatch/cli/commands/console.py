@@ -34,9 +34,8 @@ def add_commands(subcommands: Subcommands) -> None:
 
 def console(options: Options) -> int:
     """Open the console in a browser, with no servers."""
-    import asyncio
-
     from quotedispatch.console import serve_console
+    from quotedispatch.lifetime import run_listening
 
     given = {"QUOTEDISPATCH_HOST": options.host, "QUOTEDISPATCH_PORT": options.port}
     environment = {**os.environ, **{name: value for name, value in given.items() if value}}
@@ -46,7 +45,7 @@ def console(options: Options) -> int:
         print(link, flush=True)
 
     with suppress(KeyboardInterrupt):
-        asyncio.run(serve_console(environment, announce, open_browser=not options.no_browser))
+        run_listening(serve_console(environment, announce, open_browser=not options.no_browser))
     return Exit.DONE
 
 

@@ -41,11 +41,11 @@ def _add_command(
     subcommands: Subcommands, name: str, act: Callable[[Options], Coroutine[None, None, None]]
 ) -> argparse.ArgumentParser:
     def run(options: Options) -> int:
-        import asyncio
+        from quotedispatch.lifetime import run_listening
 
         if not find_spec("faststream"):
             raise BadInput(say("command.needs_services"))
-        asyncio.run(act(options))
+        run_listening(act(options))
         return Exit.DONE
 
     parser = subcommands.add_parser(name, help=act.__doc__, description=act.__doc__)
