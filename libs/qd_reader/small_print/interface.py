@@ -37,6 +37,8 @@ class Margins:
     # The numbers that a draft's lines and charges cite, or the whole cells. Their clauses are settled.
     cited: frozenset[CellSource] = frozenset()
     answers: Sequence[Answer] = ()
+    # The places of each zone that a table or a chart names, where the rows are for places and not for zones.
+    zones: Mapping[str, Sequence[Stated[str]]] = field(default_factory=dict)
 
 
 class WeightRule(NamedTuple):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from qd_text.clauses.meanings import BareAmount, Fee, FeeKind, Meaning
 from qd_text.clauses.scopes import Scope, grams_of, has_any, has_only, take_weights, without
 from qd_text.grammar import Rule
+from qd_text.phrases.prices import read_prices
 from qd_text.tokens import Token, Tokens, text_of
 
 FUEL, TAX, DISCOUNT, MINIMUM = "fuel", "tax", "discount", "minimum"
@@ -55,7 +56,10 @@ def read_fee(scope: Scope, tokens: Tokens) -> Meaning | None:
         return _factor(parts)
     if parts.figure.kind == "percentage":
         return _percentage(parts)
-    return _minimum(parts) if has_any(parts.rest, "least") else _amount(parts)
+    if has_any(parts.rest, "least"):
+        return _minimum(parts)
+    amount = _amount(parts)
+    return replace(amount, bands=tuple(read_prices(tokens))) if isinstance(amount, BareAmount) else amount
 
 
 def unnamed_fee(tokens: Tokens) -> str:
@@ -125,6 +129,9 @@ def _on_its_part(fee: Fee | None, parts: _Parts) -> Fee | None:
 def _amount(parts: _Parts) -> Meaning | None:
     scope, rest = parts.scope, parts.rest
     if not has_only(rest, *_FILLERS, *_VERBS) or not parts.figure.value:
+        return None
+    # A cell that shows 15% may hold 0.15.
+    if parts.figure.kind == "number" and has_any(parts.name, "fuel", "tax"):
         return None
     # 超过3kg每公斤加2元 may be on the excess or on the whole weight.
     if parts.per_weight and scope.weights and scope.weights.above:

@@ -20,6 +20,11 @@ WeightKind = Literal[
 class Meaning:
     scope: Scope = field(default_factory=Scope)
 
+    @property
+    def amounts(self) -> tuple[Token, ...]:
+        """The figures of money in it, which a recipe may only cite."""
+        return ()
+
 
 @dataclass(frozen=True, kw_only=True)
 class ScopeOnly(Meaning):
@@ -43,6 +48,10 @@ class Fee(Meaning):
     is_further: bool = False
     is_for_all: bool = False
 
+    @property
+    def amounts(self) -> tuple[Token, ...]:
+        return (self.figure,) if self.figure else ()
+
 
 @dataclass(frozen=True, kw_only=True)
 class BareAmount(Meaning):
@@ -50,6 +59,8 @@ class BareAmount(Meaning):
 
     figure: Token
     per_weight: Decimal | None = None
+    # What it is as a price, which a person's restatement means by it.
+    bands: tuple[ProsePrice, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,6 +70,10 @@ class StatedPrice(Meaning):
     bands: tuple[ProsePrice, ...]
     fee: str | None = None
 
+    @property
+    def amounts(self) -> tuple[Token, ...]:
+        return tuple(labelled.amount for band in self.bands for labelled in band.values())
+
 
 @dataclass(frozen=True, kw_only=True)
 class FirstPrice(Meaning):
@@ -66,6 +81,10 @@ class FirstPrice(Meaning):
 
     price: Token
     weight: Token
+
+    @property
+    def amounts(self) -> tuple[Token, ...]:
+        return (self.price,)
 
 
 @dataclass(frozen=True, kw_only=True)

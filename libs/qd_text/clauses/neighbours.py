@@ -15,6 +15,7 @@ from qd_text.clauses.meanings import (
     SamePrice,
     ScopeOnly,
     SheetDate,
+    SheetMoney,
     StatedPrice,
     Volumetric,
     WeightTerm,
@@ -24,7 +25,14 @@ from qd_text.clauses.scopes import Scope, has_any
 from qd_text.tokens import Tokens
 
 # What changes some parcel's price, and so must not be read apart from what limits it.
-PRICING = (Fee, StatedPrice, FirstPrice, SamePrice, NoService, WeightTerm, Volumetric)
+PRICES = (Fee, StatedPrice, FirstPrice, SamePrice, NoService)
+PRICING = (*PRICES, WeightTerm, Volumetric)
+# A sentence with one of these has a subject of its own, even where some of its words are unknown.
+_SUBJECTS = tuple(
+    f"{negation}about_{subject}"
+    for subject in ("compensation", "transit_time", "payment", "scales", "labels", "thanks")
+    for negation in ("", "not_")
+)
 # Subjects that name some kind of parcel. Whatever follows may be for that kind alone.
 KINDS_OF_PARCEL = ("handling", "extras", "goods", "compensation", "left_out", "labels", "payment", "terms")
 
@@ -44,6 +52,43 @@ def read_together(parts: Sequence[Part]) -> list[Meaning] | None:
                 return None
             read.append(settled)
     return _with_closing_days(read, parts)
+
+
+def may_limit_each_other(one: Part, following: Part) -> bool:
+    """Whether two sentences of one item must be read together. A sentence that is not read has no meanings."""
+    if any(_sets_a_price(own) and _may_be_a_rider(other) for own, other in ((one, following), (following, one))):
+        return True
+    unplaced = [meaning for meaning in following.meanings if _is_a_price(meaning) and not meaning.scope.has_places]
+    is_narrow = has_any(one.tokens, "place") or any(
+        isinstance(meaning, Plain) and meaning.about in KINDS_OF_PARCEL for meaning in one.meanings
+    )
+    is_a_fees_minimum = any(isinstance(meaning, Fee) for meaning in one.meanings) and any(
+        isinstance(meaning, Fee) and meaning.kind == "minimum" for meaning in unplaced
+    )
+    return bool(unplaced and is_narrow) or is_a_fees_minimum
+
+
+def stands_alone(meaning: Meaning) -> bool:
+    """Whether it holds whatever the words beside it say."""
+    if isinstance(meaning, SheetDate):
+        return not is_a_loose_date(meaning)
+    return isinstance(meaning, SheetMoney) and meaning.scale is None
+
+
+def _is_a_price(meaning: Meaning) -> bool:
+    """A limit on the weight of parcels is not one: it says what it is about."""
+    is_a_limit = isinstance(meaning, NoService) and meaning.scope.weights is not None
+    return isinstance(meaning, PRICES) and _has_a_figure(meaning) and not is_a_limit
+
+
+def _sets_a_price(sentence: Part) -> bool:
+    return any(map(_is_a_price, sentence.meanings))
+
+
+def _may_be_a_rider(sentence: Part) -> bool:
+    if not sentence.meanings:
+        return not has_any(sentence.tokens, *_SUBJECTS, "volume_weight", "by_volume", "divisor_word")
+    return any(isinstance(one, ScopeOnly | BareAmount | Included) or is_a_loose_date(one) for one in sentence.meanings)
 
 
 def _after(meaning: Meaning, earlier: Sequence[Meaning], parts: Sequence[Part]) -> Meaning | None:
@@ -121,7 +166,7 @@ def _kind(meaning: Meaning) -> str:
 def _with_closing_days(meanings: list[Meaning], parts: Sequence[Part]) -> list[Meaning] | None:
     """Days after the last figure are for every fee before them. Any other loose scope is unclear."""
     pricing = [one for one in meanings if isinstance(one, PRICING)]
-    loose = [one for one in meanings if isinstance(one, ScopeOnly) or _is_a_loose_date(one)]
+    loose = [one for one in meanings if isinstance(one, ScopeOnly) or is_a_loose_date(one)]
     if not pricing:
         return meanings
     if loose or (
@@ -136,7 +181,7 @@ def _with_closing_days(meanings: list[Meaning], parts: Sequence[Part]) -> list[M
     return [replace(one, scope=one.scope._replace(days=days)) if one in pricing else one for one in meanings]
 
 
-def _is_a_loose_date(meaning: Meaning) -> bool:
+def is_a_loose_date(meaning: Meaning) -> bool:
     return isinstance(meaning, SheetDate) and meaning.role == "in_force_alone"
 
 

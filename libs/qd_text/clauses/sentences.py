@@ -5,8 +5,8 @@ from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
-from qd_text.clauses.meanings import Meaning, SheetDate, SheetMoney
-from qd_text.clauses.neighbours import Part, read_together
+from qd_text.clauses.meanings import Meaning
+from qd_text.clauses.neighbours import Part, may_limit_each_other, read_together, stands_alone
 from qd_text.clauses.parts import read_part
 from qd_text.tokens import Token, Tokens, tokens_in
 
@@ -37,10 +37,26 @@ def clauses_in(text: str, *, is_at_the_top: bool = False) -> tuple[Clause, ...]:
     clauses = []
     for item, tokens in enumerate(_items(clause_tokens(text))):
         mark = tokens[0].text if tokens[0].kind == "list_mark" else ""
-        for sentence, has_stop in _sentences(tokens[1:] if mark else tokens):
-            meanings, is_whole = _read(sentence, is_at_the_top=is_at_the_top)
-            clauses.append(Clause(sentence, meanings, is_whole, item, mark, has_stop))
+        sentences = [
+            Clause(sentence, *_read(sentence, is_at_the_top=is_at_the_top), item, mark, has_stop)
+            for sentence, has_stop in _sentences(tokens[1:] if mark else tokens)
+        ]
+        clauses += _with_what_limits_them(sentences)
     return tuple(clauses)
+
+
+def _with_what_limits_them(sentences: list[Clause]) -> list[Clause]:
+    """A sentence that may limit its neighbour's price is joined to it, and the two are not read."""
+    joined = sentences[:1]
+    for before, sentence in pairwise(sentences):
+        parts = [Part(one.tokens, list(one.meanings) if one.is_whole else []) for one in (before, sentence)]
+        if not may_limit_each_other(*parts):
+            joined.append(sentence)
+            continue
+        first = joined.pop()
+        alone = tuple(meaning for meaning in first.meanings + sentence.meanings if stands_alone(meaning))
+        joined.append(sentence._replace(tokens=first.tokens + sentence.tokens, meanings=alone, is_whole=False))
+    return joined
 
 
 def _items(tokens: Tokens) -> Iterator[Tokens]:
@@ -96,13 +112,7 @@ def _read(tokens: Tokens, *, is_at_the_top: bool) -> tuple[tuple[Meaning, ...], 
     parts = _best_parts(tokens, is_at_the_top=is_at_the_top)
     if all(part.meanings for part in parts) and (meanings := read_together(parts)) is not None:
         return tuple(meanings), True
-    return tuple(meaning for part in parts for meaning in part.meanings if _stands_alone(meaning)), False
-
-
-def _stands_alone(meaning: Meaning) -> bool:
-    if isinstance(meaning, SheetDate):
-        return meaning.role != "in_force_alone"
-    return isinstance(meaning, SheetMoney) and meaning.scale is None
+    return tuple(meaning for part in parts for meaning in part.meanings if stands_alone(meaning)), False
 
 
 def _best_parts(tokens: Tokens, *, is_at_the_top: bool) -> list[Part]:

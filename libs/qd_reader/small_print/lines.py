@@ -1,0 +1,160 @@
+"""The texts that no table or chart explains, each with the cell behind every number in it."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import Literal, NamedTuple
+
+from qd_reader.small_print.interface import Margins
+from qd_recipe.sources import CellSource, Stated
+from qd_sheets.cells import Cell, Sheet, position_of
+from qd_text.clauses.meanings import Plain
+from qd_text.clauses.sentences import clause_tokens, clauses_in
+from qd_text.numbers import parse_number
+from qd_text.numerals import numerals_in
+
+LineKind = Literal["note", "remark", "comment", "header"]
+
+# Wide enough for the grammar to see that a cell ends there.
+BETWEEN_CELLS = "   "
+_TITLE_ROWS_ELSEWHERE = 2
+_LAST_LIST_NUMBER = 50
+
+
+class Line(NamedTuple):
+    """A note with the cells beside it, a remark with its header, a comment, or a header's unknown words."""
+
+    kind: LineKind
+    text: str
+    cells: tuple[CellSource, ...]
+    # For each numeral of the text.
+    numbers: tuple[CellSource, ...]
+    # Those of the entry that a remark is in.
+    places: tuple[Stated[str], ...] = ()
+    is_at_the_top: bool = False
+    # Whether a table or a chart lies between it and the note before.
+    follows_a_table: bool = False
+    # The last row that its first cell is merged down to.
+    last_row: int = 0
+
+    @property
+    def is_a_side_label(self) -> bool:
+        """Whether its first cell is merged down beside the lines under it."""
+        return len(self.cells) > 1 and self.last_row > self.cells[0].row
+
+
+class _Piece(NamedTuple):
+    text: str
+    cell: CellSource
+
+
+def lines_of(margins: Margins) -> Iterator[Line]:
+    quote = margins.quote
+    for worksheet, sheet in (("", quote.sheet), *((other.name, other) for other in quote.others)):
+        yield from _notes(margins, sheet, worksheet)
+        for cell in sheet.cells:
+            if cell.comment:
+                yield _line("comment", [_Piece(cell.comment, CellSource.of(cell, 0, worksheet, in_comment=True))])
+    yield from _remarks(margins)
+    yield from _header_words(margins)
+
+
+def is_a_neutral_heading(text: str) -> bool:
+    """Whether it only says that notes or charges follow: 备注, Surcharges."""
+    return all(
+        clause.is_whole and all(isinstance(one, Plain) and one.about == "heading" for one in clause.meanings)
+        for clause in clauses_in(text)
+    )
+
+
+def _source(address: str) -> CellSource:
+    worksheet, _, within = address.rpartition("!")
+    return CellSource(*position_of(within), worksheet=worksheet)
+
+
+def _numbers(piece: _Piece) -> list[CellSource]:
+    cell, count = piece.cell, len(numerals_in(piece.text))
+    if parse_number(piece.text) is not None:
+        return [cell]
+    return [CellSource(cell.row, cell.column, nth, cell.worksheet, cell.in_comment) for nth in range(1, count + 1)]
+
+
+def _line(kind: LineKind, pieces: Sequence[_Piece], between: str = BETWEEN_CELLS) -> Line:
+    texts = [piece.text.strip() for piece in pieces]
+    if len(texts) > 1 and _is_a_list_number(texts[0]) and parse_number(texts[1]) is None:
+        texts[:2] = [f"{texts[0]}、{texts[1]}"]
+    text, numbers = between.join(texts), [number for piece in pieces for number in _numbers(piece)]
+    # Where joining changes what the numerals are, none of them can be cited.
+    is_countable = len(numerals_in(text)) == len(numbers)
+    return Line(kind, text, tuple(piece.cell for piece in pieces), tuple(numbers) if is_countable else ())
+
+
+def _is_a_list_number(text: str) -> bool:
+    return text.isascii() and text.isdecimal() and len(text) < 3 and 0 < int(text) <= _LAST_LIST_NUMBER
+
+
+def _notes(margins: Margins, sheet: Sheet, worksheet: str) -> Iterator[Line]:
+    prefix = f"{worksheet}!" if worksheet else ""
+    taken = margins.explained.union(margins.remarks, *(remark.headers for remark in margins.remarks.values()))
+    merges = {(merge.top, merge.left): merge for merge in sheet.merges}
+    top = _first_table_row(margins) if not worksheet else None
+    follows_a_table = False
+    for index, (row, cells) in enumerate(groupby(sheet.cells, key=lambda cell: cell.row)):
+        groups: list[list[Cell]] = []
+        right = -1
+        has_a_table = False
+        for cell in cells:
+            if prefix + cell.address in taken:
+                right, has_a_table = -1, True
+            elif cell.text or cell.fault:
+                if right < 0 or not (cell.column - right <= 2 or _is_a_value(cell.text)):
+                    groups.append([])
+                groups[-1].append(cell)
+                merge = merges.get((row, cell.column))
+                right = merge.right if merge else cell.column
+        for group in groups:
+            merge = merges.get((row, group[0].column))
+            line = _line("note", [_Piece(cell.text or cell.fault, CellSource.of(cell, 0, worksheet)) for cell in group])
+            yield line._replace(
+                is_at_the_top=row < top if top else index < _TITLE_ROWS_ELSEWHERE,
+                follows_a_table=follows_a_table,
+                last_row=merge.bottom if merge else row,
+            )
+        follows_a_table = not groups and (follows_a_table or has_a_table)
+
+
+def _first_table_row(margins: Margins) -> int | None:
+    return min((position_of(address)[0] for address in margins.table_cells if "!" not in address), default=None)
+
+
+def _is_a_value(text: str) -> bool:
+    tokens = clause_tokens(text)
+    return len(tokens) == 1 and tokens[0].is_a("number", "money", "percentage", "date")
+
+
+def _remarks(margins: Margins) -> Iterator[Line]:
+    """A remark is read with its header, which may say what it is about."""
+    for address, remark in margins.remarks.items():
+        cell = margins.quote.get(address)
+        if not cell or not (cell.text or cell.fault) or address in margins.explained:
+            continue
+        headers = [(margins.quote.get(header), header) for header in dict.fromkeys(remark.headers)]
+        pieces = [
+            _Piece(" ".join(header.text.split()), _source(at))
+            for header, at in headers
+            if header and header.text and not is_a_neutral_heading(header.text)
+        ]
+        line = _line("remark", [*pieces, _Piece(cell.text or cell.fault, _source(address))], f":{BETWEEN_CELLS}")
+        yield line._replace(cells=(line.cells[-1], *line.cells[:-1]), places=tuple(remark.places))
+
+
+def _header_words(margins: Margins) -> Iterator[Line]:
+    for address, words in margins.left_over.items():
+        cell = margins.quote.get(address)
+        if not cell or not words:
+            continue
+        source = _source(address)
+        values = [numeral.value for numeral in numerals_in(cell.text)]
+        by_value = dict(zip(values, _numbers(_Piece(cell.text, source)), strict=True))
+        numbers = [by_value[numeral.value] for numeral in numerals_in(words) if numeral.value in by_value]
+        is_countable = len(numbers) == len(numerals_in(words))
+        yield Line("header", words, (source,), tuple(numbers) if is_countable else (), is_at_the_top=True)

@@ -1,0 +1,125 @@
+"""A clause in a person's plainer words. As stored, `#2` is the clause's second number and `@1` its first date."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from qd_errors import BadInput
+from qd_messages import say
+from qd_reader.small_print.wordings import FIGURES
+from qd_text.clauses.meanings import BareAmount, Meaning, Plain, SheetDate, SheetMoney, StatedPrice, ZoneList
+from qd_text.clauses.neighbours import PRICING
+from qd_text.clauses.sentences import clause_tokens, clauses_in
+from qd_text.numerals import Numeral, numerals_in
+from qd_text.spelling import fold
+from qd_text.tokens import Token
+from qd_text.weights import show_number
+
+_NUMBER = re.compile(r"#(\d{1,3})([%倍]?)")
+_DATE = re.compile(r"@(\d{1,2})")
+_SUFFIXES = {"percentage": "%", "factor": "倍"}
+_RESTATABLE = (*PRICING, ZoneList, SheetDate, SheetMoney, Plain)
+
+
+class Restated(NamedTuple):
+    """One statement of a restatement."""
+
+    meanings: tuple[Meaning, ...]
+    # For the n-th numeral of the statement that is a figure: which of the clause's numerals it is.
+    figures: dict[int, int]
+
+
+def stored_form(typed: str, clause: str) -> str:
+    """The restatement with no price in it. Raises BadInput unless all of it is read, in the clause's figures."""
+    statements = [_stored_statement(statement, clause) for statement in _statements(fold(typed))]
+    if not statements:
+        raise BadInput(say("small_print.not_read", words=typed[:60]))
+    return "; ".join(statements)
+
+
+def restated(stored: str, clause: str) -> list[Restated]:
+    """What a stored restatement says with the clause's present figures. Raises BadInput where it cannot."""
+    return [_read(*_filled(statement, clause)) for statement in _statements(stored)]
+
+
+def follows_its_dates(stored: str, clause: str) -> bool:
+    """Whether it takes every date of the clause and has no other, so that it holds when they change."""
+    has_its_own = any(token.kind == "date" for token in clause_tokens(_NUMBER.sub("", _DATE.sub("", stored))))
+    return not has_its_own and len(set(_DATE.findall(stored))) == len(_dates_of(clause))
+
+
+def _statements(text: str) -> list[str]:
+    return [statement.strip() for statement in re.split("[;\n。]", text) if statement.strip()]
+
+
+def _dates_of(clause: str) -> list[Token]:
+    return [token for token in clause_tokens(clause) if token.kind == "date"]
+
+
+def _filled(statement: str, clause: str) -> tuple[str, dict[int, int]]:
+    """The statement with the clause's figures and dates in it, and which figure each numeral is."""
+    numerals, dates = numerals_in(clause), _dates_of(clause)
+    if any(not 0 < int(nth) <= len(dates) for nth in _DATE.findall(statement)):
+        raise BadInput(say("small_print.not_read", words=statement[:60]))
+    statement = _DATE.sub(lambda found: dates[int(found[1]) - 1].text, statement)
+    text, figures, at = "", {}, 0
+    for found in _NUMBER.finditer(statement):
+        nth = int(found[1])
+        if not 0 < nth <= len(numerals):
+            raise BadInput(say("small_print.no_such_number", nth=nth, count=len(numerals)))
+        text += f"{statement[at : found.start()]} {_spelled(numerals[nth - 1], found[2])}"
+        figures[len(numerals_in(text))] = nth
+        at = found.end()
+    return fold(text + statement[at:]), figures
+
+
+def _spelled(numeral: Numeral, suffix: str) -> str:
+    suffix = suffix or _SUFFIXES.get(numeral.form, "")
+    if suffix == "%" and numeral.form != "percentage" and numeral.value >= 1:
+        raise BadInput(say("small_print.no_such_amount", amount=f"{show_number(numeral.value)}%"))
+    return show_number(numeral.value * (100 if suffix == "%" else 1)) + suffix
+
+
+def _read(text: str, figures: dict[int, int]) -> Restated:
+    clauses = clauses_in(text)
+    meanings = tuple(_as_meant(meaning) for clause in clauses for meaning in clause.meanings)
+    is_read = all(clause.is_whole for clause in clauses) and all(isinstance(one, _RESTATABLE) for one in meanings)
+    if not is_read or all(isinstance(meaning, Plain) for meaning in meanings):
+        raise BadInput(say("small_print.not_read", words=text[:60]))
+    return Restated(meanings, figures)
+
+
+def _as_meant(meaning: Meaning) -> Meaning:
+    """In a restatement, a place with an amount is that place's price."""
+    if isinstance(meaning, BareAmount) and meaning.bands:
+        return StatedPrice(scope=meaning.scope, bands=meaning.bands)
+    return meaning
+
+
+def _stored_statement(typed: str, clause: str) -> str:
+    text, named = _filled(typed, clause)
+    amounts = [amount for meaning in _read(text, named).meanings for amount in meaning.amounts]
+    dates = _dates_of(clause)
+    for token in reversed(clause_tokens(text)):
+        if token.kind == "date" and (same := [nth for nth, date in enumerate(dates, 1) if date.dates == token.dates]):
+            text = f"{text[: token.start]} @{same[0]} {text[token.end :]}"
+        elif any(token.nth == amount.nth for amount in amounts) and token.kind in FIGURES:
+            nth = named.get(token.nth) or _position(token, amounts, clause)
+            unit = "元" if token.kind == "money" else _SUFFIXES.get(token.kind, "")
+            text = f"{text[: token.start]} #{nth}{unit} {text[token.end :]}"
+    return " ".join(text.split())
+
+
+def _position(amount: Token, amounts: Sequence[Token], clause: str) -> int:
+    """Equal amounts are matched in their order, since next month they may differ."""
+    equal = [nth for nth, numeral in enumerate(numerals_in(clause), 1) if numeral.value == amount.value]
+    # The 1 of 1kg or of 6月1日 is an amount only where no other number can be.
+    figures = {max(token.nth, 1) for token in clause_tokens(clause) if token.kind in FIGURES}
+    equal = [nth for nth in equal if nth in figures] or equal
+    uses = sorted({other.nth for other in amounts if other.value == amount.value})
+    if not equal:
+        raise BadInput(say("small_print.no_such_amount", amount=amount.text))
+    if len(equal) > 1 and len(equal) != len(uses):
+        choices = [f"#{nth}" for nth in equal]
+        raise BadInput(say("small_print.which_number", amount=amount.text, choices=choices))
+    return equal[uses.index(amount.nth) if len(equal) > 1 else 0]

@@ -1,0 +1,79 @@
+"""What the answer about a clause is remembered by: its wording, with no address and no price in it."""
+
+from collections.abc import Iterable
+from hashlib import sha256
+from typing import NamedTuple
+
+from qd_sheets.cells import Sheet
+from qd_text.clauses.sentences import clause_tokens
+from qd_text.numbers import parse_number
+from qd_text.numerals import numerals_in
+from qd_text.spelling import fold
+from qd_text.tokens import Token
+
+FIGURES = ("money", "number", "percentage", "factor")
+
+_LONGEST_WORDING = 300
+_IN_LETTERS = str.maketrans("0123456789", "ghijklmnop")
+
+
+class Topics(NamedTuple):
+    """From the loosest to the strictest."""
+
+    # A restatement, which takes each month's amounts and dates from the clause.
+    wording: str
+    # A restatement that has dates of its own.
+    same_dates: str
+    # A clause that was waved through.
+    same_figures: str
+
+    @classmethod
+    def from_strictest(cls, topic: str) -> "Topics":
+        same_dates = topic.rpartition(" ")[0]
+        return cls(same_dates.rpartition(" ")[0], same_dates, topic)
+
+
+def topics_of(kind: str, text: str, context: Iterable[str]) -> Topics:
+    """`context` is what else the answer depends on, such as the places of a remark's entries."""
+    tokens = clause_tokens(text)
+    masked = " ".join(_masked(token) for token in tokens if token.kind != "line_break")
+    wording = f"{kind}:{masked[:_LONGEST_WORDING]} {digest([masked, *context])}"
+    same_dates = f"{wording} {digest(token.text for token in tokens if token.kind == 'date')}"
+    figures = (f"{numeral.value.normalize():f}" for numeral in numerals_in(text))
+    return Topics(wording, same_dates, f"{same_dates} {digest(figures)}")
+
+
+def digest(texts: Iterable[str]) -> str:
+    """A short mark that changes with the texts. It has no digits, so that it cannot look like a price."""
+    return sha256("\0".join(texts).encode(errors="replace")).hexdigest()[:10].translate(_IN_LETTERS)
+
+
+def coloured_entries(sheet: Sheet) -> list[str]:
+    """Each colour with the first words of its row, for a note that gives colours a meaning."""
+    first_words: dict[int, str] = {}
+    for cell in sheet.cells:
+        if cell.text and parse_number(cell.text) is None and not numerals_in(cell.text):
+            first_words[cell.row] = f"{first_words.get(cell.row, '')} {fold(cell.text)}"
+    marked = (cell for cell in sheet.cells if cell.fill or cell.ink or cell.bold)
+    return sorted({f"{cell.fill} {cell.ink} {cell.bold} {cell.column}{first_words.get(cell.row, '')}" for cell in marked})
+
+
+def as_written(text: str, start: int, end: int) -> str:
+    """The text's own characters for a span of its folded form."""
+    folded, stripped = fold(text), text.strip()
+    widths = [len(fold(f"|{character}|")) - 2 for character in stripped]
+    if sum(widths) != len(folded):
+        return folded[start:end]
+    kept, at = [], 0
+    for character, width in zip(stripped, widths, strict=True):
+        if start <= at < end:
+            kept.append(character)
+        at += width
+    return "".join(kept)
+
+
+def _masked(token: Token) -> str:
+    if token.kind == "date":
+        # A restatement counts the clause's numerals, so it matters how many a date has.
+        return "<date>" + "'" * len(numerals_in(token.text))
+    return "¤" if token.kind in FIGURES else "#" if token.kind == "identifier" else token.text
