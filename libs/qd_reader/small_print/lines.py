@@ -53,7 +53,9 @@ def lines_of(margins: Margins) -> Iterator[Line]:
         yield from _notes(margins, sheet, worksheet)
         for cell in sheet.cells:
             if cell.comment:
-                yield _line("comment", [_Piece(cell.comment, CellSource.of(cell, 0, worksheet, in_comment=True))])
+                yield _line(
+                    "comment", [_Piece(cell.comment, CellSource.of(cell, 0, worksheet, in_comment=True))]
+                )
     yield from _remarks(margins)
     yield from _header_words(margins)
 
@@ -66,7 +68,7 @@ def is_a_neutral_heading(text: str) -> bool:
     )
 
 
-def _source(address: str) -> CellSource:
+def source_at(address: str) -> CellSource:
     worksheet, _, within = address.rpartition("!")
     return CellSource(*position_of(within), worksheet=worksheet)
 
@@ -75,7 +77,9 @@ def _numbers(piece: _Piece) -> list[CellSource]:
     cell, count = piece.cell, len(numerals_in(piece.text))
     if parse_number(piece.text) is not None:
         return [cell]
-    return [CellSource(cell.row, cell.column, nth, cell.worksheet, cell.in_comment) for nth in range(1, count + 1)]
+    return [
+        CellSource(cell.row, cell.column, nth, cell.worksheet, cell.in_comment) for nth in range(1, count + 1)
+    ]
 
 
 def _line(kind: LineKind, pieces: Sequence[_Piece], between: str = BETWEEN_CELLS) -> Line:
@@ -113,7 +117,9 @@ def _notes(margins: Margins, sheet: Sheet, worksheet: str) -> Iterator[Line]:
                 right = merge.right if merge else cell.column
         for group in groups:
             merge = merges.get((row, group[0].column))
-            line = _line("note", [_Piece(cell.text or cell.fault, CellSource.of(cell, 0, worksheet)) for cell in group])
+            line = _line(
+                "note", [_Piece(cell.text or cell.fault, CellSource.of(cell, 0, worksheet)) for cell in group]
+            )
             yield line._replace(
                 is_at_the_top=row < top if top else index < _TITLE_ROWS_ELSEWHERE,
                 follows_a_table=follows_a_table,
@@ -123,7 +129,9 @@ def _notes(margins: Margins, sheet: Sheet, worksheet: str) -> Iterator[Line]:
 
 
 def _first_table_row(margins: Margins) -> int | None:
-    return min((position_of(address)[0] for address in margins.table_cells if "!" not in address), default=None)
+    return min(
+        (position_of(address)[0] for address in margins.table_cells if "!" not in address), default=None
+    )
 
 
 def _is_a_value(text: str) -> bool:
@@ -139,11 +147,13 @@ def _remarks(margins: Margins) -> Iterator[Line]:
             continue
         headers = [(margins.quote.get(header), header) for header in dict.fromkeys(remark.headers)]
         pieces = [
-            _Piece(" ".join(header.text.split()), _source(at))
+            _Piece(" ".join(header.text.split()), source_at(at))
             for header, at in headers
             if header and header.text and not is_a_neutral_heading(header.text)
         ]
-        line = _line("remark", [*pieces, _Piece(cell.text or cell.fault, _source(address))], f":{BETWEEN_CELLS}")
+        line = _line(
+            "remark", [*pieces, _Piece(cell.text or cell.fault, source_at(address))], f":{BETWEEN_CELLS}"
+        )
         yield line._replace(cells=(line.cells[-1], *line.cells[:-1]), places=tuple(remark.places))
 
 
@@ -152,7 +162,7 @@ def _header_words(margins: Margins) -> Iterator[Line]:
         cell = margins.quote.get(address)
         if not cell or not words:
             continue
-        source = _source(address)
+        source = source_at(address)
         values = [numeral.value for numeral in numerals_in(cell.text)]
         by_value = dict(zip(values, _numbers(_Piece(cell.text, source)), strict=True))
         numbers = [by_value[numeral.value] for numeral in numerals_in(words) if numeral.value in by_value]

@@ -6,7 +6,7 @@ from functools import cached_property
 
 from qd_reader.small_print.interface import Margins
 from qd_reader.small_print.lines import BETWEEN_CELLS, Line, is_a_neutral_heading, lines_of
-from qd_reader.small_print.wordings import as_written
+from qd_reader.small_print.wordings import Topics, as_written, coloured_entries, topics_of
 from qd_recipe.sources import CellSource
 from qd_text.clauses.meanings import BareAmount, Fee, Meaning, Plain, ScopeOnly, SheetDate, SheetMoney
 from qd_text.clauses.neighbours import KINDS_OF_PARCEL, PRICES, PRICING, is_a_loose_date, stands_alone
@@ -27,6 +27,13 @@ class Passage:
     clause: Clause
     # The heading that keeps it from being read, which is shown with it.
     heading: "Passage | None" = None
+    # The sheet's coloured entries, where the clause speaks of a colour.
+    colours: tuple[str, ...] = ()
+
+    @cached_property
+    def topics(self) -> Topics:
+        kind = "remark" if self.line.places else "clause"
+        return topics_of(kind, self.text, [*sorted(place.value for place in self.line.places), *self.colours])
 
     @cached_property
     def text(self) -> str:
@@ -69,7 +76,15 @@ def passages_of(margins: Margins) -> list[Passage]:
             passages += _under_their_headings(run)
             run = []
         run += [Passage(line, clause) for clause in clauses_in(line.text, is_at_the_top=line.is_at_the_top)]
-    return [_as_it_can_be_read(passage) for passage in (*passages, *_under_their_headings(run))]
+    passages += _under_their_headings(run)
+    return [_with_its_colours(_as_it_can_be_read(passage), margins) for passage in passages]
+
+
+def _with_its_colours(passage: Passage, margins: Margins) -> Passage:
+    if not has_any(passage.clause.tokens, "colour_word"):
+        return passage
+    sheet = margins.quote.worksheet(passage.cell.worksheet) or margins.quote.sheet
+    return replace(passage.unread(passage.heading), colours=tuple(coloured_entries(sheet)))
 
 
 def _goes_on(before: Line, line: Line) -> bool:
@@ -112,7 +127,9 @@ def _is_a_heading(passage: Passage) -> bool:
         return True
     is_a_phrase = len(clause.tokens) <= _LONGEST_HEADING and not clause.ends_in_a_stop
     has_a_figure = has_any(clause.tokens, "money", "percentage", "factor")
-    return is_a_phrase and not (has_a_figure or passage.line.is_at_the_top or has_any(clause.tokens, "comma", "negated"))
+    return is_a_phrase and not (
+        has_a_figure or passage.line.is_at_the_top or has_any(clause.tokens, "comma", "negated")
+    )
 
 
 def _announces(passage: Passage) -> bool:
@@ -154,14 +171,20 @@ def _limits(heading: Passage, passage: Passage) -> bool:
 def _is_a_rider(following: Passage, passage: Passage) -> bool:
     """Whether the next line only says when or where the fee on this one is due."""
     is_next = following.line.cells[0].row - passage.line.last_row <= 1 and not following.clause.list_mark
-    is_a_scope = _has(following, ScopeOnly) and not _only_days(following) and not following.clause.tokens[-1].is_a("colon")
+    is_a_scope = (
+        _has(following, ScopeOnly)
+        and not _only_days(following)
+        and not following.clause.tokens[-1].is_a("colon")
+    )
     is_a_day = any(map(is_a_loose_date, following.clause.meanings)) and not passage.clause.list_mark
     return is_next and _has(passage, PRICES) and (is_a_scope or is_a_day)
 
 
 def _only_days(passage: Passage) -> bool:
     scopes = [meaning.scope for meaning in passage.clause.meanings if isinstance(meaning, ScopeOnly)]
-    return all(scope == Scope(days=scope.days) for scope in scopes) and not has_any(passage.clause.tokens, "season")
+    return all(scope == Scope(days=scope.days) for scope in scopes) and not has_any(
+        passage.clause.tokens, "season"
+    )
 
 
 def _as_it_can_be_read(passage: Passage) -> Passage:
@@ -171,7 +194,9 @@ def _as_it_can_be_read(passage: Passage) -> Passage:
         return passage
     if _has(passage, ScopeOnly) and line.kind == "note" and (dated := list(_as_dates(passage))):
         return replace(passage, clause=clause._replace(meanings=tuple(dated)))
-    is_unclear = _has(passage, (ScopeOnly, BareAmount)) or (_has(passage, PRICING) and not _may_set_prices(line))
+    is_unclear = _has(passage, (ScopeOnly, BareAmount)) or (
+        _has(passage, PRICING) and not _may_set_prices(line)
+    )
     if line.kind == "header":
         is_unclear |= not all(map(_fits_a_header, clause.meanings))
     return passage.unread() if is_unclear else passage
@@ -185,7 +210,9 @@ def _may_set_prices(line: Line) -> bool:
 
 
 def _fits_a_header(meaning: Meaning) -> bool:
-    return isinstance(meaning, SheetDate | SheetMoney) or (isinstance(meaning, Plain) and meaning.about in _IN_A_HEADER)
+    return isinstance(meaning, SheetDate | SheetMoney) or (
+        isinstance(meaning, Plain) and meaning.about in _IN_A_HEADER
+    )
 
 
 def _as_dates(passage: Passage) -> Iterable[Meaning]:
@@ -196,4 +223,6 @@ def _as_dates(passage: Passage) -> Iterable[Meaning]:
         return []
     is_one_day = days[0].first == days[0].last and days[0].first and days[0].first.token.dates[0].day
     dated = SheetDate(role="issued", days=days[0])
-    return [dated if isinstance(meaning, ScopeOnly) else meaning for meaning in meanings] if is_one_day else []
+    return (
+        [dated if isinstance(meaning, ScopeOnly) else meaning for meaning in meanings] if is_one_day else []
+    )

@@ -83,7 +83,9 @@ def _spelled(numeral: Numeral, suffix: str) -> str:
 def _read(text: str, figures: dict[int, int]) -> Restated:
     clauses = clauses_in(text)
     meanings = tuple(_as_meant(meaning) for clause in clauses for meaning in clause.meanings)
-    is_read = all(clause.is_whole for clause in clauses) and all(isinstance(one, _RESTATABLE) for one in meanings)
+    is_read = all(clause.is_whole for clause in clauses) and all(
+        isinstance(one, _RESTATABLE) for one in meanings
+    )
     if not is_read or all(isinstance(meaning, Plain) for meaning in meanings):
         raise BadInput(say("small_print.not_read", words=text[:60]))
     return Restated(meanings, figures)
@@ -101,7 +103,9 @@ def _stored_statement(typed: str, clause: str) -> str:
     amounts = [amount for meaning in _read(text, named).meanings for amount in meaning.amounts]
     dates = _dates_of(clause)
     for token in reversed(clause_tokens(text)):
-        if token.kind == "date" and (same := [nth for nth, date in enumerate(dates, 1) if date.dates == token.dates]):
+        if token.kind == "date" and (
+            same := [nth for nth, date in enumerate(dates, 1) if date.dates == token.dates]
+        ):
             text = f"{text[: token.start]} @{same[0]} {text[token.end :]}"
         elif any(token.nth == amount.nth for amount in amounts) and token.kind in FIGURES:
             nth = named.get(token.nth) or _position(token, amounts, clause)

@@ -5,14 +5,28 @@ from hashlib import sha256
 from typing import NamedTuple
 
 from qd_sheets.cells import Sheet
+from qd_text.clauses.scopes import has_any, places_of
 from qd_text.clauses.sentences import clause_tokens
 from qd_text.numbers import parse_number
 from qd_text.numerals import numerals_in
 from qd_text.spelling import fold
 from qd_text.tokens import Token
 
+IGNORE, HARMLESS = "ignore", "harmless"
 FIGURES = ("money", "number", "percentage", "factor")
 
+# Beside one of these, a bare number is taken for an amount.
+_OF_AMOUNTS = (
+    "adding",
+    "plus",
+    "reducing",
+    "discounting",
+    "times",
+    "freight",
+    "fee_name",
+    "fee_word",
+    "currency",
+)
 _LONGEST_WORDING = 300
 _IN_LETTERS = str.maketrans("0123456789", "ghijklmnop")
 
@@ -43,6 +57,23 @@ def topics_of(kind: str, text: str, context: Iterable[str]) -> Topics:
     return Topics(wording, same_dates, f"{same_dates} {digest(figures)}")
 
 
+def is_of_a_remark(topic: str) -> bool:
+    """Whether the clause stands in an entry of a table, and so is about that entry's places."""
+    return topic.startswith("remark:")
+
+
+def may_be_harmless(topic: str, text: str) -> bool:
+    """Whether models may settle the clause: not if it is about a place, or names an amount or a factor."""
+    tokens = clause_tokens(text)
+    is_an_amount = has_any(tokens, "number") and (len(tokens) < 3 or has_any(tokens, *_OF_AMOUNTS))
+    return not (
+        is_of_a_remark(topic)
+        or is_an_amount
+        or places_of(tokens)
+        or has_any(tokens, "money", "percentage", "factor")
+    )
+
+
 def digest(texts: Iterable[str]) -> str:
     """A short mark that changes with the texts. It has no digits, so that it cannot look like a price."""
     return sha256("\0".join(texts).encode(errors="replace")).hexdigest()[:10].translate(_IN_LETTERS)
@@ -55,7 +86,12 @@ def coloured_entries(sheet: Sheet) -> list[str]:
         if cell.text and parse_number(cell.text) is None and not numerals_in(cell.text):
             first_words[cell.row] = f"{first_words.get(cell.row, '')} {fold(cell.text)}"
     marked = (cell for cell in sheet.cells if cell.fill or cell.ink or cell.bold)
-    return sorted({f"{cell.fill} {cell.ink} {cell.bold} {cell.column}{first_words.get(cell.row, '')}" for cell in marked})
+    return sorted(
+        {
+            f"{cell.fill} {cell.ink} {cell.bold} {cell.column}{first_words.get(cell.row, '')}"
+            for cell in marked
+        }
+    )
 
 
 def as_written(text: str, start: int, end: int) -> str:

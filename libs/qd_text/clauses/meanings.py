@@ -1,5 +1,6 @@
 """What a clause can mean. A figure stays a token, so that it can be traced to its cell."""
 
+import re
 from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Literal
@@ -19,6 +20,11 @@ WeightKind = Literal[
 @dataclass(frozen=True, kw_only=True)
 class Meaning:
     scope: Scope = field(default_factory=Scope)
+
+    @property
+    def subject(self) -> str:
+        """What it is about, such as `fee` or `no_service`."""
+        return re.sub("(?<=.)(?=[A-Z])", "_", type(self).__name__).lower()
 
     @property
     def amounts(self) -> tuple[Token, ...]:
@@ -170,3 +176,7 @@ class Plain(Meaning):
     names: tuple[Place, ...] = ()
     # It speaks of a charge that a tariff does not hold.
     not_priced: bool = False
+
+    @property
+    def subject(self) -> str:
+        return self.about

@@ -56,9 +56,13 @@ def read_together(parts: Sequence[Part]) -> list[Meaning] | None:
 
 def may_limit_each_other(one: Part, following: Part) -> bool:
     """Whether two sentences of one item must be read together. A sentence that is not read has no meanings."""
-    if any(_sets_a_price(own) and _may_be_a_rider(other) for own, other in ((one, following), (following, one))):
+    if any(
+        _sets_a_price(own) and _may_be_a_rider(other) for own, other in ((one, following), (following, one))
+    ):
         return True
-    unplaced = [meaning for meaning in following.meanings if _is_a_price(meaning) and not meaning.scope.has_places]
+    unplaced = [
+        meaning for meaning in following.meanings if _is_a_price(meaning) and not meaning.scope.has_places
+    ]
     is_narrow = has_any(one.tokens, "place") or any(
         isinstance(meaning, Plain) and meaning.about in KINDS_OF_PARCEL for meaning in one.meanings
     )
@@ -88,7 +92,10 @@ def _sets_a_price(sentence: Part) -> bool:
 def _may_be_a_rider(sentence: Part) -> bool:
     if not sentence.meanings:
         return not has_any(sentence.tokens, *_SUBJECTS, "volume_weight", "by_volume", "divisor_word")
-    return any(isinstance(one, ScopeOnly | BareAmount | Included) or is_a_loose_date(one) for one in sentence.meanings)
+    return any(
+        isinstance(one, ScopeOnly | BareAmount | Included) or is_a_loose_date(one)
+        for one in sentence.meanings
+    )
 
 
 def _after(meaning: Meaning, earlier: Sequence[Meaning], parts: Sequence[Part]) -> Meaning | None:

@@ -55,7 +55,9 @@ def _with_what_limits_them(sentences: list[Clause]) -> list[Clause]:
             continue
         first = joined.pop()
         alone = tuple(meaning for meaning in first.meanings + sentence.meanings if stands_alone(meaning))
-        joined.append(sentence._replace(tokens=first.tokens + sentence.tokens, meanings=alone, is_whole=False))
+        joined.append(
+            sentence._replace(tokens=first.tokens + sentence.tokens, meanings=alone, is_whole=False)
+        )
     return joined
 
 

@@ -1,0 +1,147 @@
+"""Clauses that only describe the tables. One that the tables belie is shown."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+from qd_messages import say
+from qd_reader.small_print.amendments import Bands, ladders_of, reached
+from qd_reader.small_print.effects import Circumstances, Effects, Inapplicable
+from qd_reader.small_print.rulings import Claim
+from qd_recipe.full import FullBand, FullRecipe, PriceList
+from qd_recipe.sources import NamedSource, Stated
+from qd_text.clauses.meanings import Included, RoundingExample, WeightTerm, WorkedExample
+from qd_text.clauses.scopes import Weights
+from qd_text.units import GRAMS, OUNCE
+
+_MOST_PLACES_TRIED = 40
+
+
+def check(claim: Claim, effects: Effects, given: Circumstances) -> None:
+    """Raises Inapplicable if the finished price lists do not bear the claim out."""
+    match claim.meaning:
+        case WeightTerm() as term:
+            is_true = _is_borne_out(term, _ladders(claim, effects.prices, given))
+        case RoundingExample() as example:
+            is_true = _rounds_so(example, _ladders(claim, effects.prices, given))
+        case WorkedExample() as worked:
+            is_true = _comes_to(worked, effects, given)
+        case Included() as included:
+            is_true = not _is_added(included, effects)
+        case _:
+            return
+    if not is_true:
+        raise Inapplicable(say("small_print.belied"))
+
+
+def _ladders(claim: Claim, prices: Sequence[PriceList], given: Circumstances) -> list[Bands]:
+    ladders = ladders_of(prices, reached(prices, given.places_of(claim), given.excepted_by(claim)))
+    served = ([band for band in bands if band.formula != "not_served"] for bands in ladders.values())
+    return [bands for bands in served if bands]
+
+
+def _within(bands: Bands, weights: Weights | None) -> Bands:
+    above, up_to = weights or Weights()
+    # 3kg以上 and 3kg及以上 are said of the same bands.
+    return [
+        band
+        for band in bands
+        if (up_to is None or band.above.value < up_to) and (not band.up_to or band.up_to.value > above + 1)
+    ]
+
+
+def _is_borne_out(term: WeightTerm, ladders: Sequence[Bands]) -> bool:
+    weights, grams = term.scope.weights, term.grams
+    bands = [band for ladder in ladders for band in _within(ladder, weights)]
+    rated = [band for band in bands if band.rate]
+    match term.kind:
+        case "first_weight":
+            firsts = [
+                band.first_weight.value for band in bands if band.first_weight and band.first_weight.value
+            ]
+            tops = [
+                ladder[0].up_to.value for ladder in ladders if ladder[0].up_to and ladder[0].formula == "flat"
+            ]
+            return set(firsts or tops) == {grams}
+        case "step":
+            return _has_step(rated or bands, grams)
+        case "least_weight":
+            return grams is not None and all(_charges_at_least(ladder[0], grams) for ladder in ladders)
+        case "unit":
+            return _is_in_unit(bands, grams)
+        case "whole_weight":
+            meant = bands if weights else rated
+            return bool(meant) and all(
+                band.formula == "whole_weight" and bool(band.price) == term.has_base for band in meant
+            )
+        case "excess":
+            meant = bands if weights else rated
+            return bool(meant) and all(
+                _is_on_the_excess(band, grams or (weights.above if weights else None)) for band in meant
+            )
+        case "per_parcel":
+            return bool(bands) and not rated
+        case "per_weight":
+            return len(rated) == len(bands) > 0
+
+
+def _has_step(bands: Bands, grams: Decimal | None) -> bool:
+    """Where all bands are flat, rounding changes nothing if they end at whole steps."""
+    if steps := {band.step.value for band in bands if band.step}:
+        return steps == {grams} if grams else 1 not in steps
+    return all(not band.up_to or band.up_to.value % (grams or GRAMS["kilogram"]) == 0 for band in bands)
+
+
+def _charges_at_least(lightest: FullBand, grams: Decimal) -> bool:
+    covered = [
+        lightest.least_weight,
+        lightest.first_weight,
+        lightest.up_to if not lightest.rate else lightest.step,
+    ]
+    return any(weight and weight.value >= grams for weight in covered)
+
+
+def _is_in_unit(bands: Bands, unit: Decimal | None) -> bool:
+    weights = [
+        weight.value for band in bands for weight in (band.up_to, band.first_weight, band.per) if weight
+    ]
+    is_imperial = any(weight != round(weight, 2) for weight in weights)
+    if unit == GRAMS["jin"]:
+        return all(band.per.value == unit for band in bands if band.per) and any(
+            weight == unit for weight in weights
+        )
+    return unit is not None and is_imperial == (unit % OUNCE == 0)
+
+
+def _is_on_the_excess(band: FullBand, over: Decimal | None) -> bool:
+    if band.formula == "further":
+        return True
+    if band.formula != "first_weight" or not band.first_weight:
+        return False
+    return over is None or over in (band.first_weight.value, band.above.value)
+
+
+def _rounds_so(example: RoundingExample, ladders: Sequence[Bands]) -> bool:
+    steps = {band.step.value for ladder in ladders for band in ladder if band.step}
+    if not steps:
+        tops = {band.up_to.value for ladder in ladders for band in ladder if band.up_to}
+        return not any(example.weight <= top < example.rounded for top in tops)
+    return all(example.rounded % step == 0 and example.rounded - example.weight < step for step in steps)
+
+
+def _comes_to(example: WorkedExample, effects: Effects, given: Circumstances) -> bool:
+    from qd_recipe.evaluate import evaluate
+    from qd_tariff.rating import Parcel, Rater
+
+    currency = Stated(given.currency or "CNY", NamedSource("convention", "currency"))
+    full = FullRecipe(prices=list(effects.prices), charges=list(effects.charges), currency=currency)
+    rater = Rater(evaluate(full, given.margins.quote))
+    places = [place.name for place in example.scope.places] or [one.places[0].value for one in effects.prices]
+    ratings = (
+        rater.rate(Parcel(destination=name, weight_g=example.weight)) for name in places[:_MOST_PLACES_TRIED]
+    )
+    return any(example.total in (rating.price, rating.freight) for rating in ratings)
+
+
+def _is_added(included: Included, effects: Effects) -> bool:
+    names = [one.fee.value for one in effects.prices if one.fee] + [charge.name for charge in effects.charges]
+    return any(said in name for said in included.names for name in names if len(said) > 1)

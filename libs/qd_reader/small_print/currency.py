@@ -1,0 +1,143 @@
+"""The sheet's currency, or the question that asks it."""
+
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from qd_messages import say
+from qd_reader.small_print.interface import Margins, Overrides
+from qd_reader.small_print.lines import source_at
+from qd_reader.small_print.rulings import Ruling, claims_in
+from qd_recipe.questions import Question
+from qd_recipe.quoting import cited, listed
+from qd_recipe.sources import CellSource, NamedSource, Source, Stated
+from qd_text.clauses.meanings import SheetMoney
+from qd_text.clauses.particulars import is_any_unit
+from qd_text.clauses.sentences import clause_tokens
+from qd_text.tokens import Token
+
+_ASSUMED = NamedSource("convention", "currency")
+
+
+class Denomination(NamedTuple):
+    currency: Stated[str] | None
+    question: Question | None = None
+
+
+class _Naming(NamedTuple):
+    codes: tuple[str, ...]
+    source: Source
+    # 元, which yields to any currency that is named.
+    is_loose: bool = False
+
+
+def currency_of(margins: Margins, rulings: Sequence[Ruling], overrides: Overrides) -> Denomination:
+    if overrides.currency:
+        return Denomination(overrides.currency)
+    stated = list(_statements(rulings))
+    if restated := [one for one in stated if isinstance(one.source, NamedSource)]:
+        return Denomination(Stated(restated[-1].codes[0], restated[-1].source))
+    own = [*(one for one in stated if not _is_elsewhere(one)), *table_namings(margins)]
+    mentioned = list(_mentions(rulings))
+    direct = [one for one in own if not one.is_loose] or (
+        [] if own else [one for one in stated if not one.is_loose]
+    )
+    found = _named(direct, margins, mentioned) if direct else _assumed(own, mentioned, margins, overrides)
+    if found:
+        return Denomination(found)
+    for answer in reversed(margins.answers):
+        codes = {code for one in direct for code in one.codes}
+        if answer.kind == "currency" and (answer.key or not codes or answer.value in codes):
+            return Denomination(Stated(answer.value, NamedSource("answer", answer.key or "asset")))
+    return Denomination(None, _question(direct or mentioned))
+
+
+def scale_of(rulings: Sequence[Ruling]) -> Stated[Decimal] | None:
+    for claim in claims_in(rulings):
+        if isinstance(claim.meaning, SheetMoney) and claim.meaning.scale:
+            return Stated(claim.meaning.scale, claim.source)
+    return None
+
+
+def table_namings(margins: Margins) -> Iterator[_Naming]:
+    """The currencies in the tables' headers and price cells, each spelling once."""
+    seen: set[str] = set()
+    for address in sorted(margins.table_cells, key=lambda address: (len(address), address)):
+        cell = margins.quote.get(address)
+        spelling = cell.text.strip("0123456789., ") if cell else ""
+        if cell and spelling and spelling not in seen:
+            seen.add(spelling)
+            yield from (
+                _naming(token, source_at(address)) for token in clause_tokens(cell.text) if token.currencies
+            )
+
+
+def _naming(token: Token, source: Source) -> _Naming:
+    return _Naming(token.currencies, source, is_any_unit(token.text))
+
+
+def _is_elsewhere(naming: _Naming) -> bool:
+    return isinstance(naming.source, CellSource) and bool(naming.source.worksheet)
+
+
+def _statements(rulings: Sequence[Ruling]) -> Iterator[_Naming]:
+    for claim in claims_in(rulings):
+        if isinstance(claim.meaning, SheetMoney) and claim.meaning.currencies:
+            spellings = [token.text for token in claim.passage.clause.tokens if token.currencies]
+            yield _Naming(
+                claim.meaning.currencies, claim.source, not claim.answer and all(map(is_any_unit, spellings))
+            )
+
+
+def _mentions(rulings: Sequence[Ruling]) -> Iterator[_Naming]:
+    """Every currency that the product's own worksheet names, in whatever clause."""
+    for passage in (ruling.passage for ruling in rulings if not ruling.passage.cell.worksheet):
+        yield from (_naming(token, passage.cell) for token in passage.clause.tokens if token.currencies)
+
+
+def _named(namings: Sequence[_Naming], margins: Margins, mentioned: Sequence[_Naming]) -> Stated[str] | None:
+    codes = [code for code in namings[0].codes if all(code in one.codes for one in namings)]
+    if len(codes) == 1:
+        return Stated(codes[0], min(namings, key=lambda one: len(one.codes)).source)
+    # A bare $ or ¥ is not assumed on a sheet that also names another currency which it may stand for.
+    rivals = {one.codes[0] for one in mentioned if len(one.codes) == 1 and one.codes[0] in codes[1:]}
+    usual = next(iter(codes), "")
+    is_usual = usual == "USD" or (usual == "CNY" and _is_chinese(margins))
+    return Stated(usual, _ASSUMED) if is_usual and not rivals else None
+
+
+def _assumed(
+    loose: Sequence[_Naming], mentioned: Sequence[_Naming], margins: Margins, overrides: Overrides
+) -> Stated[str] | None:
+    """Yuan on a Chinese sheet, and US dollars on one in pounds or with a bare $, where no other is named."""
+    usual = {one.codes[0] for one in mentioned}
+    # A limit of 14USD on declared values does not make prices in 元 dollars. A sheet in 港币 writes 元 too.
+    if loose and not usual & {"HKD", "TWD", "MOP"}:
+        return Stated("CNY", loose[0].source)
+    if usual <= {"CNY"} and _is_chinese(margins):
+        return Stated("CNY", _ASSUMED)
+    has_bare_dollars = any(len(one.codes) > 1 for one in mentioned)
+    if (
+        usual <= {"USD"}
+        and (overrides.in_pounds or has_bare_dollars)
+        and all("USD" in one.codes for one in mentioned)
+    ):
+        return Stated("USD", _ASSUMED)
+    return None
+
+
+def _is_chinese(margins: Margins) -> bool:
+    text = "".join(cell.text for cell in margins.quote.sheet.cells[:2000])
+    is_japanese = any("\u3040" <= letter <= "\u30ff" for letter in text)
+    return not is_japanese and any("\u4e00" <= letter <= "\u9fff" for letter in text)
+
+
+def _question(namings: Sequence[_Naming]) -> Question:
+    codes = list(dict.fromkeys(code for one in namings for code in one.codes))
+    return Question(
+        kind="currency",
+        topic="currency:",
+        text=say("small_print.which_currency", codes=listed(codes)) if codes else say("small_print.currency"),
+        options=codes[:8],
+        cells=cited(one.source.address for one in namings if isinstance(one.source, CellSource)),
+    )

@@ -1,0 +1,165 @@
+"""The sheet's first and last day, or the question that its dates leave."""
+
+from collections.abc import Sequence
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from qd_messages import say
+from qd_reader.small_print.interface import Overrides
+from qd_reader.small_print.passages import Passage
+from qd_reader.small_print.rulings import Claim, Ruling, claims_in
+from qd_reader.small_print.wordings import digest
+from qd_recipe.questions import Answer, Question
+from qd_recipe.quoting import cited, listed, quoted
+from qd_recipe.sources import NamedSource, Stated
+from qd_text.clauses.meanings import SheetDate
+from qd_text.clauses.periods import Dates, dates_of
+from qd_text.clauses.scopes import has_any
+from qd_text.dates import parse_date
+
+# How long before the month or year of its title a sheet may start.
+_EARLY_START = timedelta(31)
+_OF_FORCE = ("takes_effect", "start_label", "term_label")
+# A date beside one of these is that of a fee, a payment or the like.
+_OF_SOMETHING_ELSE = (
+    "money",
+    "percentage",
+    "factor",
+    "weight",
+    "place",
+    "fuel",
+    "refusal",
+    "about_payment",
+    "for_example",
+)
+
+
+class InForce(NamedTuple):
+    first: Stated[date] | None = None
+    last: Stated[date] | None = None
+    question: Question | None = None
+
+
+class _Mention(NamedTuple):
+    claim: Claim
+    said: SheetDate
+    # None where it could be two days.
+    dates: Dates | None
+
+
+def days_in_force(rulings: Sequence[Ruling], answers: Sequence[Answer], overrides: Overrides) -> InForce:
+    said = [(claim, claim.meaning) for claim in claims_in(rulings) if isinstance(claim.meaning, SheetDate)]
+    near = _day_of_context([one for _, one in said], overrides.submitted_on or date.today())
+    mentions = [_Mention(claim, one, dates_of(one.days, near)) for claim, one in said]
+    titles = [one for one in mentions if one.said.role == "title" and not one.claim.passage.cell.worksheet]
+    stated = _most_direct([one for one in mentions if one.said.role in ("in_force", "in_force_alone")])
+    starts = [one for one in stated if one.said.days.first]
+    candidates = starts or [one for one in titles if one.said.days.first and _names_a_start(one, overrides)]
+    doubts = (
+        [one.claim.passage for one in candidates] if _is_unclear(candidates, titles if starts else []) else []
+    )
+    if doubts:
+        doubts += [one.claim.passage for one in titles if one not in candidates]
+    elif not starts:
+        doubts = [ruling.passage for ruling in rulings if _may_give_the_day(ruling)]
+    first, question = overrides.effective_date, None
+    if not first and doubts:
+        question = _question(doubts, candidates)
+        first = _answered(answers)
+    elif not first and candidates and (dates := candidates[0].dates) and dates.first:
+        first = Stated(dates.first, candidates[0].claim.source)
+    return InForce(first, _last_day(stated or titles, first), None if first else question)
+
+
+def _day_of_context(said: Sequence[SheetDate], submitted_on: date) -> date:
+    """A day without a year is the one nearest to the dates that have one."""
+    order = {"title": 0, "in_force": 1, "in_force_alone": 1, "issued": 2}
+    for one in sorted((one for one in said if one.role in order), key=lambda one: order[one.role]):
+        day = one.days.first or one.days.last
+        if day and (parts := day.token.dates[0]).year:
+            return date(parts.year, parts.month or 7, 1)
+    return submitted_on
+
+
+def _most_direct(mentions: Sequence[_Mention]) -> list[_Mention]:
+    """A person's restatement before the sheet's words, and the product's own worksheet before the others."""
+    restated = [one for one in mentions if one.claim.answer]
+    own = [one for one in mentions if not one.claim.passage.cell.worksheet]
+    return restated or (own if any(one.said.days.first for one in own) else list(mentions))
+
+
+def _names_a_start(title: _Mention, overrides: Overrides) -> bool:
+    """A year alone does not, unless it is still to come."""
+    assert title.said.days.first
+    parts = title.said.days.first.token.dates[0]
+    return bool(parts.month) or parts.year > (overrides.submitted_on or date.today()).year
+
+
+def _is_unclear(candidates: Sequence[_Mention], titles: Sequence[_Mention]) -> bool:
+    days = {one.dates.first if one.dates else None for one in candidates}
+    if len(days) != 1 or not (day := next(iter(days))):
+        return bool(days)
+    for title in titles:
+        named = title.said.days.first
+        whole = dates_of(title.said.days._replace(last=title.said.days.last or named), day)
+        if (
+            whole
+            and whole.first
+            and whole.last
+            and not whole.first - _EARLY_START <= day <= whole.last + _EARLY_START
+        ):
+            return True
+    return False
+
+
+def _may_give_the_day(ruling: Ruling) -> bool:
+    """Whether a clause that was not read has a date that may be the sheet's first day."""
+    passage, tokens = ruling.passage, ruling.passage.clause.tokens
+    is_dated = any(isinstance(claim.meaning, SheetDate) for claim in ruling.claims)
+    if passage.clause.is_whole or ruling.verdict == "restated" or is_dated:
+        return False
+    is_on_its_worksheet = not passage.cell.worksheet and passage.line.kind != "comment"
+    if not any(token.kind == "date" and token.dates[0].month for token in tokens):
+        return is_on_its_worksheet and has_any(tokens, "start_label") and has_any(tokens, "number")
+    if has_any(tokens, "start_label") or (
+        passage.line.is_at_the_top and is_on_its_worksheet and not has_any(tokens, "money")
+    ):
+        return True
+    is_of_the_sheet = has_any(tokens, *_OF_FORCE) or (is_on_its_worksheet and passage.line.kind == "note")
+    return is_of_the_sheet and not has_any(tokens, *_OF_SOMETHING_ELSE)
+
+
+def _question(passages: Sequence[Passage], candidates: Sequence[_Mention]) -> Question:
+    distinct = list({passage.text: passage for passage in passages}.values())
+    readings = (
+        parts for one in candidates if one.said.days.first for parts in one.said.days.first.token.dates
+    )
+    days = [date(*parts) for parts in readings if all(parts)]
+    return Question(
+        kind="effective_date",
+        topic=f"effective_date:{digest(passage.text for passage in distinct)}",
+        text=say(
+            "small_print.effective_date",
+            words=listed([quoted(one.text, [one.cell.address]) for one in distinct]),
+        ),
+        options=[day.isoformat() for day in dict.fromkeys(days)][:8],
+        cells=cited(cell.address for passage in passages for cell in passage.cells),
+    )
+
+
+def _answered(answers: Sequence[Answer]) -> Stated[date] | None:
+    """An answer from the account's asset is about an earlier sheet, which may have had the same stale dates."""
+    for answer in reversed(answers):
+        if answer.kind == "effective_date" and answer.key and (day := parse_date(answer.value)):
+            return Stated(day, NamedSource("answer", answer.key))
+    return None
+
+
+def _last_day(mentions: Sequence[_Mention], first: Stated[date] | None) -> Stated[date] | None:
+    """The earliest that is stated, unless the sheet is said to start after it."""
+    ends = [Stated(one.dates.last, one.claim.source) for one in mentions if one.dates and one.dates.last]
+    return min(
+        (end for end in ends if not first or end.value >= first.value),
+        key=lambda end: end.value,
+        default=None,
+    )

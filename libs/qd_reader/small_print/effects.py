@@ -1,0 +1,95 @@
+"""What is known of the tariff while the clauses are applied to it, and why one may not apply."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from qd_messages import Sentence, say
+from qd_reader.small_print.amendments import freight_places
+from qd_reader.small_print.interface import Margins
+from qd_reader.small_print.rulings import Claim
+from qd_recipe.full import FullCharge, PriceList
+from qd_recipe.questions import Question
+from qd_recipe.sources import Stated
+from qd_tariff.charges import Condition, SizeRange
+from qd_text.clauses.periods import Dates, Days, dates_of, has_year
+from qd_text.places.mentions import ALL_OTHERS, place_named
+
+
+class Inapplicable(Exception):
+    """A clause was understood, and does not fit the tables. It is shown with the reason."""
+
+    def __init__(self, reason: Sentence) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+
+@dataclass(frozen=True)
+class Effects:
+    prices: tuple[PriceList, ...]
+    charges: tuple[FullCharge, ...] = ()
+    questions: tuple[Question, ...] = ()
+
+
+@dataclass(frozen=True)
+class Circumstances:
+    margins: Margins
+    tables: Sequence[PriceList]
+    zones: Mapping[str, Sequence[Stated[str]]]
+    # The sheet's first day, or the day that it was submitted.
+    near: date
+    currency: str | None
+
+    def places_of(self, claim: Claim) -> list[Stated[str]]:
+        """The claim's places, with each zone as the rows have it: by its name, or by its places."""
+        return [member for place in claim.places for member in self._members(place)]
+
+    def excepted_by(self, claim: Claim) -> list[str]:
+        excepted = (Stated(place.name, claim.source) for place in claim.meaning.scope.excepted)
+        return [member.value for place in excepted for member in self._members(place)]
+
+    def dates_of(self, claim: Claim) -> list[Dates]:
+        """One for each period of the claim; a single open one if it has none."""
+        return [self._dates(days, claim) for days in claim.meaning.scope.days] or [Dates()]
+
+    def condition_of(self, claim: Claim, dates: Dates) -> Condition:
+        scope, places = claim.meaning.scope, [place.value for place in self.places_of(claim)]
+        excepted = self.excepted_by(claim)
+        if ALL_OTHERS in places:
+            if scope.places:
+                raise Inapplicable(say("small_print.which_others"))
+            places, excepted = [], [name for name in freight_places(self.tables) if name not in places]
+        return Condition(
+            places=places,
+            except_places=excepted,
+            valid_from=dates.first,
+            valid_to=dates.last,
+            weight_above=scope.weights.above or None if scope.weights else None,
+            weight_up_to=scope.weights.up_to if scope.weights else None,
+            sizes=[SizeRange(measure=size.side, above=size.above, up_to=size.up_to) for size in scope.sizes],
+            any_size=scope.any_size,
+            flag=scope.flag,
+        )
+
+    def _members(self, place: Stated[str]) -> Sequence[Stated[str]]:
+        if place_named(place.value).kind != "zone":
+            return [place]
+        priced = freight_places(self.tables)
+        if place.value in priced:
+            return [place]
+        members = self.zones.get(place.value, ())
+        names = {member.value for member in members}
+        # A city that is priced apart from its province is not in the province's zone.
+        has_an_outsider = any(name not in names and names & set(place_named(name).within) for name in priced)
+        if not members or has_an_outsider:
+            raise Inapplicable(say("small_print.unknown_zone", zone=place.value))
+        return members
+
+    def _dates(self, days: Days, claim: Claim) -> Dates:
+        dates = dates_of(days, self.near)
+        if dates and dates.last and dates.last < self.near and not has_year(days):
+            # They are last time's days, left on the sheet, or next time's. A person who restates them means next.
+            dates = dates_of(days, date(dates.last.year + 1, dates.last.month, 1)) if claim.answer else None
+        if not dates:
+            raise Inapplicable(say("small_print.unclear_days"))
+        return dates

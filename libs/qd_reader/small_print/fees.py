@@ -1,0 +1,237 @@
+"""Fees as a recipe holds them: rows where they depend on place and day alone, and charges otherwise."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
+
+from qd_messages import say
+from qd_reader.small_print.amendments import Bands, amended, is_within, ladders_of, reached
+from qd_reader.small_print.effects import Circumstances, Effects, Inapplicable
+from qd_reader.small_print.rulings import Claim
+from qd_recipe.full import FullBand, FullCharge, PriceList
+from qd_recipe.sources import NamedSource, Stated, Sum, Term
+from qd_tariff.charges import Condition
+from qd_text.clauses.fees import FUEL, TAX
+from qd_text.clauses.meanings import Fee
+from qd_text.clauses.periods import Dates
+from qd_text.places.mentions import ALL_OTHERS
+
+# What sets a fee apart from one of the same name that it adds to, in Chinese and in English.
+_DATED, _EVERYWHERE, _FURTHER = ("限时", "dated "), ("全网", "general "), ("再", "further ")
+
+
+def with_fee(effects: Effects, claim: Claim, fee: Fee, given: Circumstances) -> Effects:
+    if fee.on in ("first_price", "further_rate"):
+        return _with_changed_part(effects, claim, fee, given)
+    scope = fee.scope
+    is_by_place = not (scope.is_by_parcel or scope.excepted)
+    if fee.kind == "amount" and fee.figure and is_by_place and not fee.is_reduction:
+        band = _band(claim, fee, Sum.of(claim.cell_of(fee.figure)), given)
+        return with_fee_rows(effects, claim, fee.name, [band], given, is_further=fee.is_further)
+    if (
+        fee.kind == "minimum"
+        and is_by_place
+        and not scope.days
+        and (held := _with_minimum(effects, claim, fee, given))
+    ):
+        return held
+    charges = effects.charges
+    for dates in given.dates_of(claim):
+        charges = _with_charge(charges, _charge(claim, fee, given.condition_of(claim, dates)))
+    return replace(effects, charges=charges)
+
+
+def with_fee_rows(
+    effects: Effects, claim: Claim, name: str, bands: Bands, given: Circumstances, *, is_further: bool = False
+) -> Effects:
+    places = given.places_of(claim)
+    has_a_wider_one = any(
+        one.fee and one.fee.value == name and is_within(place.value, [wider.value for wider in one.places])
+        for one in effects.prices
+        for place in places
+    )
+    if claim.meaning.scope.days:
+        name = _DATED[name.isascii()] + name
+    elif not places:
+        name = _EVERYWHERE[name.isascii()] + name
+    elif is_further and has_a_wider_one:
+        name = _FURTHER[name.isascii()] + name
+    prices = effects.prices
+    for first, last in given.dates_of(claim):
+        rows = PriceList(
+            places=places or [Stated(ALL_OTHERS, claim.source)],
+            bands=bands,
+            fee=Stated(name, claim.source),
+            valid_from=Stated(first, claim.source) if first else None,
+            valid_to=Stated(last, claim.source) if last else None,
+        )
+        prices = _with_rows(prices, rows)
+    return replace(effects, prices=prices)
+
+
+def in_order(charges: Sequence[FullCharge]) -> list[FullCharge]:
+    """Discounts come off the freight before its minimum is looked at. Fuel and then tax are on all of it."""
+    given = {charge.name for charge in charges if charge.figure}
+
+    def stage(charge: FullCharge) -> int:
+        if charge.name in (FUEL, TAX):
+            return 3 if charge.name == FUEL else 4
+        return {"factor": 0, "percentage": 0, "minimum": 1, "amount": 2}[charge.kind]
+
+    return sorted((charge for charge in charges if charge.figure or charge.name not in given), key=stage)
+
+
+def _band(claim: Claim, fee: Fee, figure: Sum, given: Circumstances) -> FullBand:
+    from_nothing = Stated(Decimal(0), NamedSource("convention", "bands_kiss"))
+    if not fee.per_weight:
+        return FullBand(formula="flat", above=from_nothing, price=figure)
+    per = Stated(fee.per_weight, claim.source)
+    ladders = ladders_of(given.tables, reached(given.tables, given.places_of(claim), ()))
+    steps = [band.step for bands in ladders.values() for band in bands if band.step]
+    # Where the freight goes by the gram, so does a fee by weight.
+    is_by_the_gram = steps and all(step.value == 1 for step in steps)
+    step = steps[0] if is_by_the_gram else Stated(fee.per_weight, NamedSource("convention", "rounds_up"))
+    return FullBand(formula="whole_weight", above=from_nothing, rate=figure, per=per, step=step)
+
+
+def _dates_of(rows: PriceList) -> Dates:
+    return Dates(*(day.value if day else None for day in (rows.valid_from, rows.valid_to)))
+
+
+def _with_rows(prices: tuple[PriceList, ...], rows: PriceList) -> tuple[PriceList, ...]:
+    names = {place.value for place in rows.places}
+    for at, other in enumerate(prices):
+        is_same_fee = other.fee and rows.fee and other.fee.value == rows.fee.value
+        if not (is_same_fee and _dates_of(other).overlaps(_dates_of(rows))):
+            continue
+        if twice := [place.value for place in other.places if place.value in names]:
+            if both := _for_a_parcel_and_by_weight(other, rows):
+                return (*prices[:at], both, *prices[at + 1 :])
+            raise Inapplicable(say("small_print.charged_twice", places=twice[:5]))
+    return (*prices, rows)
+
+
+def _for_a_parcel_and_by_weight(one: PriceList, other: PriceList) -> PriceList | None:
+    """每票加1元,每公斤加0.5元 in one clause is one fee."""
+    flat, *by_weight = sorted((*one.bands, *other.bands), key=lambda band: band.formula)
+    is_a_pair = flat.formula == "flat" and [(band.formula, band.price) for band in by_weight] == [
+        ("whole_weight", None)
+    ]
+    if not is_a_pair or one.model_copy(update={"bands": other.bands}) != other:
+        return None
+    return one.model_copy(update={"bands": [by_weight[0].model_copy(update={"price": flat.price})]})
+
+
+def _charge(claim: Claim, fee: Fee, when: Condition) -> FullCharge:
+    return FullCharge(
+        name=fee.name,
+        kind=fee.kind,
+        figure=Sum.of(claim.cell_of(fee.figure), is_subtracted=fee.is_reduction) if fee.figure else None,
+        per_weight=Stated(fee.per_weight, claim.source) if fee.per_weight else None,
+        of="freight" if fee.on == "freight" else "total",
+        when=when,
+        source=claim.source,
+    )
+
+
+def _with_charge(charges: tuple[FullCharge, ...], new: FullCharge) -> tuple[FullCharge, ...]:
+    """Two charges of one name may not meet on one parcel: which of them holds would be a guess."""
+    rivals = [old for old in charges if old.name == new.name and _may_meet(old.when, new.when)]
+    if not new.figure:
+        return charges if rivals else (*charges, new)
+    if any(old.figure for old in rivals):
+        raise Inapplicable(say("small_print.charged_twice", places=new.when.places[:5] or [ALL_OTHERS]))
+    return (*charges, new)
+
+
+def _may_meet(one: Condition, other: Condition) -> bool:
+    if not Dates(one.valid_from, one.valid_to).overlaps(Dates(other.valid_from, other.valid_to)):
+        return False
+    ranges = [((one.weight_above, one.weight_up_to), (other.weight_above, other.weight_up_to))]
+    for size in one.sizes:
+        ranges += [
+            ((size.above, size.up_to), (its.above, its.up_to))
+            for its in other.sizes
+            if its.measure == size.measure
+        ]
+    if any(_ends_before(mine, its) or _ends_before(its, mine) for mine, its in ranges):
+        return False
+    if (
+        one.sizes
+        and other.sizes
+        and {size.measure for size in one.sizes}.isdisjoint(size.measure for size in other.sizes)
+    ):
+        return False
+    return one.flag == other.flag and (_reaches(one, other) or _reaches(other, one))
+
+
+def _ends_before(
+    one: tuple[Decimal | None, Decimal | None], other: tuple[Decimal | None, Decimal | None]
+) -> bool:
+    return one[1] is not None and one[1] <= (other[0] or 0)
+
+
+def _reaches(wide: Condition, narrow: Condition) -> bool:
+    if not narrow.places:
+        return not wide.places
+    inside = (name for name in narrow.places if not wide.places or is_within(name, wide.places))
+    return any(not is_within(name, wide.except_places) for name in inside)
+
+
+def _with_minimum(effects: Effects, claim: Claim, fee: Fee, given: Circumstances) -> Effects | None:
+    """The minimum in the rows, where each of its places has just one rate on the whole weight."""
+    places = reached(effects.prices, given.places_of(claim), ())
+    ladders = ladders_of(effects.prices, places).values()
+    is_held = all(
+        [(band.formula, band.price, band.minimum) for band in bands] == [("whole_weight", None, None)]
+        for bands in ladders
+    )
+    if not (fee.figure and places and is_held) or effects.charges:
+        return None
+    minimum = Sum.of(claim.cell_of(fee.figure))
+    prices = amended(effects.prices, places, lambda bands: [bands[0].model_copy(update={"minimum": minimum})])
+    return replace(effects, prices=tuple(prices))
+
+
+def _with_changed_part(effects: Effects, claim: Claim, fee: Fee, given: Circumstances) -> Effects:
+    """续重加1元, or 首重8折."""
+    if fee.scope.days or not fee.figure:
+        raise Inapplicable(say("small_print.does_not_fit"))
+    cell, field = claim.cell_of(fee.figure), "price" if fee.on == "first_price" else "rate"
+
+    def changed(band: FullBand) -> FullBand:
+        amount: Sum | None = getattr(band, field)
+        if band.formula == "not_served" or (field == "rate" and band.formula == "flat"):
+            return band
+        if not amount or not _is_the_part_meant(band, fee):
+            raise Inapplicable(say("small_print.does_not_fit"))
+        if fee.kind == "factor":
+            amount = Sum(tuple(Term((*term.factors, cell), term.is_subtracted) for term in amount.terms))
+        else:
+            amount += Sum.of(cell, is_subtracted=fee.is_reduction)
+        return band.model_copy(update={field: amount})
+
+    places = reached(effects.prices, given.places_of(claim), given.excepted_by(claim))
+    prices = amended(
+        with_own_lists(effects.prices, claim, given), places, lambda bands: list(map(changed, bands))
+    )
+    if tuple(prices) == effects.prices:
+        raise Inapplicable(say("small_print.does_not_fit"))
+    return replace(effects, prices=tuple(prices))
+
+
+def with_own_lists(prices: Sequence[PriceList], claim: Claim, given: Circumstances) -> list[PriceList]:
+    """The lists, with one more for each excepted place that was priced through a wider one."""
+    priced = {place.value for one in prices if not one.fee for place in one.places}
+    spared = [Stated(name, claim.source) for name in given.excepted_by(claim) if name not in priced]
+    ladders = ladders_of(prices, spared)
+    return [
+        *prices,
+        *(PriceList(places=[place], bands=ladders[place.value]) for place in spared if ladders[place.value]),
+    ]
+
+
+def _is_the_part_meant(band: FullBand, fee: Fee) -> bool:
+    if fee.on == "further_rate":
+        return band.per is not None and (fee.kind == "factor" or fee.per_weight in (None, band.per.value))
+    return band.first_weight is not None and fee.first_weight in (None, band.first_weight.value)

@@ -1,0 +1,125 @@
+"""The small print, applied to the tables."""
+
+from collections.abc import Sequence
+from datetime import date
+from typing import NamedTuple
+
+from qd_messages import say
+from qd_reader.small_print.changes import applied
+from qd_reader.small_print.checks import check
+from qd_reader.small_print.currency import currency_of, scale_of, table_namings
+from qd_reader.small_print.dates import days_in_force
+from qd_reader.small_print.effects import Circumstances, Effects, Inapplicable
+from qd_reader.small_print.fees import in_order
+from qd_reader.small_print.interface import Margins, Overrides, SmallPrint
+from qd_reader.small_print.question import small_print_question
+from qd_reader.small_print.rules import zones_in
+from qd_reader.small_print.rulings import Ruling, claims_in, rulings_of
+from qd_reader.small_print.weighing import weighing_of
+from qd_recipe.full import ClauseOutcome, PriceList
+from qd_text.clauses.meanings import Fee, NoService, Plain
+
+
+class _Applied(NamedTuple):
+    rulings: list[Ruling]
+    effects: Effects
+
+
+def read_small_print(margins: Margins, prices: Sequence[PriceList], overrides: Overrides) -> SmallPrint:
+    """The tables' price lists as the clauses leave them, with all else that the clauses state or leave open."""
+    rulings = _with_a_clear_scale(rulings_of(margins), margins)
+    days = days_in_force(rulings, margins.answers, overrides)
+    currency, currency_question = currency_of(margins, rulings, overrides)
+    near = days.first.value if days.first else overrides.submitted_on or date.today()
+    zones = {**margins.zones, **zones_in(claims_in(rulings))}
+    given = Circumstances(margins, prices, zones, near, currency.value if currency else None)
+    rulings, effects = _applied(_with_clear_weighing(rulings, given), given)
+    questions = [*effects.questions, currency_question, days.question, small_print_question(rulings)]
+    return SmallPrint(
+        prices=list(effects.prices),
+        charges=in_order(effects.charges),
+        weighing=weighing_of(claims_in(rulings), given).rules,
+        currency=currency,
+        money_scale=scale_of(rulings),
+        effective_date=days.first,
+        end_date=days.last,
+        clauses=[_outcome(ruling) for ruling in rulings],
+        questions=[question for question in questions if question],
+    )
+
+
+def _with_a_clear_scale(rulings: list[Ruling], margins: Margins) -> list[Ruling]:
+    """A scale is for the tables' bare numbers, so it is shown where they, or a note's amounts, name money."""
+    if not scale_of(rulings):
+        return rulings
+    if not (any(table_namings(margins)) or any(claim.meaning.amounts for claim in claims_in(rulings))):
+        return rulings
+    return [ruling.shown(say("small_print.belied")) if scale_of([ruling]) else ruling for ruling in rulings]
+
+
+def _with_clear_weighing(rulings: list[Ruling], given: Circumstances) -> list[Ruling]:
+    unclear = {id(claim) for claim in weighing_of(claims_in(rulings), given).unclear}
+    return [
+        ruling.shown(say("small_print.unclear_weighing"))
+        if any(id(claim) in unclear for claim in ruling.claims)
+        else ruling
+        for ruling in rulings
+    ]
+
+
+def _applied(rulings: list[Ruling], given: Circumstances) -> _Applied:
+    """A clause takes effect whole or not at all, so they are applied again once one is found to be belied."""
+    while True:
+        rulings, effects = _each_applied(rulings, given)
+        checked = [_checked(ruling, effects, given) for ruling in rulings]
+        if all(new is old or not _changes_prices(old) for new, old in zip(checked, rulings, strict=True)):
+            return _Applied(checked, effects)
+        rulings = checked
+
+
+def _changes_prices(ruling: Ruling) -> bool:
+    return any(
+        claim.answer or claim.meaning.amounts or isinstance(claim.meaning, NoService | Fee)
+        for claim in ruling.claims
+    )
+
+
+def _each_applied(rulings: Sequence[Ruling], given: Circumstances) -> _Applied:
+    effects, result = Effects(tuple(given.tables)), list(rulings)
+    # Limits and refusals come last, so that they also reach the places that other clauses price.
+    for at, ruling in sorted(enumerate(rulings), key=lambda pair: _refuses(pair[1])):
+        try:
+            changed = effects
+            for claim in ruling.claims:
+                changed = applied(changed, claim, given)
+            effects = changed
+        except Inapplicable as obstacle:
+            result[at] = ruling.shown(obstacle.reason)
+    return _Applied(result, effects)
+
+
+def _refuses(ruling: Ruling) -> bool:
+    return any(isinstance(claim.meaning, NoService) for claim in ruling.claims)
+
+
+def _checked(ruling: Ruling, effects: Effects, given: Circumstances) -> Ruling:
+    try:
+        # While a table waits for an answer, it has no bands to check against.
+        for claim in ruling.claims if given.tables else ():
+            check(claim, effects, given)
+    except Inapplicable as obstacle:
+        return ruling.shown(obstacle.reason)
+    return ruling
+
+
+def _outcome(ruling: Ruling) -> ClauseOutcome:
+    meanings = [claim.meaning for claim in ruling.claims]
+    stated = [meaning for meaning in meanings if not isinstance(meaning, Plain)] or meanings
+    is_understood = ruling.verdict in ("read", "plain", "restated") and stated
+    return ClauseOutcome(
+        cell=ruling.passage.cell,
+        text=ruling.passage.text,
+        outcome=ruling.verdict,
+        about=stated[0].subject if is_understood else "",
+        not_priced=any(isinstance(meaning, Plain) and meaning.not_priced for meaning in meanings),
+    )

@@ -1,0 +1,50 @@
+"""What the small print says that the tables need before they can be completed."""
+
+from collections.abc import Iterator, Sequence
+
+from qd_reader.small_print.interface import Margins, TableRules, WeightRule
+from qd_reader.small_print.rulings import Claim, claims_in, rulings_of
+from qd_recipe.sources import Stated
+from qd_text.clauses.meanings import FirstPrice, Plain, WeightTerm, ZoneList
+from qd_text.clauses.scopes import Weights
+
+
+def table_rules(margins: Margins) -> TableRules:
+    claims = claims_in(rulings_of(margins))
+    return TableRules(list(_weight_rules(claims)), zones_in(claims), _only_destination(claims))
+
+
+def zones_in(claims: Sequence[Claim]) -> dict[str, list[Stated[str]]]:
+    zones: dict[str, list[Stated[str]]] = {}
+    for claim in claims:
+        if isinstance(listing := claim.meaning, ZoneList):
+            zones.setdefault(listing.zone.name, []).extend(
+                Stated(place.name, claim.source) for place in listing.members
+            )
+    return zones
+
+
+def _weight_rules(claims: Sequence[Claim]) -> Iterator[WeightRule]:
+    for claim in claims:
+        meaning, cell = claim.meaning, claim.passage.cell
+        above, up_to = meaning.scope.weights or Weights()
+        places = [place.value for place in claim.places]
+        if isinstance(meaning, FirstPrice):
+            yield WeightRule("excess", cell, None, places, above or None, up_to)
+        elif isinstance(meaning, WeightTerm) and not meaning.scope.excepted:
+            if meaning.grams is None and meaning.kind == "step":
+                continue
+            grams = None if meaning.grams is None else Stated(meaning.grams, claim.source_of(meaning.nth))
+            yield WeightRule(meaning.kind, cell, grams, places, above or None, up_to)
+
+
+def _only_destination(claims: Sequence[Claim]) -> list[Stated[str]]:
+    """The one country that the titles name. A province or a city there is more likely the origin."""
+    named = {
+        place.name: Stated(place.name, claim.source)
+        for claim in claims
+        if isinstance(claim.meaning, Plain) and not claim.passage.cell.worksheet
+        for place in claim.meaning.names
+        if place.kind == "country" and place.name != "China"
+    }
+    return list(named.values()) if len(named) == 1 else []
