@@ -30,8 +30,10 @@ class Item(Record):
     cells: list[str] = []
     # As a question's topic: what the answer about this item is remembered by.
     topic: str = ""
-    # Near misses and the like. They are offered, never assumed.
+    # Near misses, which are offered and never assumed; or a clause's numbers, which `#n` counts.
     options: list[str] = []
+    # Why a clause that was understood, or its restatement, could not be applied.
+    reason: Sentence | None = None
 
 
 class Question(Record):

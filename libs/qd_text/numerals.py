@@ -70,7 +70,7 @@ def _digit_spellings(text: str) -> tuple[str, ...]:
 def _scanner(spellings: tuple[str, ...]) -> re.Pattern[str]:
     return re.compile(
         rf"(?P<dotted>{_DOTTED}|(?<!\d)20[23]\d\.(?:1[0-2]|0?[1-9])(?![\d.元块]| ?(?:k?g|公斤)))"
-        rf"|(?P<doubled>[翻双加]倍)|百分之(?P<percent>{chinese_numbers.NUMBER}|{_POINT})"
+        rf"|(?P<doubled>[翻双加]倍|翻一?[番倍])|(?P<halved>半价|减半|对折)|百分之(?P<percent>{chinese_numbers.NUMBER}|{_POINT})"
         rf"|(?!1st\b)(?P<digits>{'|'.join(spellings)}|{_CHINESE}){_SUFFIX}"
     )
 
@@ -79,6 +79,8 @@ def _numeral(found: re.Match[str]) -> Numeral:
     start, end = found.span()
     if found["doubled"]:
         return Numeral(start, end, Decimal(2), "factor")
+    if found["halved"]:
+        return Numeral(start, end, Decimal("0.5"), "factor")
     if found["percent"]:
         return Numeral(start, end, _value(found["percent"]) / 100, "percentage")
     value = _value(found["digits"])

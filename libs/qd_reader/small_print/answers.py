@@ -19,7 +19,10 @@ from qd_text.dates import parse_date
 from qd_text.lexicon import concepts_of
 from qd_text.spelling import fold
 
-_CITATION = re.compile(r"(?:^|[;；\n])\s*((?:[^;；\n:：!]{1,40}!)?[A-Za-z]{1,3}[1-9]\d{0,6})\s*[:：]")
+# A clause's cell, or its number in the question's list.
+_CITATION = re.compile(
+    r"(?:^|[;；\n])\s*((?:[^;；\n:：!]{1,40}!)?[A-Za-z]{1,3}[1-9]\d{0,6}|[1-9]\d{0,4})\s*[:：]"
+)
 
 
 class _Restatement(NamedTuple):
@@ -28,7 +31,7 @@ class _Restatement(NamedTuple):
 
 
 def accept_small_print(question: Question, text: str, quote: Quote | None = None) -> list[Answer]:
-    """The answers to a `small_print`, `currency` or `effective_date` question. Raises BadInput with a reason."""
+    """The answers to a question of the small print, the currency or the first day. Raises BadInput."""
     if question.kind != "small_print":
         value = _currency(text) if question.kind == "currency" else _day(text)
         return [Answer(topic=question.topic, kind=question.kind, value=value, key=question.key)]
@@ -63,7 +66,7 @@ def understood(question: Question, text: str) -> Sentence:
 
 
 def harmless_answers(items: Iterable[Item]) -> list[Answer]:
-    """For the clauses that main and the auditor both find harmless. One that models may not settle gets none."""
+    """For clauses that main and the auditor both find harmless, but for those that models may not settle."""
     return [
         Answer(topic=topic, kind="small_print", value=HARMLESS)
         for item in items
@@ -109,8 +112,9 @@ def _restatements(question: Question, text: str) -> list[_Restatement]:
         said = list(_typed(question, text))
     by_item: dict[int, _Restatement] = {}
     for items, words in said:
-        if not _is_ignore(words):
-            item, stored = _stored(items, words)
+        statements = [statement for statement in re.split("[;；\n]", words) if not _is_ignore(statement)]
+        if statements and (any(map(str.strip, statements)) or not _is_ignore(words)):
+            item, stored = _stored(items, ";".join(statements))
             before = by_item.get(id(item))
             by_item[id(item)] = _Restatement(item, f"{before.stored}; {stored}" if before else stored)
     return list(by_item.values())
@@ -126,7 +130,9 @@ def _typed(question: Question, text: str) -> Iterator[tuple[Sequence[Item], str]
         yield _items_at(question, address, ""), words
 
 
-def _items_at(question: Question, address: str, topic: str) -> list[Item]:
+def _items_at(question: Question, address: str, topic: str) -> Sequence[Item]:
+    if address.isdecimal() and int(address) <= len(question.items):
+        return [question.items[int(address) - 1]]
     wanted = fold(address)
     items = [
         item for item in question.items if (item.topic == topic if topic else wanted in map(fold, item.cells))
@@ -149,7 +155,7 @@ def _stored(items: Sequence[Item], words: str) -> _Restatement:
             return _Restatement(item, stored)
         except BadInput as refusal:
             refusals.append(refusal)
-    raise BadInput(say("small_print.refused", cell=items[0].cells[0], reason=refusals[0].args[0]))
+    raise BadInput(say("small_print.refused", cell=items[0].cells[0], reason=refusals[0].sentence))
 
 
 def _lacks_a_place(meaning: Meaning) -> bool:

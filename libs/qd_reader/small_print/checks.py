@@ -92,12 +92,10 @@ def _has_step(bands: Bands, grams: Decimal | None) -> bool:
 
 
 def _charges_at_least(lightest: FullBand, grams: Decimal) -> bool:
-    covered = [
-        lightest.least_weight,
-        lightest.first_weight,
-        lightest.up_to if not lightest.rate else lightest.step,
-    ]
-    return any(weight and weight.value >= grams for weight in covered)
+    if not lightest.rate:
+        return not lightest.up_to or lightest.up_to.value >= grams
+    weights = (lightest.least_weight, lightest.first_weight, lightest.step)
+    return any(weight and weight.value == grams for weight in weights)
 
 
 def _is_in_unit(bands: Bands, unit: Decimal | None) -> bool:
@@ -130,6 +128,7 @@ def _rounds_so(example: RoundingExample, ladders: Sequence[Bands]) -> bool:
 
 def _comes_to(example: WorkedExample, effects: Effects, given: Circumstances) -> bool:
     from qd_recipe.evaluate import evaluate
+
     from qd_tariff.rating import Parcel, Rater
 
     currency = Stated(given.currency or "CNY", NamedSource("convention", "currency"))

@@ -148,7 +148,7 @@ def _question(passages: Sequence[Passage], candidates: Sequence[_Mention]) -> Qu
 
 
 def _answered(answers: Sequence[Answer]) -> Stated[date] | None:
-    """An answer from the account's asset is about an earlier sheet, which may have had the same stale dates."""
+    """This run's answer. The asset's is about an earlier sheet, which may have had the same stale dates."""
     for answer in reversed(answers):
         if answer.kind == "effective_date" and answer.key and (day := parse_date(answer.value)):
             return Stated(day, NamedSource("answer", answer.key))

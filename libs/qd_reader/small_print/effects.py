@@ -88,7 +88,7 @@ class Circumstances:
     def _dates(self, days: Days, claim: Claim) -> Dates:
         dates = dates_of(days, self.near)
         if dates and dates.last and dates.last < self.near and not has_year(days):
-            # They are last time's days, left on the sheet, or next time's. A person who restates them means next.
+            # They may be stale, or be next year's. A person who restates them means next year's.
             dates = dates_of(days, date(dates.last.year + 1, dates.last.month, 1)) if claim.answer else None
         if not dates:
             raise Inapplicable(say("small_print.unclear_days"))

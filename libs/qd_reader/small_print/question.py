@@ -7,6 +7,8 @@ from qd_reader.small_print.rulings import Ruling
 from qd_reader.small_print.wordings import IGNORE, digest, may_be_harmless
 from qd_recipe.questions import Item, Question
 from qd_recipe.quoting import listed, quoted
+from qd_text.numerals import numerals_in
+from qd_text.spelling import fold
 
 _LONGEST_QUOTE = 80
 
@@ -36,10 +38,12 @@ def small_print_question(rulings: Sequence[Ruling]) -> Question | None:
 def _item(rulings: Sequence[Ruling]) -> Item:
     """One wording. As a remark it may stand beside several entries, and has a topic for each of them."""
     passages = [ruling.passage for ruling in rulings]
+    text = passages[0].text
     return Item(
-        text=passages[0].text,
+        text=text,
         cells=list(dict.fromkeys(cell.address for passage in passages for cell in passage.cells)),
         topic="\n".join(dict.fromkeys(passage.topics.same_figures for passage in passages)),
+        options=[fold(text)[numeral.start : numeral.end] for numeral in numerals_in(text)],
         reason=next((ruling.obstacle for ruling in rulings if ruling.obstacle), None),
     )
 

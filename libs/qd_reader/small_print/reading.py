@@ -26,7 +26,7 @@ class _Applied(NamedTuple):
 
 
 def read_small_print(margins: Margins, prices: Sequence[PriceList], overrides: Overrides) -> SmallPrint:
-    """The tables' price lists as the clauses leave them, with all else that the clauses state or leave open."""
+    """The tables' price lists as the clauses leave them, and all else that these state or leave open."""
     rulings = _with_a_clear_scale(rulings_of(margins), margins)
     days = days_in_force(rulings, margins.answers, overrides)
     currency, currency_question = currency_of(margins, rulings, overrides)

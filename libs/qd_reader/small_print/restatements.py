@@ -1,4 +1,4 @@
-"""A clause in a person's plainer words. As stored, `#2` is the clause's second number and `@1` its first date."""
+"""A clause in a person's plainer words. As stored, `#2` is its second number and `@1` its first date."""
 
 import re
 from collections.abc import Sequence
@@ -30,7 +30,7 @@ class Restated(NamedTuple):
 
 
 def stored_form(typed: str, clause: str) -> str:
-    """The restatement with no price in it. Raises BadInput unless all of it is read, in the clause's figures."""
+    """The restatement with no price in it. Raises BadInput unless it is read whole."""
     statements = [_stored_statement(statement, clause) for statement in _statements(fold(typed))]
     if not statements:
         raise BadInput(say("small_print.not_read", words=typed[:60]))

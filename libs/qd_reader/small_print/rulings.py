@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from qd_errors import BadInput
-from qd_messages import Sentence, verbatim
+from qd_messages import Sentence
 from qd_reader.small_print.carrying import carried_over
 from qd_reader.small_print.interface import Margins
 from qd_reader.small_print.passages import Passage, passages_of
@@ -138,7 +138,7 @@ def _as_restated(passage: Passage, answer: Answer) -> Ruling:
     try:
         statements = restated(answer.value, passage.text)
     except BadInput as error:
-        return Ruling(passage, "shown").shown(verbatim(error.args[0]))
+        return Ruling(passage, "shown").shown(error.sentence)
     source = NamedSource("answer", answer.key or "asset")
     claims: list[Claim] = []
     for meanings, figures in statements:

@@ -76,7 +76,7 @@ def _rules(pieces: Sequence[_Piece], where: Condition) -> Weighed:
     is_contradicted = not where.places and any(not _is_by_parcel(piece) for piece in exempt)
     if is_contradicted or len(ratios) > 1 or sum(not _is_by_parcel(piece) for piece in divisors) > 1:
         return Weighed([], telling)
-    for divisor in sorted(reversed(divisors), key=lambda piece: not _is_by_parcel(piece)):
+    for divisor in sorted(divisors, key=lambda piece: not _is_by_parcel(piece)):
         for threshold in thresholds or [divisor]:
             when = _both(divisor.when, threshold.when)
             if when is None:

@@ -55,7 +55,7 @@ def read_together(parts: Sequence[Part]) -> list[Meaning] | None:
 
 
 def may_limit_each_other(one: Part, following: Part) -> bool:
-    """Whether two sentences of one item must be read together. A sentence that is not read has no meanings."""
+    """Whether two sentences of one item must be read together. An unread one has no meanings."""
     if any(
         _sets_a_price(own) and _may_be_a_rider(other) for own, other in ((one, following), (following, one))
     ):
