@@ -5,7 +5,6 @@ import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from itertools import islice
 from typing import NamedTuple
 
 from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
@@ -109,16 +108,17 @@ class XlsbBook:
     def read(self, assembly: Assembly, rows: int | None = None) -> None:
         looks = _looks(self._package.read(self._parts[assembly.name]))
         # Calamine holds the whole rectangle, so one stray cell far away could exhaust memory.
-        height, width = (max(axis) for axis in zip((0, 0), *looks.styles, strict=True))
+        height = max((row for row, _ in looks.styles), default=0)
+        width = max((column for _, column in looks.styles), default=0)
         limits.check_count(
             say("sheets.table_extent"), height * width, limits.MAX_TABLE_CELLS, say("sheets.cells")
         )
         with _without_panic():
             sheet = self._book.get_sheet_by_name(assembly.name, load_merged_cells=True)
-            values = enumerate(sheet.to_python(skip_empty_area=False, preserve_errors=True), 1)
-        filled = ((row, line) for row, line in values if any(value != "" for value in line))
-        for row, line in islice(filled, rows):
-            for column, value in enumerate(line, 1):
+            lines = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+        filled = [row for row, line in enumerate(lines, 1) if any(value != "" for value in line)]
+        for row in filled[:rows]:
+            for column, value in enumerate(lines[row - 1], 1):
                 if value != "":
                     assembly.add(self._cell(row, column, value, looks))
         assembly.merges = [

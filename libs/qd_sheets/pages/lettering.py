@@ -85,7 +85,13 @@ def _is_sliver_of_rule(rect: Rect, ruling: Ruling, size: float) -> bool:
 def _without_repeats(rects: list[Rect]) -> list[Rect]:
     """The rectangles less each whose middle lies in a larger one: found lines can overlap."""
     ordered = sorted(set(rects), key=lambda rect: (-rect.width * rect.height, rect))
-    return [rect for index, rect in enumerate(ordered) if not any(one.holds(rect) for one in ordered[:index])]
+    edges = np.array(ordered).reshape(-1, 4)
+
+    def is_repeat(index: int, rect: Rect) -> bool:
+        point, larger = (rect.centre, rect.middle), edges[:index]
+        return bool(((larger[:, :2] <= point) & (larger[:, 2:] >= point)).all(axis=1).any())
+
+    return [rect for index, rect in enumerate(ordered) if not is_repeat(index, rect)]
 
 
 def _cut_out(grey: Image.Image, rect: Rect, size: float, margin: float) -> Image.Image:

@@ -7,12 +7,17 @@ from typing import NamedTuple
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
+from PIL import Image
+
+from qd_sheets.pages.snippets import Rect
 
 # Left, bottom, right and top, in the PDF's points.
 Bounds = tuple[float, float, float, float]
 
 _DEEPEST_FORM = 8
 _THICKEST_LINE = 2.5
+# In grey levels from the background.
+_FAINTEST_TEXT = 90
 _SEGMENTS_OF_A_RECTANGLE, _MOST_SEGMENTS_OF_A_COVER = 5, 500
 _EVERYWHERE = (-math.inf, -math.inf, math.inf, math.inf)
 
@@ -149,3 +154,26 @@ def paint_of(page: pdfium.PdfPage) -> Paint:
             else:
                 covers += _opaque_rectangles(piece)
     return Paint(coats, lines)
+
+
+def shows(word: Rect, text: pdfium.PdfTextPage, first: int, grey: Image.Image) -> bool:
+    """Whether the word that starts at this character can be seen on the page's picture."""
+    # Its edges are left out, as they may touch a rule or a neighbour.
+    inset = min(word.width / 4, 2)
+    left, top = max(word.left + inset, 0), max(word.top + 1, 0)
+    right, bottom = min(word.right - inset + 1, grey.width), min(word.bottom - 1, grey.height)
+    if right - left < 1 or bottom - top < 1:
+        return False
+    shades = grey.crop((left, top, right, bottom)).tobytes()
+    if len(set(shades)) > 1:
+        return True
+    # A font that is neither in the file nor on this computer draws nothing here, but does for its author.
+    piece, colour = raw.FPDFText_GetTextObject(text, first), [ctypes.c_uint() for _ in range(4)]
+    raw.FPDFText_GetFillColor(text, first, *colour)
+    is_drawn = (
+        raw.FPDFTextObj_GetTextRenderMode(piece) != raw.FPDF_TEXTRENDERMODE_INVISIBLE and colour[3].value > 0
+    )
+    stands_out = (
+        abs(sum(channel.value for channel in colour[:3]) / 3 - max(shades, default=255)) > _FAINTEST_TEXT
+    )
+    return is_drawn and stands_out and not raw.FPDFFont_GetIsEmbedded(raw.FPDFTextObj_GetFont(piece))

@@ -18,7 +18,7 @@ from qd_sheets.pages.book import PagedBook, page_name
 from qd_sheets.pages.images import as_picture, levelled
 from qd_sheets.pages.layout import PrintedPage
 from qd_sheets.pages.ruling import Ruling, find_ruling
-from qd_sheets.pages.snippets import Snippet, usual_size
+from qd_sheets.pages.snippets import usual_size
 
 # PDFium may be called from only one thread at a time, even for different documents.
 _PDFIUM = RLock()
@@ -50,20 +50,6 @@ def _to_pixels(page: pdfium.PdfPage, scale: float) -> text_layer.ToPixels:
     return turns[page.get_rotation()]
 
 
-def _shows(word: Snippet, grey: Image.Image) -> bool:
-    """False for text that is off the page, clipped away, painted over or the colour of its background."""
-    left, top, right, bottom = word.rect
-    # Its edges are left out, as they may touch a rule or a neighbour.
-    inset = min(word.rect.width / 4, 2)
-    box = (
-        max(left + inset, 0),
-        max(top + 1, 0),
-        min(right - inset + 1, grey.width),
-        min(bottom - 1, grey.height),
-    )
-    return box[2] - box[0] >= 1 and box[3] - box[1] >= 1 and len(set(grey.crop(box).getextrema())) > 1
-
-
 def _large_pictures(page: pdfium.PdfPage) -> Iterator[pdfium.PdfImage]:
     for image in page.get_objects([raw.FPDF_PAGEOBJ_IMAGE], max_depth=1):
         left, bottom, right, top = image.get_bounds()
@@ -90,6 +76,7 @@ class PdfBook(PagedBook):
             self.close()
         limits.check_count(say("sheets.it"), count, limits.MAX_PAGES, say("sheets.pages"))
         super().__init__([page_name(number) for number in range(1, count + 1)])
+        self._recognised: set[str] = set()
         self._has_text = any(self.plain_text(sheet.name).strip() for sheet in self.worksheets)
         if not self._has_text:
             self._check_scans()
@@ -123,6 +110,8 @@ class PdfBook(PagedBook):
         # Without OCR, a text PDF is not refused for the photograph on its cover.
         if self._has_text and not recognition.ocr_installed():
             return PrintedPage(1, 1, [], Ruling([], []))
+        self._recognised.add(name)
+        limits.check_count(say("sheets.it"), len(self._recognised), limits.MAX_SCANS, say("sheets.scans"))
         return recognition.recognise_page(self.image(name))
 
     def _text_page(self, name: str, page: pdfium.PdfPage, text: pdfium.PdfTextPage) -> PrintedPage:
@@ -130,8 +119,7 @@ class PdfBook(PagedBook):
         scale = _scale(page, _TEXT_SCALE)
         image = _rendered(page, scale)
         grey = image.convert("L")
-        words, slanted = text_layer.read_words(page, text, _to_pixels(page, scale), scale)
-        words = [word for word in words if _shows(word, grey)]
+        words, slanted = text_layer.read_words(page, text, grey, _to_pixels(page, scale), scale)
         ruling = (
             find_ruling(image, [word.rect for word in words], usual_size(words)) if words else Ruling([], [])
         )

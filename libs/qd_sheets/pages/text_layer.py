@@ -9,8 +9,9 @@ from typing import NamedTuple
 
 import pypdfium2 as pdfium
 import pypdfium2.raw as raw
+from PIL import Image
 
-from qd_sheets.pages.paint import Coat, Paint, identity, paint_of
+from qd_sheets.pages.paint import Coat, Paint, identity, paint_of, shows
 from qd_sheets.pages.snippets import Rect, Snippet, around
 
 # Fonts often name a character by the radical that looks the same. Unicode maps most of them, but not these.
@@ -35,6 +36,8 @@ class _Glyph(NamedTuple):
     follows_space: bool
     # Its place in the order of painting.
     painted: int
+    # Its place in the text layer.
+    number: int
     struck: bool = False
 
 
@@ -110,7 +113,7 @@ def _glyphs(
             rect = Rect(rect.left, baseline - _ASCENT * size, rect.right, baseline + _DESCENT * size)
         coat = paint.coats.get(identity(raw.FPDFText_GetTextObject(handle, index)), Coat())
         if size > 0 and coat.shows((box.left + box.right) / 2, (box.bottom + box.top) / 2):
-            yield _Glyph(rect, letter, size, turn, follows_space, coat.order)
+            yield _Glyph(rect, letter, size, turn, follows_space, coat.order, index)
         follows_space = False
 
 
@@ -193,9 +196,9 @@ def _word(glyphs: list[_Glyph]) -> Snippet:
 
 
 def read_words(
-    page: pdfium.PdfPage, text: pdfium.PdfTextPage, to_pixels: ToPixels, scale: float
+    page: pdfium.PdfPage, text: pdfium.PdfTextPage, grey: Image.Image, to_pixels: ToPixels, scale: float
 ) -> tuple[list[Snippet], list[Snippet]]:
-    """The words that run along or across the page, and those at a slant."""
+    """The words that show on the page's picture: those that run along or across it, and those at a slant."""
     paint = paint_of(page)
     glyphs = _uppermost(list(_glyphs(text, to_pixels, scale, page.get_rotation(), paint)))
     lines = (_in_pixels(to_pixels, *bounds) for bounds in paint.lines)
@@ -205,6 +208,8 @@ def read_words(
             runs[-1].append(glyph)
         else:
             runs.append([glyph])
-    return [_word(run) for run in runs if run[0].turn % 90 == 0], [
-        _word(run) for run in runs if run[0].turn % 90
+    words = [(_word(run), run[0]) for run in runs]
+    upright = [
+        word for word, first in words if first.turn % 90 == 0 and shows(word.rect, text, first.number, grey)
     ]
+    return upright, [word for word, first in words if first.turn % 90]
