@@ -13,6 +13,7 @@ from qd_errors import BadInput, ColumnNeeded, QuoteDispatchError
 from qd_messages import Language, language_named, say, speaking
 from quotedispatch.cli import commands
 from quotedispatch.cli.output import Exit, tell
+from quotedispatch.cli.wording import helped
 
 _LANGUAGE_VARIABLES = ("QUOTEDISPATCH_LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG")
 _FILES = ("sheet", "companions", "bill", "golden", "parcels", "shipments")
@@ -28,10 +29,10 @@ def build_parser(wanted: str = "") -> argparse.ArgumentParser:
     """With every command, or with at least the one that is wanted."""
     parser = _Parser(
         prog="quotedispatch",
-        description="Turn a courier's quote sheet into a checked WMS tariff. Start with `run`.",
-        epilog="Exit status: 0 done, 1 differences found, 2 bad input, 3 awaiting answers, 4 not converged.",
+        description=helped("product"),
+        epilog=helped("exit_status"),
     )
-    subcommands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    subcommands = parser.add_subparsers(title=helped("commands"), metavar="COMMAND", required=True)
     for group in commands.GROUPS:
         import_module(f"{commands.__name__}.{group}").add_commands(subcommands)
         if wanted in subcommands.choices:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, TypeAlias
 
 from qd_errors import BadInput
 from qd_messages import say
+from quotedispatch.cli.wording import helped, purpose_of
 
 if TYPE_CHECKING:
     from qd_runtime.accounts import Account
@@ -25,7 +26,7 @@ def add_command(
     run: bool = False,
     json: bool = True,
 ) -> argparse.ArgumentParser:
-    """A command that acts through the API. The docstring of `act` is its help."""
+    """A command that acts through the API."""
 
     def connected(options: Options) -> int:
         from quotedispatch.api import QuoteDispatch
@@ -33,35 +34,31 @@ def add_command(
         with QuoteDispatch() as dispatch:
             return act(dispatch, options)
 
-    parser = subcommands.add_parser(name, help=act.__doc__, description=act.__doc__)
+    parser = subcommands.add_parser(name, help=purpose_of(act), description=purpose_of(act))
     parser.set_defaults(act=connected)
     if run:
-        parser.add_argument("run", metavar="RUN", help="a run's id, or the start of it")
+        parser.add_argument("run", metavar="RUN", help=helped("run"))
     if json:
-        parser.add_argument("--json", action="store_true", help="print one JSON document")
+        parser.add_argument("--json", action="store_true", help=helped("json"))
     return parser
 
 
 def add_account(parser: argparse.ArgumentParser, *, required: bool = False) -> None:
-    group = parser.add_argument_group("account")
-    group.add_argument("--warehouse", metavar="W", required=required, help="the warehouse's id")
-    group.add_argument("--express-type", metavar="E", required=required, help="the express type's id")
-    group.add_argument("--site", metavar="S", required=required, help="the id of the courier's site")
+    group = parser.add_argument_group(helped("account"))
+    group.add_argument("--warehouse", metavar="W", required=required, help=helped("warehouse"))
+    group.add_argument("--express-type", metavar="E", required=required, help=helped("express_type"))
+    group.add_argument("--site", metavar="S", required=required, help=helped("site"))
 
 
 def add_by(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--by", metavar="NAME", default="", help="who decides; a gateway uses the token's name"
-    )
+    parser.add_argument("--by", metavar="NAME", default="", help=helped("by"))
 
 
 def add_decision(parser: argparse.ArgumentParser) -> None:
     """For a command that may change the account's timeline."""
     add_by(parser)
-    parser.add_argument("--dry-run", action="store_true", help="only show what would follow")
-    parser.add_argument(
-        "--if-version", metavar="N", type=int, help="refuse if the run has changed since it had this version"
-    )
+    parser.add_argument("--dry-run", action="store_true", help=helped("dry_run"))
+    parser.add_argument("--if-version", metavar="N", type=int, help=helped("if_version"))
 
 
 def account_of(options: Options) -> "Account | None":

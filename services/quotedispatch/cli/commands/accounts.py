@@ -19,6 +19,7 @@ from quotedispatch.cli.arguments import (
 from quotedispatch.cli.commands.bills import add_bill_options, bill_options_of
 from quotedispatch.cli.commands.runs import show_preview, show_result
 from quotedispatch.cli.output import Exit, say_json, write_lines
+from quotedispatch.cli.wording import helped
 
 if TYPE_CHECKING:
     from qd_runtime.accounts import AssetHistory
@@ -29,36 +30,33 @@ def add_commands(subcommands: Subcommands) -> None:
     parser = add_command(subcommands, "promote", promote, run=True)
     add_decision(parser)
     evidence = parser.add_mutually_exclusive_group()
-    evidence.add_argument("--golden", metavar="FILE", help="a tariff as JSON, or a table of right prices")
-    evidence.add_argument("--bill", metavar="FILE", help="the courier's bill")
-    parser.add_argument(
-        "--leave-out", metavar="ID", action="append", default=[], help="a prompt edit or answer not to keep"
-    )
+    evidence.add_argument("--golden", metavar="FILE", help=helped("golden"))
+    evidence.add_argument("--bill", metavar="FILE", help=helped("bill"))
+    parser.add_argument("--leave-out", metavar="ID", action="append", default=[], help=helped("leave_out"))
     add_bill_options(parser)
 
     parser = add_command(subcommands, "current", current)
     add_account(parser, required=True)
-    parser.add_argument("--date", type=day, help="default: today")
+    parser.add_argument("--date", type=day, help=helped("today"))
 
     add_decision(add_command(subcommands, "withdraw", withdraw, run=True))
 
-    purpose = "List, show, roll back or revoke what was learned."
+    purpose = helped("assets")
     group = subcommands.add_parser("assets", help=purpose, description=purpose).add_subparsers(required=True)
     parser = add_command(group, "list", list_assets)
-    parser.add_argument("--search", metavar="WORDS", default="", help="of the account's ids")
+    parser.add_argument("--search", metavar="WORDS", default="", help=helped("search_accounts"))
     add_account(add_command(group, "history", history), required=True)
     for name, act in (("show", show_asset), ("rollback", roll_back), ("revoke", revoke)):
         parser = add_command(group, name, act)
         add_account(parser, required=True)
-        parser.add_argument("--version", metavar="N", type=int, help="the asset's version")
+        parser.add_argument("--version", metavar="N", type=int, help=helped("asset_version"))
         if act is not show_asset:
             add_by(parser)
         if act is revoke:
-            parser.add_argument("--dry-run", action="store_true", help="only show what would follow")
+            parser.add_argument("--dry-run", action="store_true", help=helped("dry_run"))
 
 
 def promote(dispatch: QuoteDispatch, options: Options) -> int:
-    """Confirm a run as true, so that the account's next sheet reuses its structure."""
     from quotedispatch.cli.views.assets import promotion_lines
 
     if options.dry_run:
@@ -82,12 +80,10 @@ def promote(dispatch: QuoteDispatch, options: Options) -> int:
 
 
 def current(dispatch: QuoteDispatch, options: Options) -> int:
-    """Show an account's tariff on a date."""
     return show_result(dispatch.current(required_account(options), options.date), options)
 
 
 def withdraw(dispatch: QuoteDispatch, options: Options) -> int:
-    """Take a run's tariff off its account's timeline."""
     if options.dry_run:
         return show_preview(dispatch.timeline_after(options.run, "withdraw"), options)
     result = dispatch.withdraw(options.run, by=options.by, version=options.if_version)
@@ -99,7 +95,6 @@ def withdraw(dispatch: QuoteDispatch, options: Options) -> int:
 
 
 def list_assets(dispatch: QuoteDispatch, options: Options) -> int:
-    """List every account that has an asset."""
     from quotedispatch.cli.views.assets import asset_list
 
     histories = dispatch.assets(search=options.search)
@@ -108,7 +103,6 @@ def list_assets(dispatch: QuoteDispatch, options: Options) -> int:
 
 
 def show_asset(dispatch: QuoteDispatch, options: Options) -> int:
-    """Show what an asset holds; by default the current one."""
     from quotedispatch.cli.views.assets import asset_lines
 
     view = dispatch.asset(required_account(options), options.version)
@@ -117,19 +111,16 @@ def show_asset(dispatch: QuoteDispatch, options: Options) -> int:
 
 
 def history(dispatch: QuoteDispatch, options: Options) -> int:
-    """Show an account's promotions, rollbacks and revocations."""
     return _show_history(dispatch.history(required_account(options)), options)
 
 
 def roll_back(dispatch: QuoteDispatch, options: Options) -> int:
-    """Make an earlier asset current; by default the one before."""
     return _show_history(
         dispatch.roll_back(required_account(options), options.version, by=options.by), options
     )
 
 
 def revoke(dispatch: QuoteDispatch, options: Options) -> int:
-    """Stop reusing an asset, and withdraw the tariffs that were reused from it."""
     if options.dry_run:
         return show_preview(
             dispatch.timeline_after_revoking(required_account(options), options.version), options

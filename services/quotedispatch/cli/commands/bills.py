@@ -19,6 +19,7 @@ from quotedispatch.cli.arguments import (
     output_file,
 )
 from quotedispatch.cli.output import Exit, say_json, tell, write, write_lines
+from quotedispatch.cli.wording import helped
 
 if TYPE_CHECKING:
     from qd_bills.options import BillOptions, TableForm
@@ -29,7 +30,7 @@ _PARCEL_ROLES = ("weight", "postcode", "size", "length", "width", "height", "fla
 
 def add_commands(subcommands: Subcommands) -> None:
     parser = add_command(subcommands, "check-bill", check_bill)
-    parser.add_argument("run", metavar="RUN", nargs="?", help="leave out to price by an account's tariffs")
+    parser.add_argument("run", metavar="RUN", nargs="?", help=helped("run_of_bill"))
     parser.add_argument("bill", metavar="BILL")
     parser.add_argument(
         "--shipments",
@@ -37,18 +38,16 @@ def add_commands(subcommands: Subcommands) -> None:
         nargs="+",
         action="extend",
         default=[],
-        help="the warehouse's outbound lists",
+        help=helped("shipments"),
     )
-    parser.add_argument("--tolerance", metavar="WEIGHT", help="how much heavier the courier may weigh: 0.2kg")
-    parser.add_argument(
-        "--prepaid", metavar="AMOUNT", type=_amount, help="what was paid ahead for each waybill"
-    )
-    parser.add_argument("-o", "--output", metavar="XLSX", type=Path, help="write the claim, for the courier")
-    parser.add_argument("--claim-language", choices=LANGUAGES, help="by default, that of the bill's headers")
-    parser.add_argument("--full", metavar="XLSX", type=Path, help="write every line, and totals by merchant")
+    parser.add_argument("--tolerance", metavar="WEIGHT", help=helped("tolerance"))
+    parser.add_argument("--prepaid", metavar="AMOUNT", type=_amount, help=helped("prepaid"))
+    parser.add_argument("-o", "--output", metavar="XLSX", type=Path, help=helped("claim"))
+    parser.add_argument("--claim-language", choices=LANGUAGES, help=helped("claim_language"))
+    parser.add_argument("--full", metavar="XLSX", type=Path, help=helped("full"))
     add_account(parser)
-    add_bill_options(parser).add_argument("--own-weight", metavar="COLUMN", help="the warehouse's own weight")
-    group = parser.add_argument_group("the outbound lists' columns, by header, where they cannot be told")
+    add_bill_options(parser).add_argument("--own-weight", metavar="COLUMN", help=helped("own_weight"))
+    group = parser.add_argument_group(helped("shipment_columns"))
     group.add_argument("--shipments-destination", metavar="COLUMN", action="append")
     for role in ("waybill", "weight", "courier", "merchant"):
         group.add_argument(f"--shipments-{role}", metavar="COLUMN")
@@ -56,32 +55,26 @@ def add_commands(subcommands: Subcommands) -> None:
 
 
 def _add_compare(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "runs", metavar="RUN", nargs="+", help="one alone is compared with the tariff before it"
-    )
-    parser.add_argument(
-        "--parcels", metavar="FILE", required=True, help="a list with destinations and weights"
-    )
-    parser.add_argument(
-        "-o", "--output", metavar="FILE", type=Path, help="write each parcel's prices: .csv or .xlsx"
-    )
-    group = parser.add_argument_group("the list's columns, by header, where they cannot be told")
+    parser.add_argument("runs", metavar="RUN", nargs="+", help=helped("compared_runs"))
+    parser.add_argument("--parcels", metavar="FILE", required=True, help=helped("compared_parcels"))
+    parser.add_argument("-o", "--output", metavar="FILE", type=Path, help=helped("compared_output"))
+    group = parser.add_argument_group(helped("list_columns"))
     group.add_argument("--destination", metavar="COLUMN", action="append", default=[])
     for role in _PARCEL_ROLES:
         group.add_argument(f"--{role}", metavar="COLUMN")
-    group.add_argument("--weight-unit", metavar="UNIT", help="kg, g, lb or oz")
+    group.add_argument("--weight-unit", metavar="UNIT", help=helped("units"))
 
 
 def add_bill_options(parser: argparse.ArgumentParser) -> argparse._ArgumentGroup:
-    group = parser.add_argument_group("the bill's columns, by header, where they cannot be told")
+    group = parser.add_argument_group(helped("bill_columns"))
     group.add_argument("--worksheet", metavar="NAME")
     group.add_argument("--destination", metavar="COLUMN", action="append")
-    group.add_argument("--amount", metavar="COLUMN", action="append", help="several are summed")
+    group.add_argument("--amount", metavar="COLUMN", action="append", help=helped("amounts"))
     for role in ("weight", "date", "waybill"):
         group.add_argument(f"--{role}", metavar="COLUMN")
-    group.add_argument("--kind", metavar="COLUMN", help="which kind of charge each line is")
-    group.add_argument("--weight-unit", metavar="UNIT", help="kg, g, lb or oz")
-    group.add_argument("--year", type=int, help="for dates that state none")
+    group.add_argument("--kind", metavar="COLUMN", help=helped("kind"))
+    group.add_argument("--weight-unit", metavar="UNIT", help=helped("units"))
+    group.add_argument("--year", type=int, help=helped("year"))
     return group
 
 
@@ -93,7 +86,6 @@ def bill_options_of(options: Options) -> BillOptions:
 
 
 def check_bill(dispatch: QuoteDispatch, options: Options) -> int:
-    """Check a courier's bill against the tariff and the warehouse's shipments, and say what to pay."""
     from qd_operations.upload import as_upload
 
     account = account_of(options)
@@ -116,7 +108,6 @@ def check_bill(dispatch: QuoteDispatch, options: Options) -> int:
 
 
 def compare(dispatch: QuoteDispatch, options: Options) -> int:
-    """Price the same parcels under several tariffs, and show where each is the cheapest."""
     from qd_tariff.parcel_options import ParcelOptions
     from quotedispatch.cli.views.costs import cost_lines
 

@@ -11,29 +11,29 @@ from typing import TYPE_CHECKING
 from qd_messages import say
 from quotedispatch.cli.arguments import Options, Subcommands
 from quotedispatch.cli.output import Exit, say_json, tell, write_lines
+from quotedispatch.cli.wording import helped, purpose_of
 
 if TYPE_CHECKING:
     from qd_gateway.tokens import Tokens
 
 
 def add_commands(subcommands: Subcommands) -> None:
-    parser = subcommands.add_parser("console", help=console.__doc__, description=console.__doc__)
+    parser = subcommands.add_parser("console", help=purpose_of(console), description=purpose_of(console))
     parser.set_defaults(act=console)
-    parser.add_argument("--host", help="the address to listen on (default 127.0.0.1)")
-    parser.add_argument("--port", metavar="N", help="default 8470; 0 takes any free port")
-    parser.add_argument("--no-browser", action="store_true", help="only print the link")
+    parser.add_argument("--host", help=helped("host"))
+    parser.add_argument("--port", metavar="N", help=helped("port"))
+    parser.add_argument("--no-browser", action="store_true", help=helped("no_browser"))
 
-    purpose = "Make, list or revoke a gateway's named tokens."
+    purpose = helped("tokens")
     group = subcommands.add_parser("tokens", help=purpose, description=purpose).add_subparsers(required=True)
     parser = _add_token_command(group, "new", make_token)
-    parser.add_argument("name", metavar="NAME", help="recorded with whatever its holder decides")
+    parser.add_argument("name", metavar="NAME", help=helped("token_name"))
     parser.add_argument("--role", choices=["read-only", "operator"], default="read-only")
     _add_token_command(group, "list", list_tokens)
     _add_token_command(group, "revoke", revoke_token).add_argument("name", metavar="NAME")
 
 
 def console(options: Options) -> int:
-    """Open the console in a browser, with no servers."""
     from quotedispatch.console import serve_console
     from quotedispatch.lifetime import run_listening
 
@@ -50,14 +50,12 @@ def console(options: Options) -> int:
 
 
 async def make_token(keeper: Tokens, options: Options) -> None:
-    """Make a token, read-only unless told otherwise. It is shown once."""
     grant = await keeper.make_token(options.name, options.role)
     tell(say("command.new_token", role=grant.role, name=grant.name))
     say_json(grant) if options.json else write_lines(grant.token)
 
 
 async def list_tokens(keeper: Tokens, options: Options) -> None:
-    """List the stored tokens."""
     found = await keeper.tokens()
     lines = [
         f"{token.made_at:%Y-%m-%d}  {'revoked' if token.revoked_at else token.role:9}  {token.name}"
@@ -67,7 +65,6 @@ async def list_tokens(keeper: Tokens, options: Options) -> None:
 
 
 async def revoke_token(keeper: Tokens, options: Options) -> None:
-    """Revoke a token, from its next request on."""
     revoked = await keeper.revoke_token(options.name)
     say_json(revoked) if options.json else write_lines(say("command.token_revoked", name=revoked.name))
 
@@ -81,9 +78,9 @@ def _add_token_command(
         asyncio.run(_with_keeper(act, options))
         return Exit.DONE
 
-    parser = group.add_parser(name, help=act.__doc__, description=act.__doc__)
+    parser = group.add_parser(name, help=purpose_of(act), description=purpose_of(act))
     parser.set_defaults(act=connected)
-    parser.add_argument("--json", action="store_true", help="print one JSON document")
+    parser.add_argument("--json", action="store_true", help=helped("json"))
     return parser
 
 

@@ -10,6 +10,7 @@ from qd_errors import BadInput
 from qd_messages import say
 from quotedispatch.cli.arguments import Options, Subcommands, account_of, add_account, add_by, add_command
 from quotedispatch.cli.output import Exit, say_json, write, write_lines
+from quotedispatch.cli.wording import helped, purpose_of
 
 if TYPE_CHECKING:
     from qd_runtime.proposals import Proposal
@@ -17,28 +18,27 @@ if TYPE_CHECKING:
 
 
 def add_commands(subcommands: Subcommands) -> None:
-    parser = subcommands.add_parser("doctor", help=doctor.__doc__, description=doctor.__doc__)
-    parser.add_argument("--json", action="store_true", help="print one JSON document")
+    parser = subcommands.add_parser("doctor", help=purpose_of(doctor), description=purpose_of(doctor))
+    parser.add_argument("--json", action="store_true", help=helped("json"))
     parser.set_defaults(act=doctor)
 
-    purpose = "List, replay or decide on the rules that main proposed."
+    purpose = helped("rules")
     group = subcommands.add_parser("rules", help=purpose, description=purpose).add_subparsers(required=True)
     add_command(group, "list", list_rules).add_argument(
-        "--status", choices=("proposed", "accepted", "rejected", "withdrawn"), help="only these"
+        "--status", choices=("proposed", "accepted", "rejected", "withdrawn"), help=helped("only_these")
     )
     for act in (replay, accept, reject, withdraw):
         parser = add_command(group, act.__name__, act)
-        parser.add_argument("rule", metavar="RULE", help="a rule's id, or the start of it")
+        parser.add_argument("rule", metavar="RULE", help=helped("rule"))
         if act is not replay:
             add_by(parser)
 
     parser = add_command(subcommands, "examples", examples, json=False)
     add_account(parser)
-    parser.add_argument("-o", "--output", metavar="FILE", type=Path, help="default: standard output")
+    parser.add_argument("-o", "--output", metavar="FILE", type=Path, help=helped("standard_output"))
 
 
 def doctor(options: Options) -> int:
-    """Try each configured model with a small real request, and say what is wrong."""
     import asyncio
 
     from qd_runtime.settings import Settings
@@ -55,7 +55,6 @@ def doctor(options: Options) -> int:
 
 
 def list_rules(dispatch: QuoteDispatch, options: Options) -> int:
-    """List the rules, oldest first."""
     from quotedispatch.cli.views.models import rule_list
 
     rules = dispatch.rules(status=options.status)
@@ -64,7 +63,6 @@ def list_rules(dispatch: QuoteDispatch, options: Options) -> int:
 
 
 def replay(dispatch: QuoteDispatch, options: Options) -> int:
-    """Show what a rule would change on the confirmed sheets. This calls the extractor's model."""
     from quotedispatch.cli.views.models import replay_lines
 
     rule = dispatch.replay_rule(options.rule)
@@ -73,22 +71,18 @@ def replay(dispatch: QuoteDispatch, options: Options) -> int:
 
 
 def accept(dispatch: QuoteDispatch, options: Options) -> int:
-    """Add a replayed rule to the extractor's prompt."""
     return _decided(dispatch.decide_rule(options.rule, "accept", by=options.by), options)
 
 
 def reject(dispatch: QuoteDispatch, options: Options) -> int:
-    """Turn a proposed rule down."""
     return _decided(dispatch.decide_rule(options.rule, "reject", by=options.by), options)
 
 
 def withdraw(dispatch: QuoteDispatch, options: Options) -> int:
-    """Take an accepted rule out of the extractor's prompt."""
     return _decided(dispatch.decide_rule(options.rule, "withdraw", by=options.by), options)
 
 
 def examples(dispatch: QuoteDispatch, options: Options) -> int:
-    """Export confirmed runs as JSON Lines of sheet, prompt and recipe, for tuning a model."""
     write(dispatch.examples(account=account_of(options)), options.output)
     return Exit.DONE
 

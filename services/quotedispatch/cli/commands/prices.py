@@ -19,6 +19,7 @@ from quotedispatch.cli.arguments import (
     output_file,
 )
 from quotedispatch.cli.output import Exit, say_json, tell, write, write_lines
+from quotedispatch.cli.wording import helped
 
 if TYPE_CHECKING:
     from datetime import date
@@ -37,50 +38,47 @@ def add_commands(subcommands: Subcommands) -> None:
 
     parser = add_command(subcommands, "export", export)
     _add_run_or_account(parser)
-    parser.add_argument("--format", choices=_FORMS, help="default: by the ending of --output, else json")
-    parser.add_argument("--table", choices=_TABLES, default="rows", help="what a CSV file holds")
-    parser.add_argument("--date", type=day, help="a day that the rows must price in full (default: today)")
-    parser.add_argument("--freight-only", action="store_true", help="leave the charges out of the rows")
+    parser.add_argument("--format", choices=_FORMS, help=helped("format"))
+    parser.add_argument("--table", choices=_TABLES, default="rows", help=helped("table"))
+    parser.add_argument("--date", type=day, help=helped("day_of_export"))
+    parser.add_argument("--freight-only", action="store_true", help=helped("freight_only"))
     _add_output_and_draft(parser)
 
     parser = add_command(subcommands, "diff", diff)
     parser.add_argument("old", metavar="OLD_RUN")
     parser.add_argument("new", metavar="NEW_RUN")
-    parser.add_argument("--draft", action="store_true", help="use a run that has not converged")
+    parser.add_argument("--draft", action="store_true", help=helped("draft"))
 
 
 def _add_rate(parser: argparse.ArgumentParser) -> None:
     _add_run_or_account(parser)
-    parcel = parser.add_argument_group("the parcel", "With --parcels, each of these names a column instead.")
+    parcel = parser.add_argument_group(
+        helped("parcel"), "With --parcels, each of these names a column instead."
+    )
     parcel.add_argument(
         "--to",
         "--destination",
         metavar="PLACE",
         action="append",
         default=[],
-        help="a province, city, address, country or zone",
+        help=helped("to"),
     )
-    parcel.add_argument("--postcode", help="for a zone chart, or a charge by postcode")
-    parcel.add_argument("--weight", help="with its unit: 3.2kg, 500g, 1lb")
-    parcel.add_argument("--size", metavar="LxWxH", help="40x30x20 in centimetres, or 16x12x8in")
-    parcel.add_argument(
-        "--flag", "--flags", action="append", default=[], help="such as residential; may be repeated"
-    )
-    parcel.add_argument(
-        "--date", help="the day of sending (default: a run's first day, or today for an account)"
-    )
-    table = parser.add_argument_group("a file of parcels")
-    table.add_argument("--parcels", metavar="FILE", help="a table with destinations and weights; prints CSV")
+    parcel.add_argument("--postcode", help=helped("postcode"))
+    parcel.add_argument("--weight", help=helped("weight"))
+    parcel.add_argument("--size", metavar="LxWxH", help=helped("size"))
+    parcel.add_argument("--flag", "--flags", action="append", default=[], help=helped("flag"))
+    parcel.add_argument("--date", help=helped("day_of_sending"))
+    table = parser.add_argument_group(helped("parcel_file"))
+    table.add_argument("--parcels", metavar="FILE", help=helped("parcels"))
     for side in ("length", "width", "height"):
-        table.add_argument(f"--{side}", metavar="COLUMN", help=f"the column of each parcel's {side}")
-    table.add_argument("--weight-unit", metavar="UNIT", help="for weights that state none: kg, g, lb")
-    table.add_argument("--tariff-by", metavar="COLUMN", help="its cell is an id of each line's account")
-    table.add_argument("--markup", action="append", default=[], help="a margin on each price: 10%%, or 0.50")
+        table.add_argument(f"--{side}", metavar="COLUMN", help=helped(side))
+    table.add_argument("--weight-unit", metavar="UNIT", help=helped("unit_of_weights"))
+    table.add_argument("--tariff-by", metavar="COLUMN", help=helped("tariff_by"))
+    table.add_argument("--markup", action="append", default=[], help=helped("markup"))
     _add_output_and_draft(parser)
 
 
 def rate(dispatch: QuoteDispatch, options: Options) -> int:
-    """Price one parcel with its working, or a file of parcels, by a run or by an account."""
     from qd_tariff.flags import flags_in
     from qd_tariff.sizes import parse_size
     from quotedispatch.cli.views.prices import price_lines
@@ -111,7 +109,6 @@ def rate(dispatch: QuoteDispatch, options: Options) -> int:
 
 
 def export(dispatch: QuoteDispatch, options: Options) -> int:
-    """Write a run's or an account's tariff for a WMS, or a run's recipe to edit."""
     form: ExportForm | Literal["recipe"] = options.format or _form_of(options.output) or "json"
     source = _run_or_account(options)
     if form == "xlsx" and not options.output:
@@ -134,7 +131,6 @@ def export(dispatch: QuoteDispatch, options: Options) -> int:
 
 
 def diff(dispatch: QuoteDispatch, options: Options) -> int:
-    """Show which prices moved between two runs. The status is 1 if any did."""
     changes = dispatch.diff(options.old, options.new, draft=options.draft)
     say_json(changes) if options.json else write_lines(*changes.lines())
     return Exit.DIFFERENCES if changes.has_changes else Exit.DONE
@@ -178,9 +174,7 @@ def _priced_parcels(dispatch: QuoteDispatch, options: Options, *, workbook: bool
 
 
 def _add_run_or_account(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "run", metavar="RUN", nargs="?", help="a run's id or the start of it; or name an account"
-    )
+    parser.add_argument("run", metavar="RUN", nargs="?", help=helped("run_or_account"))
     add_account(parser)
 
 
@@ -193,10 +187,8 @@ def _run_or_account(options: Options) -> str | Account:
 
 
 def _add_output_and_draft(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "-o", "--output", metavar="FILE", type=Path, help="write here, in the format of its ending"
-    )
-    parser.add_argument("--draft", action="store_true", help="use a run that has not converged")
+    parser.add_argument("-o", "--output", metavar="FILE", type=Path, help=helped("output"))
+    parser.add_argument("--draft", action="store_true", help=helped("draft"))
 
 
 def _form_of(path: Path | None) -> ExportForm | Literal["recipe"] | None:

@@ -19,6 +19,7 @@ from quotedispatch.cli.arguments import (
     day,
 )
 from quotedispatch.cli.output import Exit, say_json, tell, write_lines
+from quotedispatch.cli.wording import helped
 
 if TYPE_CHECKING:
     from qd_operations.results import RunResult, RunResults
@@ -31,32 +32,26 @@ _EXIT_OF = {"awaiting_answers": Exit.AWAITING_ANSWERS, "not_converged": Exit.NOT
 
 def add_commands(subcommands: Subcommands) -> None:
     parser = add_command(subcommands, "run", run)
-    parser.add_argument("sheet", metavar="SHEET", help="a workbook, CSV, PDF or picture")
+    parser.add_argument("sheet", metavar="SHEET", help=helped("sheet"))
     add_account(parser)
-    parser.add_argument(
-        "--pick", metavar="TEXT", action="append", default=[], help="a worksheet, table, product or origin"
-    )
+    parser.add_argument("--pick", metavar="TEXT", action="append", default=[], help=helped("pick"))
     parser.add_argument(
         "--with",
         dest="companions",
         metavar="FILE",
         action="append",
         default=[],
-        help="a zone chart or the like",
+        help=helped("companions"),
     )
-    parser.add_argument(
-        "--all", action="store_true", help="a run for each product, whose label is the express type"
-    )
-    parser.add_argument("--currency", metavar="CODE", help="the prices' currency, such as EUR")
-    parser.add_argument("--effective", metavar="DATE", type=day, help="the day from which the prices hold")
-    parser.add_argument("--recipe", metavar="FILE", type=Path, help="read the sheet by this recipe")
-    parser.add_argument(
-        "--extractor", choices=["auto", "model"], default="auto", help="`model` skips the built-in reader"
-    )
+    parser.add_argument("--all", action="store_true", help=helped("all_products"))
+    parser.add_argument("--currency", metavar="CODE", help=helped("currency"))
+    parser.add_argument("--effective", metavar="DATE", type=day, help=helped("effective"))
+    parser.add_argument("--recipe", metavar="FILE", type=Path, help=helped("recipe"))
+    parser.add_argument("--extractor", choices=["auto", "model"], default="auto", help=helped("extractor"))
 
     parser = add_command(subcommands, "answer", answer, run=True)
-    parser.add_argument("answers", metavar="KEY=ANSWER", nargs="+", help="such as q1=3kg")
-    parser.add_argument("--all", action="store_true", help="for every product of the file that asks the same")
+    parser.add_argument("answers", metavar="KEY=ANSWER", nargs="+", help=helped("answers"))
+    parser.add_argument("--all", action="store_true", help=helped("all_answers"))
     add_decision(parser)
 
     parser = add_command(subcommands, "runs", runs)
@@ -64,13 +59,11 @@ def add_commands(subcommands: Subcommands) -> None:
     parser.add_argument(
         "--status",
         choices=["waiting", "running", "awaiting_answers", "converged", "not_converged"],
-        help="`waiting`: those that need a person",
+        help=helped("waiting"),
     )
-    parser.add_argument(
-        "--search", metavar="WORDS", default="", help="of its file, worksheet, account or date"
-    )
-    parser.add_argument("--limit", metavar="N", type=int, default=30, help="how many (default 30)")
-    parser.add_argument("--before", metavar="RUN", help="only those older than this run")
+    parser.add_argument("--search", metavar="WORDS", default="", help=helped("search_runs"))
+    parser.add_argument("--limit", metavar="N", type=int, default=30, help=helped("limit"))
+    parser.add_argument("--before", metavar="RUN", help=helped("before"))
 
     add_command(subcommands, "show", show, run=True)
     add_command(subcommands, "review", review, run=True)
@@ -78,14 +71,13 @@ def add_commands(subcommands: Subcommands) -> None:
     add_by(add_command(subcommands, "cancel", cancel, run=True))
 
     parser = add_command(subcommands, "notice", notice, run=True)
-    parser.add_argument("notice", metavar="NOTICE", help="a notice's id, or the start of it")
+    parser.add_argument("notice", metavar="NOTICE", help=helped("notice"))
     parser.add_argument("decision", choices=["accept", "dismiss"])
-    parser.add_argument("--restate", metavar="TEXT", default="", help="what it says, if unread or misread")
+    parser.add_argument("--restate", metavar="TEXT", default="", help=helped("restate"))
     add_decision(parser)
 
 
 def run(dispatch: QuoteDispatch, options: Options) -> int:
-    """Read a quote sheet into a checked tariff."""
     if options.all:
         return _run_all(dispatch, options)
     result = dispatch.run(
@@ -114,7 +106,6 @@ def _run_all(dispatch: QuoteDispatch, options: Options) -> int:
 
 
 def answer(dispatch: QuoteDispatch, options: Options) -> int:
-    """Answer a run's questions, or change an answer."""
     answers: dict[str, str] = {}
     for pair in options.answers:
         key, equals, text = pair.partition("=")
@@ -132,12 +123,10 @@ def answer(dispatch: QuoteDispatch, options: Options) -> int:
 
 
 def resume(dispatch: QuoteDispatch, options: Options) -> int:
-    """Take up a run that was interrupted, or whose model could not be reached."""
     return finish(dispatch, dispatch.resume(options.run, on_event=_progress), options)
 
 
 def runs(dispatch: QuoteDispatch, options: Options) -> int:
-    """List runs, newest first."""
     from quotedispatch.cli.views.runs import run_list
 
     found = dispatch.runs(
@@ -152,12 +141,10 @@ def runs(dispatch: QuoteDispatch, options: Options) -> int:
 
 
 def show(dispatch: QuoteDispatch, options: Options) -> int:
-    """Show a run in full: its tariff, assumptions and open questions."""
     return show_result(dispatch.show(options.run), options, whole=True)
 
 
 def review(dispatch: QuoteDispatch, options: Options) -> int:
-    """Show each round of a run: verdicts, answers, findings and what changed."""
     from quotedispatch.cli.views.review import review_lines
 
     found = dispatch.review(options.run)
@@ -166,14 +153,12 @@ def review(dispatch: QuoteDispatch, options: Options) -> int:
 
 
 def cancel(dispatch: QuoteDispatch, options: Options) -> int:
-    """End a run, or take one that failed off the waiting list."""
     result = dispatch.cancel(options.run, by=options.by)
     say_json(result) if options.json else write_lines(say("command.cancelled", run=result.run_id[:8]))
     return Exit.DONE
 
 
 def notice(dispatch: QuoteDispatch, options: Options) -> int:
-    """Accept a notice from a picture as a dated fee, or dismiss it."""
     from quotedispatch.cli.views.runs import adjustment_line
 
     if options.dry_run and options.restate:

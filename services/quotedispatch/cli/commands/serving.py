@@ -10,9 +10,10 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 from qd_errors import BadInput
-from qd_messages import say
+from qd_messages import say, speaking
 from quotedispatch.cli.arguments import Options, Subcommands
 from quotedispatch.cli.output import Exit, say_json, write_lines
+from quotedispatch.cli.wording import helped, purpose_of
 
 if TYPE_CHECKING:
     import argparse
@@ -26,13 +27,13 @@ def add_commands(subcommands: Subcommands) -> None:
     parser = _add_command(subcommands, "serve", serve)
     parser.add_argument("name", metavar="NAME", choices=_NAMES, help=", ".join(_NAMES))
 
-    purpose = "List or replay the messages that the services gave up on."
+    purpose = helped("dead_letters")
     group = subcommands.add_parser("dead-letters", help=purpose, description=purpose)
     actions = group.add_subparsers(required=True)
     parser = _add_command(actions, "list", list_dead_letters)
-    parser.add_argument("--json", action="store_true", help="print one JSON document")
+    parser.add_argument("--json", action="store_true", help=helped("json"))
     parser = _add_command(actions, "replay", replay_dead_letters)
-    parser.add_argument("numbers", metavar="NUMBER", type=int, nargs="+", help="as `list` shows it")
+    parser.add_argument("numbers", metavar="NUMBER", type=int, nargs="+", help=helped("letter_numbers"))
 
     _add_command(subcommands, "asyncapi", print_asyncapi)
 
@@ -48,20 +49,20 @@ def _add_command(
         run_listening(act(options))
         return Exit.DONE
 
-    parser = subcommands.add_parser(name, help=act.__doc__, description=act.__doc__)
+    parser = subcommands.add_parser(name, help=purpose_of(act), description=purpose_of(act))
     parser.set_defaults(act=run)
     return parser
 
 
 async def serve(options: Options) -> None:
-    """Run one service, or the gateway, on NATS, MongoDB and Redis."""
     from quotedispatch.serving import serve_gateway_on_cluster, serve_service
 
-    await (serve_gateway_on_cluster() if options.name == "gateway" else serve_service(options.name))
+    # Events and prompts are English, whatever the server's locale.
+    with speaking("en"):
+        await (serve_gateway_on_cluster() if options.name == "gateway" else serve_service(options.name))
 
 
 async def list_dead_letters(options: Options) -> None:
-    """List the dead letters, oldest first."""
     from qd_cluster.dead_letters import dead_letters
 
     async with _cluster() as cluster:
@@ -75,7 +76,6 @@ async def list_dead_letters(options: Options) -> None:
 
 
 async def replay_dead_letters(options: Options) -> None:
-    """Try dead letters again. A run that one of them ended is taken up where it stopped."""
     from qd_cluster.dead_letters import replay
 
     async with _cluster() as cluster:
@@ -91,7 +91,6 @@ async def replay_dead_letters(options: Options) -> None:
 
 
 async def print_asyncapi(_: Options) -> None:
-    """Print the AsyncAPI document of the NATS subjects."""
     from qd_cluster.asyncapi import asyncapi
 
     write_lines(json.dumps(asyncapi(), indent=2))

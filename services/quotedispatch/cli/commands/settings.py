@@ -15,6 +15,7 @@ from quotedispatch.cli.arguments import (
     required_account,
 )
 from quotedispatch.cli.output import Exit, say_json, write_lines
+from quotedispatch.cli.wording import helped
 
 if TYPE_CHECKING:
     from qd_operations.account_settings import SettingsShown
@@ -26,21 +27,21 @@ def add_commands(subcommands: Subcommands) -> None:
     add_account(parser, required=True)
 
     parser = add_command(subcommands, "set", set_charge)
-    parser.add_argument("name", metavar="CHARGE", help="its name, or a part of it that no other has")
-    parser.add_argument("figure", metavar="FIGURE", help="14.5%%, 2.50, or none to leave it out again")
-    parser.add_argument("--from", dest="first", metavar="DATE", type=day, required=True, help="its first day")
-    parser.add_argument("--until", metavar="DATE", type=day, help="its last day (default: until the next)")
+    parser.add_argument("name", metavar="CHARGE", help=helped("charge"))
+    parser.add_argument("figure", metavar="FIGURE", help=helped("figure"))
+    parser.add_argument(
+        "--from", dest="first", metavar="DATE", type=day, required=True, help=helped("figure_from")
+    )
+    parser.add_argument("--until", metavar="DATE", type=day, help=helped("figure_until"))
     add_account(parser, required=True)
     add_by(parser)
 
 
 def settings(dispatch: QuoteDispatch, options: Options) -> int:
-    """Show an account's charges that need a figure, such as fuel, and the figures that were set."""
     return _show(dispatch.settings(required_account(options)), options)
 
 
 def set_charge(dispatch: QuoteDispatch, options: Options) -> int:
-    """Give a figure, from a day on, to a charge that the account's sheet names without one."""
     figure = None if options.figure.lower() == "none" else options.figure
     account = required_account(options)
     shown = dispatch.set_charge(

@@ -19,6 +19,7 @@ from quotedispatch.cli.arguments import (
 )
 from quotedispatch.cli.commands.runs import finish, show_preview
 from quotedispatch.cli.output import Exit, say_json, write_lines
+from quotedispatch.cli.wording import helped
 
 if TYPE_CHECKING:
     from quotedispatch.api import QuoteDispatch
@@ -28,17 +29,16 @@ def add_commands(subcommands: Subcommands) -> None:
     add_account(add_command(subcommands, "timeline", timeline), required=True)
 
     parser = add_command(subcommands, "dates", dates, run=True)
-    parser.add_argument("--effective", metavar="DATE", type=day, help="the tariff's first day")
-    parser.add_argument("--ends", metavar="DATE", type=_last_day, help="its last day, or `never`")
+    parser.add_argument("--effective", metavar="DATE", type=day, help=helped("first_day"))
+    parser.add_argument("--ends", metavar="DATE", type=_last_day, help=helped("last_day"))
     add_decision(parser)
 
     parser = add_command(subcommands, "log", log)
-    parser.add_argument("run", metavar="RUN", nargs="?", help="leave out for a whole account")
+    parser.add_argument("run", metavar="RUN", nargs="?", help=helped("run_of_log"))
     add_account(parser)
 
 
 def timeline(dispatch: QuoteDispatch, options: Options) -> int:
-    """Show which tariff an account has on which days."""
     from quotedispatch.cli.views.timelines import timeline_lines
 
     found = dispatch.timeline(required_account(options))
@@ -47,7 +47,6 @@ def timeline(dispatch: QuoteDispatch, options: Options) -> int:
 
 
 def dates(dispatch: QuoteDispatch, options: Options) -> int:
-    """Change a tariff's first day, or give it a last."""
     if options.dry_run:
         return show_preview(dispatch.timeline_after(options.run, "change"), options)
     result = dispatch.change_dates(
@@ -57,7 +56,6 @@ def dates(dispatch: QuoteDispatch, options: Options) -> int:
 
 
 def log(dispatch: QuoteDispatch, options: Options) -> int:
-    """Show who did what to a run or an account."""
     from quotedispatch.cli.views.timelines import log_lines
 
     account = account_of(options)
