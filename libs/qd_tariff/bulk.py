@@ -109,6 +109,7 @@ def _priced(parcels: pl.DataFrame, table: SpanTable, provisions: Provisions) -> 
         else:
             amount = amount_of(charge, charge.figure, weight, freight, total)
             lines = lines.with_columns(total=formula.choose(is_due, total + amount, total))
+    # The streaming engine takes twice as long over the search for spans.
     return lines.select(
         pl.col("^(index|weight|span)$"),
         freight=formula.cents(freight),
@@ -117,7 +118,7 @@ def _priced(parcels: pl.DataFrame, table: SpanTable, provisions: Provisions) -> 
         remark=pl.when(parcel.longest > 0)
         .then(_remark(provisions, True))
         .otherwise(_remark(provisions, False)),
-    ).collect()
+    ).collect(engine="in-memory")
 
 
 def _sorted_sides(parcels: pl.DataFrame) -> dict[str, pl.Expr]:

@@ -7,11 +7,15 @@ import polars as pl
 
 from qd_messages import say, verbatim
 from qd_sheets.columns import per_value
+from qd_tariff.postcodes import MOST_ZEROS_LOST, bounds
+from qd_tariff.provisions import conditions_of
+from qd_tariff.rows import Tariff
 from qd_tariff.schedule import Placement, Schedules
 from qd_tariff.spans import no_price
 from qd_text.places.spellings import TO_DISTRICT
 
 _MANY = 500
+_DIGITS = "^[0-9]+$"
 
 
 def placements_of(parcels: pl.DataFrame, tariffs: Sequence[Schedules]) -> tuple[list[Placement], pl.Series]:
@@ -21,14 +25,21 @@ def placements_of(parcels: pl.DataFrame, tariffs: Sequence[Schedules]) -> tuple[
     def index(placement: Placement) -> int:
         return found.setdefault(placement, len(found))
 
+    def look_up(keys: pl.DataFrame, schedules: Schedules, day: date | None) -> pl.Series:
+        placements = (schedules.find(address, day, postcode) for address, postcode in keys.iter_rows())
+        return pl.Series([*map(index, placements)], dtype=pl.UInt32)
+
     def place(part: pl.DataFrame, schedules: Schedules, day: date | None) -> pl.Series:
         addresses = _shortened(part["address"].fill_null(""), schedules)
-        keys = pl.DataFrame([addresses, part["postcode"].fill_null("")])
-        distinct, which = distinct_rows(keys)
-        indexes = [
-            index(schedules.find(address, day, postcode)) for address, postcode in distinct.iter_rows()
-        ]
-        return pl.Series(indexes, dtype=pl.UInt32).gather(which)
+        keys, which = distinct_rows(pl.DataFrame([addresses, part["postcode"].fill_null("")]))
+        alike, kind = distinct_rows(keys.with_columns(_stand_in(keys, schedules.tariff)))
+        indexes = look_up(alike, schedules, day).gather(kind)
+        if len(alike) < len(keys):
+            # A reason names its own postcode, and not the one that stood in for it.
+            faulty = [number for (schedule, _), number in found.items() if not schedule.spans[0].is_placed]
+            again = indexes.is_in(faulty).arg_true()
+            indexes.scatter(again, look_up(keys[again], schedules, day))
+        return indexes.gather(which)
 
     faults = parcels["fault"]
     if parcels["tariff"].has_nulls():
@@ -53,8 +64,26 @@ def _by_period(parcels: pl.DataFrame, schedules: Schedules) -> list[tuple[date |
 
 def distinct_rows(keys: pl.DataFrame) -> tuple[pl.DataFrame, pl.Series]:
     """The distinct rows, and each row's index among them."""
-    distinct = keys.unique()
-    return distinct, keys.join(distinct.with_row_index(), on=keys.columns, maintain_order="left")["index"]
+    numbered = keys.with_row_index()
+    firsts = numbered.select(pl.col("index").first().over(keys.columns)).to_series()
+    is_first = firsts == numbered["index"]
+    return keys.filter(is_first), (is_first.cum_sum() - 1).gather(firsts)
+
+
+def _stand_in(keys: pl.DataFrame, tariff: Tariff) -> pl.Expr:
+    """For each postcode, one that no range of the tariff tells from it: a chart has far fewer ranges."""
+    ranges = [entry.postcodes for entry in tariff.zones if entry.postcodes]
+    ranges += [listed for when in conditions_of(tariff) for listed in when.postcodes]
+    postcode = pl.col("postcode")
+    if len(keys) < len(ranges) + _MANY:
+        return postcode
+    edges = pl.lit(pl.Series(sorted({edge for one in ranges for edge in bounds(one)}), dtype=pl.String))
+    # However many zeros a postcode turns out to have lost, its stand-in must lie between the same edges.
+    padded = (pl.lit("0" * zeros) + postcode for zeros in range(MOST_ZEROS_LOST + 1))
+    ranks = (edges.search_sorted(one, side="right") for one in padded)
+    unless_digits = pl.when(~postcode.str.contains(_DIGITS)).then(postcode)
+    alike = [pl.col("address"), postcode.str.len_bytes(), unless_digits, *ranks]
+    return postcode.first().over(one.alias(str(number)) for number, one in enumerate(alike))
 
 
 def _shortened(addresses: pl.Series, schedules: Schedules) -> pl.Series:

@@ -15,7 +15,7 @@ _MARKS = re.compile(r"[^0-9A-Z]")
 _LETTERED = re.compile(r"([A-Z]{1,2})(?:(\d\d?)([A-Z]?))?")
 _INWARD_CODE = re.compile(r"(?<=[A-Z\d]{2})(?=\d[A-Z][A-Z\d]$)")
 _COUNTRY_PREFIX = re.compile(r"[A-Z]{1,2}-(?=\d{3})")
-_MOST_ZEROS_LOST = 2
+MOST_ZEROS_LOST = 2
 
 
 def comparable(postcode: str) -> str:
@@ -47,7 +47,7 @@ def postcode_key(postcode: str, country: str = "", digits: int = 0) -> str:
             return comparable(text if " " in text or len(text) < 5 else _INWARD_CODE.sub(" ", text))
         postcode = text
     for length in _lengths().get(country, ()) if country else (digits,):
-        if 0 <= length - len(postcode) <= _MOST_ZEROS_LOST:
+        if 0 <= length - len(postcode) <= MOST_ZEROS_LOST:
             return postcode.zfill(length)
     return postcode
 

@@ -3,7 +3,7 @@
 import re
 from decimal import Decimal
 
-from qd_text.lexicon import concepts_of
+from qd_text.lexicon import ATOM, lexicon
 from qd_text.numbers import parse_number
 from qd_text.spelling import fold
 from qd_text.units import CENTIMETRES
@@ -44,5 +44,7 @@ def length_unit_in(header: str) -> Decimal | None:
 
 
 def _centimetres_in(unit: str) -> Decimal | None:
-    concepts = {"inch"} if unit == '"' else concepts_of(unit)
+    concepts = (
+        {"inch"} if unit == '"' else lexicon(("units",)).concepts.get(tuple(ATOM.findall(unit)), frozenset())
+    )
     return next((size for concept, size in CENTIMETRES.items() if concept in concepts), None)

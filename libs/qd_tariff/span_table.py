@@ -42,10 +42,10 @@ class SpanTable:
         return pl.lit(self._tops).search_sorted(on_scale, side="left")
 
     def freight(self, weight: pl.Expr) -> pl.Expr:
-        return formula.band_price(weight, *self._layers[0])
+        return _price(weight, self._layers[0])
 
     def fees(self, weight: pl.Expr) -> pl.Expr | int:
-        return sum(formula.band_price(weight, *numbers) for numbers in self._layers[1:])
+        return sum(_price(weight, numbers) for numbers in self._layers[1:])
 
     def reason(self) -> pl.Expr:
         return per_span([span.reason and span.reason.worded() for span in self.spans])
@@ -60,7 +60,17 @@ class SpanTable:
         rows = (span.terms[0].row if span.terms else None for span in self.spans)
         return per_span([row and show_band(row.limit_bottom, row.limit_top).worded() for row in rows])
 
-    def _numbers(self, layer: int) -> list[pl.Expr]:
-        """The numbers of each row's term at this depth: the freight is the first, and then each fee."""
+    def _numbers(self, layer: int) -> list[pl.Series]:
+        """The numbers of each span's term at this depth: the freight is the first, and then each fee."""
         terms = [span.terms[layer].numbers if layer < len(span.terms) else _NOTHING for span in self.spans]
-        return [per_span(column, pl.Int128) for column in zip(*terms or [_NOTHING], strict=True)]
+        return [pl.Series(column, dtype=pl.Int128) for column in zip(*terms or [_NOTHING], strict=True)]
+
+
+def _price(weight: pl.Expr, numbers: list[pl.Series]) -> pl.Expr:
+    base_weight, base_amount, increment_weight, increment_price = (
+        pl.lit(column).gather(pl.col("span")) for column in numbers
+    )
+    # A carrier's card has only flat bands, and dividing a million weights would be wasted on it.
+    if not (numbers[-1] != 0).any():
+        return base_amount
+    return formula.band_price(weight, base_weight, base_amount, increment_weight, increment_price)

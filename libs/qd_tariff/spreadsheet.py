@@ -6,7 +6,10 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from decimal import Decimal
+from typing import Any
 
+from qd_errors import TooLarge
+from qd_messages import say
 from qd_tariff.table import width_of
 from qd_tariff.wording import printable
 
@@ -43,6 +46,24 @@ def workbook_bytes(worksheets: Mapping[str, Sequence[Sequence[Value]]]) -> bytes
     from openpyxl.styles import Font
     from openpyxl.utils import get_column_letter
 
+    def cell_of(sheet: Any, value: Value, *, is_header: bool) -> object:
+        """The bare value wherever that will do, since it is written much sooner than a cell."""
+        value = _writable(value)
+        is_money = isinstance(value, Decimal) and value.as_tuple().exponent == -2
+        is_misread = isinstance(value, str) and value.startswith(("=", "#"))
+        if not (is_header or is_money or is_misread):
+            return value
+        cell = WriteOnlyCell(sheet, value)
+        if is_misread:
+            cell.data_type = "s"
+        if is_money:
+            cell.number_format = _MONEY_FORMAT
+        if is_header:
+            cell.font = Font(bold=True)
+        return cell
+
+    if any(len(rows) > MOST_ROWS for rows in worksheets.values()):
+        raise TooLarge(say("export.too_many_rows", most=MOST_ROWS))
     book = Workbook(write_only=True)
     for name, rows in worksheets.items():
         sheet = book.create_sheet(name)
@@ -50,16 +71,7 @@ def workbook_bytes(worksheets: Mapping[str, Sequence[Sequence[Value]]]) -> bytes
         for number, column in enumerate(zip(*rows[:_ROWS_MEASURED], strict=False), 1):
             sheet.column_dimensions[get_column_letter(number)].width = _column_width(column)
         for index, row in enumerate(rows):
-            cells = [WriteOnlyCell(sheet) for _ in row]
-            for cell, value in zip(cells, row, strict=True):
-                cell.value = _writable(value)
-                if isinstance(value, str):
-                    cell.data_type = "s"
-                if isinstance(value, Decimal) and value.as_tuple().exponent == -2:
-                    cell.number_format = _MONEY_FORMAT
-                if index == 0:
-                    cell.font = Font(bold=True)
-            sheet.append(cells)
+            sheet.append([cell_of(sheet, value, is_header=index == 0) for value in row])
     file = io.BytesIO()
     book.save(file)
     return file.getvalue()
@@ -74,7 +86,9 @@ def _csv_field(value: Value) -> str:
 
 
 def _writable(value: Value) -> Value:
-    return "\n".join(map(printable, value.split("\n"))) if isinstance(value, str) else value
+    if not isinstance(value, str) or value.isprintable():
+        return value
+    return "\n".join(map(printable, value.split("\n")))
 
 
 def _column_width(values: Iterable[Value]) -> int:
