@@ -92,6 +92,8 @@ def value_grid(reader: "ExcelReader", name: str) -> pl.DataFrame:
 def delimited_grid(text: str, header_row: int) -> pl.DataFrame:
     """From the header on."""
     header = next(islice(split_rows(text), header_row - 1, None))
+    lines = text.count("\n") or text.count("\r")
+    limits.check_count(say("sheets.table"), lines * len(header), limits.MAX_TABLE_CELLS, say("sheets.cells"))
     grid = _regular_grid(text, header_row, header)
     if grid is None:
         grid = _irregular_grid(text, header_row, len(header))
@@ -144,8 +146,6 @@ def _irregular_grid(text: str, header_row: int, width: int) -> pl.DataFrame:
     for row, values in enumerate(islice(split_rows(text), header_row - 1, None), header_row):
         if any(value.strip() for value in values[width:]):
             raise BadInput(say("sheets.row_too_wide", row=row))
-        if row * width > limits.MAX_TABLE_CELLS:
-            limits.check_count(say("sheets.table"), row * width, limits.MAX_TABLE_CELLS, say("sheets.cells"))
         for column, value in zip(columns.values(), [*values, *[""] * (width - len(values))], strict=False):
             column.append(value)
     return pl.DataFrame(columns, schema=_letters(width))

@@ -126,6 +126,8 @@ def _stated_around_rows(tariff: Tariff) -> Iterator[tuple[_FieldKey, str | None]
         yield ("", None, show_condition(rule.when), "weighing"), show_weighing(rule)
     for charge in tariff.charges:
         yield ("", charge.name, show_condition(charge.when), "charge"), show_figure(charge)
+    if len(tariff.charges) > 1:
+        yield ("", None, "", "order of charges"), ", ".join(charge.name for charge in tariff.charges)
     for entry in tariff.zones:
         postcodes = show_postcodes(entry.postcodes) if entry.postcodes else ""
         yield (entry.place, None, postcodes, "zone"), entry.zone or say("wording.not_served")

@@ -5,11 +5,10 @@ from typing import Literal
 
 import polars as pl
 
-from qd_errors import TooLarge
 from qd_messages import say
 from qd_tariff.bulk import as_money
 from qd_tariff.parcel_table import ParcelTable
-from qd_tariff.spreadsheet import MOST_ROWS, SIGNED_NUMBER, STARTS_FORMULA, as_csv_text, workbook_bytes
+from qd_tariff.spreadsheet import SIGNED_NUMBER, STARTS_FORMULA, as_csv_text, check_rows, workbook_bytes
 from qd_text.weights import unit_grams, unit_in
 
 _PLAIN_WEIGHT = r"^\d{1,9}(\.\d{1,6})?$"
@@ -36,8 +35,7 @@ def _csv(lines: pl.DataFrame) -> bytes:
 
 def _workbook(lines: pl.DataFrame, weight: str) -> bytes:
     """The given cells stay text, as a waybill must, but for plain weights."""
-    if len(lines) >= MOST_ROWS:
-        raise TooLarge(say("export.too_many_rows", most=MOST_ROWS))
+    check_rows(len(lines) + 1)
     if lines[weight].str.contains(_PLAIN_WEIGHT).all():
         lines = lines.with_columns(lines[weight].cast(pl.Decimal(38, 6)))
     return workbook_bytes({say("pricing.worksheet").worded(): [lines.columns, *lines.iter_rows()]})

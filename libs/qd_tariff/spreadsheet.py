@@ -39,6 +39,11 @@ def csv_bytes(rows: Iterable[Iterable[Value]]) -> bytes:
     return text.getvalue().encode()
 
 
+def check_rows(count: int) -> None:
+    if count > MOST_ROWS:
+        raise TooLarge(say("export.too_many_rows", most=MOST_ROWS))
+
+
 def workbook_bytes(worksheets: Mapping[str, Sequence[Sequence[Value]]]) -> bytes:
     """An xlsx file. Each worksheet's first row is its header."""
     from openpyxl import Workbook
@@ -62,8 +67,7 @@ def workbook_bytes(worksheets: Mapping[str, Sequence[Sequence[Value]]]) -> bytes
             cell.font = Font(bold=True)
         return cell
 
-    if any(len(rows) > MOST_ROWS for rows in worksheets.values()):
-        raise TooLarge(say("export.too_many_rows", most=MOST_ROWS))
+    check_rows(max(map(len, worksheets.values()), default=0))
     book = Workbook(write_only=True)
     for name, rows in worksheets.items():
         sheet = book.create_sheet(name)
