@@ -79,7 +79,7 @@ def _skipped(part: Part, body: Spot, *, by_names: bool) -> list[str]:
 
 def _bands(part: Part) -> list[dict[str, object]]:
     reading, grid = part.reading, part.reading.grid
-    weights = {
+    weights: dict[str, object] = {
         column.role: _pointer(grid, column.at)
         for column in reversed(reading.having("band", "above", "up_to", "unit"))
     }

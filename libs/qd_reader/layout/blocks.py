@@ -169,7 +169,10 @@ def _folds(grid: Grid, block: Block) -> Iterator[Block]:
             yield block
         elif held:
             amounts = around(held)
-            yield Block(block.header, Spot(block.body.top, left, amounts.bottom, stop - 1), amounts)
+            body = Spot(block.body.top, left, amounts.bottom, stop - 1)
+            # What stood over several folds may be a title of each.
+            header = header_over(grid, amounts, columns_of(body), block.area.top - 1)
+            yield Block(header, body, amounts)
 
 
 def _repeated_corners(grid: Grid, header: Sequence[int], columns: range) -> list[int]:

@@ -10,6 +10,7 @@ from qd_reader.layout.captions import Caption, caption_of
 from qd_reader.layout.kinds import Kind, goes_by_weight, kind_of, number_in
 from qd_recipe.marks import Mark
 from qd_sheets.cells import Cell
+from qd_text.phrases.labels import LabelRole
 from qd_text.phrases.vocabulary import label_tokens
 
 Role = Literal[
@@ -46,7 +47,7 @@ Role = Literal[
     "scratch",
 ]
 
-BOUND_ROLES = ("band", "above", "up_to")
+BOUND_ROLES: tuple[Role, ...] = ("band", "above", "up_to")
 
 # Topics that make a column no price whatever else its header says, and those that yield to a band or a rate.
 _NEVER_MONEY: dict[str, Role] = {
@@ -69,6 +70,7 @@ _WEIGHT_ROLES: dict[str, Role] = {
     "unit": "step_weight",
 }
 _WEIGHT_OF: dict[str, Role] = {"first_price": "first_weight", "step_price": "step_weight"}
+_PRICE_OF: dict[str, LabelRole] = {"first_weight": "first_price", "step_weight": "step_price"}
 
 
 @dataclass(frozen=True)
@@ -104,6 +106,8 @@ def with_roles(columns: Sequence[Column]) -> list[Column]:
     alone = [column.as_role(_role_of(column)) for column in columns]
     first_price = next((column.at for column in alone if column.role == "money"), 0)
     placed = [_after_the_prices(column) if column.at > first_price else column for column in alone]
+    if first_price and all(column.caption.band for column in placed if column.role == "money"):
+        placed = [_beside_bands(column) for column in placed]
     return _with_paired_bounds(_weights_told_from_prices(placed))
 
 
@@ -183,6 +187,16 @@ def _after_the_prices(column: Column) -> Column:
     return column if column.header else column.as_role("remark")
 
 
+def _beside_bands(column: Column) -> Column:
+    """Where each price has its band over it, a column of ranges such as 2-3 is of something else."""
+    has_units = any(caption_of([cell]).unit or caption_of([cell]).role != "price" for cell in column.cells)
+    return (
+        column.as_role("remark")
+        if column.role == "band" and not (column.caption.role or has_units)
+        else column
+    )
+
+
 def _is_only(cell: Cell, concept: str) -> bool:
     return all(token.is_a(concept) for token in label_tokens(cell.text))
 
@@ -197,9 +211,8 @@ def _weights_told_from_prices(columns: list[Column]) -> list[Column]:
         if any(_is_price_of(other, column) for other in later):
             columns[at] = column.as_role(_WEIGHT_OF[column.caption.role])
     for at, (weight, price) in enumerate(pairwise(columns), 1):
-        roles = {weight_role: price_role for price_role, weight_role in _WEIGHT_OF.items()}
-        if weight.role in roles and price.role == "money" and price.caption.is_a_bare_price:
-            columns[at] = replace(price, caption=price.caption._replace(role=roles[weight.role]))
+        if weight.role in _PRICE_OF and price.role == "money" and price.caption.is_a_bare_price:
+            columns[at] = replace(price, caption=price.caption._replace(role=_PRICE_OF[weight.role]))
     if not any(c.role == "money" and c.caption.role not in ("step_price", "rate") for c in columns):
         return [_as_first_price(column) for column in columns]
     return columns

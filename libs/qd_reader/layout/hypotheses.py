@@ -279,5 +279,6 @@ def _oddity(reading: Hypothesis, money: Sequence[Column]) -> float:
     if reading.having(*BOUND_ROLES):
         # Beside a column of weights, prices that are headed by places or by nothing are for destinations.
         oddity += 0.6 * fmean(bool(column.caption.places) or _is_bare(column.header) for column in money)
-        oddity += 0.3 * (len(money) > 1) * fmean(not column.header for column in money)
+        are_names = fmean(not (column.caption.role or column.caption.topics) for column in money)
+        oddity += 0.3 * (len(money) > 1 and not reading.having("destination")) * are_names
     return oddity

@@ -122,4 +122,8 @@ def _has_places_to_its_left(grid: Grid, patch: Spot) -> bool:
 def _is_ladder_beside(grid: Grid, left: Spot, right: Spot) -> bool:
     """Whether both are several columns wide, and the right one starts with weights of its own."""
     is_wide = left.right > left.left and right.right > right.left
-    return is_wide and kind_of(grid.at(right.top - 1, right.left)) == "weight"
+    corner = grid.at(right.top - 1, right.left)
+    is_repeated = corner is not None and grid.text(left.top - 1, left.left) == grid.text(
+        right.top - 1, right.left
+    )
+    return is_wide and (is_repeated or kind_of(corner) == "weight")

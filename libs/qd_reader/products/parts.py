@@ -56,14 +56,13 @@ class Part:
 
     @cached_property
     def titles(self) -> list[Cell]:
-        """The cells that may name it, the nearest first: its heading, its corner, its titles."""
+        """The cells that may name it, the nearest first: its heading, its corner, its rows, its titles."""
         reading = self.reading
-        stub = range(reading.block.body.left, reading.block.amounts.left + 1)
-        corner = self.layout.grid.cells_in(reading.block.header, stub[:1])
-        constant = [
-            c.cells[0] for c in reading.having("origin", "names") if len({x.text for x in c.cells}) == 1
-        ]
+        corner = self.layout.grid.cells_in(reading.block.header, [reading.block.body.left])
         named = [cell for cell in corner if caption_of([cell]).is_a_name]
+        naming = [c for c in reading.having("origin", "names") if c.at not in self.row_names]
+        columns = (reading.grid.cells_in(self.rows, [column.at]) for column in naming)
+        constant = [cells[0] for cells in columns if len({cell.text for cell in cells}) == 1]
         return [*self.section.headings[::-1], *named, *constant, *self.panel.titles]
 
     @cached_property

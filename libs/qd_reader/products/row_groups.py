@@ -13,7 +13,7 @@ from qd_reader.layout.topics import topics_in
 from qd_reader.products.weights import span_of_row
 from qd_text.phrases.vocabulary import label_tokens
 
-_MOST_FILTERS = 3
+_MOST_FILTERS = 4
 # Under a header that is not known, a column parts the rows only if this many of them clash without it.
 _LEAST_CLASHING = 0.3
 
@@ -39,24 +39,14 @@ def row_groups(reading: Hypothesis, rows: Sequence[int]) -> list[RowGroup]:
     entries = [
         _Entry(tuple(key[at] for key in keys), span_of_row(reading, row)) for at, row in enumerate(rows)
     ]
-    varying = [column for column in reading.having("origin", "names") if len(set(values[column.at])) > 1]
-    origins = [column for column in varying if column.role == "origin"]
+    origins = [column for column in reading.having("origin") if len(set(values[column.at])) > 1]
     parting = [max(origins, key=lambda column: column.share("place")).at] if origins else []
     while len(parting) < _MOST_FILTERS and (best := _best_filter(reading, entries, values, parting)):
         parting.append(best)
-    # A product's name is part of a label even where the other columns would do.
-    named = [
-        column.at for column in varying if "product" in column.caption.topics and column.at not in parting
-    ]
-    parting += [at for at in named[:1] if parting and _follows_from(values[at], [values[c] for c in parting])]
     groups: dict[tuple[str, ...], list[int]] = defaultdict(list)
     for at, row in enumerate(rows):
         groups[tuple(values[column][at] for column in sorted(parting))].append(row)
     return [RowGroup(own, dict(zip(sorted(parting), names, strict=True))) for names, own in groups.items()]
-
-
-def _follows_from(names: list[str], filters: list[list[str]]) -> bool:
-    return len(set(zip(names, *filters, strict=True))) == len(set(zip(*filters, strict=True)))
 
 
 def filled_down(reading: Hypothesis, rows: Sequence[int], column: Column) -> list[str]:
