@@ -12,7 +12,7 @@ from qd_reader.drafts.dismissals import dismissals_on
 from qd_reader.drafts.marked import marked_charts, statements_in
 from qd_reader.drafts.tables import table_of
 from qd_reader.layout.grid import overlap
-from qd_reader.layout.hypotheses import Hypothesis
+from qd_reader.layout.hypothesis import Hypothesis
 from qd_reader.layout.marking import marks_in
 from qd_reader.layout.panels import Layout, Panel, layout_of
 from qd_reader.products.choosing import accept_product, narrowed_by, product_question, without_minor
@@ -123,7 +123,9 @@ def _which_way(panel: Panel) -> Question:
     names = {way: [" ".join(cell.text.split()) for cell in own] for way, own in cells.items()}
     return Question(
         kind="other",
-        text=say("products.which_way", area=panel.block.area, down=names["down"], across=names["across"]),
+        text=say(
+            "products.which_way", area=str(panel.block.area), down=names["down"], across=names["across"]
+        ),
         options=["down", "across"],
         topic="which_way:" + "|".join([*names["down"], *names["across"]]),
         cells=[cell.address for own in cells.values() for cell in own],

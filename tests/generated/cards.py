@@ -57,7 +57,7 @@ class Card:
         edges = [*self.tops[:2], self.tops[len(self.tops) // 2], *self.tops[-2:]]
         weights = {Decimal(int(edge)) for edge in edges} | {Decimal(int(edge) + 1) for edge in edges[:-1]}
         weights.add(Decimal(int(self.tops[-1])) + 4 * KG)
-        return [(place, grams, self.price(place, grams)) for place in self.places for grams in sorted(weights)]
+        return [(p, grams, self.price(p, grams)) for p in self.places for grams in sorted(weights)]
 
 
 def _kilograms(grams):

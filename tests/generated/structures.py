@@ -180,7 +180,10 @@ def old_new_and_difference(chance, words):
     card = by_place(chance, words)
     old = other_prices(chance, card)
     names = words.one_of(["原价", "现价", "差价"], ["Old", "New", "Difference"])
-    header = [[words.destination, *(text for band in bands(card) for text in (band, "<", "<"))], ["^", *names * 4]]
+    header = [
+        [words.destination, *(text for band in bands(card) for text in (band, "<", "<"))],
+        ["^", *names * 4],
+    ]
     pairs = {place: zip(old.prices[place], card.prices[place], strict=True) for place in card.places}
     rows = [[place, *(n for was, now in own for n in (was, now, now - was))] for place, own in pairs.items()]
     return alone(card, [*header, *rows])
@@ -200,7 +203,9 @@ def products_interleaved_in_one_table(chance, words):
     card = by_place(chance, words, 5)
     products = {"Rapida": other_prices(chance, card), "Lenta": card}
     rows = [[p, name, *product.prices[p]] for p in card.places for name, product in products.items()]
-    return alone(card, [[words.destination, words.one_of("产品", "Service"), *bands(card)], *rows], table="Lenta")
+    return alone(
+        card, [[words.destination, words.one_of("产品", "Service"), *bands(card)], *rows], table="Lenta"
+    )
 
 
 @structure

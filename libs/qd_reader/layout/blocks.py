@@ -7,8 +7,9 @@ from itertools import pairwise
 
 from qd_reader.layout.grid import Grid, around, columns_of, rows_of, shared
 from qd_reader.layout.headers import header_over, is_entry, is_header
-from qd_reader.layout.kinds import kind_of, share_of
+from qd_reader.layout.kinds import is_caption, kind_of, share_of
 from qd_reader.layout.patches import find_patches, holds_amount
+from qd_reader.layout.topics import topics_in
 from qd_recipe.references import Spot
 
 _WIDEST_MARGIN = 16
@@ -103,6 +104,8 @@ def _stacked(grid: Grid, blocks: list[Block]) -> list[Block]:
 def _goes_on(grid: Grid, upper: Block, lower: Block) -> bool:
     columns = columns_of(upper.body)
     between = range(upper.body.bottom + 1, lower.body.top)
+    if _is_a_row_of_zones(grid, upper) and len(between) <= _LONGEST_BREAK // 2:
+        return upper.amounts.right == lower.amounts.right and not _repeats_first_row(grid, upper, lower)
     blank = [row for row in between if not grid.cells_in([row], columns)]
     if len(blank) > _MOST_BLANK_ROWS or any(is_header(grid, row, columns, upper.amounts) for row in between):
         return False
@@ -119,6 +122,14 @@ def _goes_on(grid: Grid, upper: Block, lower: Block) -> bool:
         ends_alike = lower.amounts.right == upper.amounts.right
         return (is_as_wide or (ends_alike and is_labelled)) and (is_labelled or own_width > 1)
     return is_labelled or (is_as_wide and (bool(stub) or not blank or lower.amounts.left == upper.body.left))
+
+
+def _is_a_row_of_zones(grid: Grid, block: Block) -> bool:
+    """Whether the block is only the numbers of zones, which more rows of header may follow."""
+    labels = grid.cells_in(rows_of(block.body)[:1], range(block.body.left, block.amounts.left))
+    return len(rows_of(block.body)) == 1 and any(
+        is_caption(c) and "zone" in topics_in(c.text) for c in labels
+    )
 
 
 def _repeats_first_row(grid: Grid, upper: Block, lower: Block) -> bool:

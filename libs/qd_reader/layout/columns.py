@@ -104,6 +104,8 @@ class Column:
 def with_roles(columns: Sequence[Column]) -> list[Column]:
     """Each column with the role that its header, its cells and its neighbours give it."""
     alone = [column.as_role(_role_of(column)) for column in columns]
+    if len(alone) > 2 and _numbers_the_rows(*alone[:2]):
+        alone[0] = alone[0].as_role("code")
     first_price = next((column.at for column in alone if column.role == "money"), 0)
     placed = [_after_the_prices(column) if column.at > first_price else column for column in alone]
     if first_price and all(column.caption.band for column in placed if column.role == "money"):
@@ -176,6 +178,18 @@ def _role_of_weights(column: Column) -> Role:
         return "band"
     role = column.caption.role
     return _WEIGHT_ROLES.get(role) or _WEIGHT_OF.get(role, "band")
+
+
+def _numbers_the_rows(first: Column, second: Column) -> bool:
+    """Whether the first column, under no known word, counts the names beside it."""
+    steps = {later - earlier for earlier, later in pairwise(first.numbers)}
+    is_counting = len(first.numbers) > 2 and first.numbers[0] == 1 and len(steps) == 1
+    return (
+        is_counting
+        and first.role == "money"
+        and not first.caption.role
+        and second.share("words", "place") > 0.5
+    )
 
 
 def _after_the_prices(column: Column) -> Column:

@@ -7,6 +7,7 @@ from qd_reader.layout.captions import caption_of
 from qd_reader.layout.columns import BOUND_ROLES, Column, Role
 from qd_reader.layout.grid import Grid
 from qd_reader.layout.kinds import kind_of, places_in
+from qd_reader.layout.topics import topics_in
 from qd_text.places.destinations import read_destination
 
 _TOPICS_OF_PRICES = {"service", "documents", "parcels", "returns", "former", "comparison", "extras"}
@@ -29,7 +30,11 @@ def with_destination(grid: Grid, rows: Sequence[int], columns: Sequence[Column])
         provinces, chosen = cities
         roles[provinces.at] = "within"
     roles[chosen.at] = "destination"
-    others = [column for column in columns if column.role in ("names", "code") and column.at not in roles]
+    others = [
+        column
+        for column in columns
+        if column.role in ("names", "code") and column.cells and column.at not in roles
+    ]
     roles |= {column.at: "also" for column in others if _names_the_same(grid, rows, column, chosen)}
     if grid.across:
         roles |= dict.fromkeys(
@@ -135,4 +140,5 @@ def _only_glosses(places: Column, zones: Column) -> bool:
 
 
 def _names_zones(column: Column) -> bool:
-    return "zone" in column.caption.topics or _share_of_kind(column, "zone") > 0.5
+    are_called_zones = all("zone" in topics_in(cell.text) for cell in column.cells)
+    return "zone" in column.caption.topics or are_called_zones or _share_of_kind(column, "zone") > 0.5

@@ -75,7 +75,7 @@ def is_sentence(cell: Cell) -> bool:
     width = sum(1 if letter.isascii() else 2 for letter in " ".join(text.split()))
     if width > 120 or text.endswith(("。", ";")):
         return True
-    return has_money(cell) and bool(places_mentioned(text))
+    return has_money(cell) and (width > 60 or bool(places_mentioned(text)))
 
 
 def goes_by_weight(cell: Cell) -> bool:

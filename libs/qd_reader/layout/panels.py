@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from qd_reader.charts.finding import find_charts
 from qd_reader.layout.blocks import Block, find_blocks
 from qd_reader.layout.grid import Grid, columns_of, grid_of, rows_of
-from qd_reader.layout.hypotheses import Hypothesis, hypotheses_of
+from qd_reader.layout.hypotheses import hypotheses_of
+from qd_reader.layout.hypothesis import Hypothesis
 from qd_reader.layout.kinds import is_sentence, kind_of
 from qd_reader.layout.marking import SET_ASIDE, outside_marks
 from qd_recipe.charts import Chart

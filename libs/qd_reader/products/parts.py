@@ -9,7 +9,7 @@ from typing import NamedTuple
 from qd_reader.layout.captions import Caption, Span, caption_of
 from qd_reader.layout.columns import BOUND_ROLES, Column
 from qd_reader.layout.grid import around, columns_of, rows_of, runs_in
-from qd_reader.layout.hypotheses import Hypothesis
+from qd_reader.layout.hypothesis import Hypothesis
 from qd_reader.layout.kinds import kind_of, places_mentioned
 from qd_reader.layout.panels import Layout, Panel
 from qd_reader.layout.topics import topics_in
@@ -22,6 +22,7 @@ from qd_text.places.destinations import read_destination
 from qd_text.spelling import fold
 
 _MOST_UNKNOWN_IN_A_HEADING = 4
+_NO_DESTINATIONS = {"comparison", "transit", "calculator", "extras"}
 
 
 class Section(NamedTuple):
@@ -70,7 +71,8 @@ class Part:
         nearest = [*self.section.headings[-1:], *self.panel.titles[:1]]
         names = [*self.identity, *(cell.text for cell in nearest)]
         is_named_so = any(is_minor(topics_in(name)) for name in names)
-        return is_named_so or any(is_minor(column.caption.topics) for column in self.money if self.variant)
+        columns = [is_minor(column.caption.topics) for column in self.money]
+        return is_named_so or (any(columns) if self.variant else all(columns))
 
     @cached_property
     def is_fee(self) -> bool:
@@ -149,7 +151,7 @@ def _entries(reading: Hypothesis) -> list[int]:
         topics = frozenset().union(*(topics_in(cell.text) for cell in labels if kind_of(cell) == "words"))
         is_named = any(kind_of(cell) == "place" for cell in labels)
         is_below_total = ("total" in topics and not is_named) or (is_below_total and not labels)
-        if not (is_below_total or (reading.grid.across and topics & {"comparison", "transit", "calculator"})):
+        if not (is_below_total or (reading.grid.across and topics & _NO_DESTINATIONS)):
             entries.append(row)
     return entries
 

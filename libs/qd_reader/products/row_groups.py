@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from qd_reader.layout.captions import Span
 from qd_reader.layout.columns import Column
-from qd_reader.layout.hypotheses import Hypothesis
+from qd_reader.layout.hypothesis import Hypothesis
 from qd_reader.layout.kinds import places_in
 from qd_reader.layout.topics import topics_in
 from qd_reader.products.weights import span_of_row

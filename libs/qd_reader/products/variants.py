@@ -73,6 +73,8 @@ def _slots(money: Sequence[Column]) -> list[Hashable]:
     """What each column prices. Columns that may add up to one price have no slot."""
     slots: list[Hashable] = []
     band: Hashable = None
+    # Among services, a name that is not known is that of one more.
+    are_services = any("service" in column.caption.topics and not column.caption.role for column in money)
     for column in money:
         caption = column.caption
         if caption.band:
@@ -84,7 +86,7 @@ def _slots(money: Sequence[Column]) -> list[Hashable]:
             slots.append(
                 words and (words, band if caption.band else None, caption.role == "minimum" and band)
             )
-        elif caption.role or caption.band or caption.places or "service" in caption.topics:
+        elif caption.role or caption.band or caption.places or are_services:
             slots.append((caption.role or "price", band))
         else:
             slots.append(words)
@@ -99,8 +101,17 @@ def name_of(cell: Cell) -> str:
 def _name_in(cell: Cell) -> str:
     caption = caption_of([cell])
     if caption.prices_a_weight or caption.role in ("handling", "minimum"):
-        return caption.unknown or ("former" in caption.topics) * cell.text[:1] or caption.currency
+        return (
+            _as_spelled(caption.unknown, cell.text)
+            or ("former" in caption.topics) * cell.text[:1]
+            or caption.currency
+        )
     return " ".join(cell.text.split())
+
+
+def _as_spelled(folded: str, text: str) -> str:
+    at = text.lower().find(folded)
+    return folded if at < 0 else text[at : at + len(folded)]
 
 
 def _numbered(money: Sequence[Column], slots: Sequence[Hashable], repeated: list[int]) -> list[Hashable]:

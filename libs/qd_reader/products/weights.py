@@ -6,7 +6,7 @@ from math import inf
 
 from qd_reader.layout.captions import Caption, Span, caption_of
 from qd_reader.layout.columns import BOUND_ROLES, Column
-from qd_reader.layout.hypotheses import Hypothesis
+from qd_reader.layout.hypothesis import Hypothesis
 
 _KILOGRAM = 1000.0
 

@@ -1,0 +1,89 @@
+"""How deep a block's header may be, where bare numbers are part of it: zones, weights, or two bounds."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from qd_reader.layout.blocks import Block
+from qd_reader.layout.captions import caption_of
+from qd_reader.layout.columns import rising_share
+from qd_reader.layout.grid import Grid, columns_of
+from qd_reader.layout.kinds import has_money, is_caption, kind_of, number_in
+from qd_sheets.cells import Cell
+
+_MOST_LINES_OF_NUMBERS = 2
+
+
+class HeaderChoice(NamedTuple):
+    rows: range
+    first_entry: int
+    # Taking amounts for labels costs a reading something.
+    handicap: float = 0
+
+
+def header_choices(grid: Grid, block: Block) -> Iterator[HeaderChoice]:
+    """The header of words alone, and then with each further row of numbers that may belong to it."""
+    area, amounts = grid.on_sheet(block.area), grid.on_sheet(block.amounts)
+    words = range(area.top, amounts.top) if grid.across else block.header
+    yield HeaderChoice(words, words.stop if words else amounts.top)
+    cost = 0.4 if is_labelled(block, grid) and not grid.across else 0.1
+    numbered: list[int] = []
+    for row in range(amounts.top, amounts.bottom):
+        cells = grid.cells_in([row], columns_of(amounts))
+        if not _may_be_header(grid, block, row, cells, numbered):
+            return
+        if 2 * sum(kind_of(cell) in ("number", "formula") for cell in cells) > len(cells):
+            numbered.append(row)
+        stop = numbered[-1] if _are_in_two_units(grid, block, numbered) else row + 1
+        yield HeaderChoice(range(words.start if words else amounts.top, stop), row + 1, cost * len(numbered))
+
+
+def is_labelled(block: Block, grid: Grid) -> bool:
+    """Whether each of the worksheet's columns of amounts has words of its own over it."""
+    upright = grid.turned() if grid.across else grid
+    columns = columns_of(block.amounts)
+    return len(upright.cells_in(block.header[-1:], columns)) == len(columns) > 1
+
+
+def _corner(grid: Grid, block: Block, row: int) -> list[Cell]:
+    """The words that stand before the row's numbers."""
+    area, amounts = grid.on_sheet(block.area), grid.on_sheet(block.amounts)
+    cells = grid.cells_in([row], range(area.left, amounts.left + 1))
+    return [
+        cell
+        for cell in cells
+        if grid.extent(cell).left < amounts.left or kind_of(cell) in ("weight", "words")
+    ]
+
+
+def _may_be_header(grid: Grid, block: Block, row: int, cells: list[Cell], numbered: list[int]) -> bool:
+    """Whether the row may label those below it: weights rise, are no money, and follow no place."""
+    corner = _corner(grid, block, row)[-1:]
+    if any(kind_of(cell) == "place" and not is_caption(cell) for cell in corner):
+        return False
+    if any(kind_of(cell) == "formula" for cell in cells):
+        return not (block.header or grid.across or numbered)
+    numbers = [cell for cell in cells if kind_of(cell) == "number"]
+    if 2 * len(numbers) <= len(cells) or not numbers:
+        return row < grid.on_sheet(block.amounts).top + 4
+    if len(numbered) == _MOST_LINES_OF_NUMBERS or has_money(numbers[-1]):
+        return False
+    caption = caption_of(corner)
+    has_own_label = bool(numbered) and _corner(grid, block, numbered[0])[-1:] != corner
+    if numbered and not (has_own_label and caption.role and not caption.is_money):
+        return _are_tops(grid, numbered[0], row, columns_of(grid.on_sheet(block.amounts)))
+    return rising_share([number_in(cell) or 0 for cell in numbers[1:]]) >= 0.5
+
+
+def _are_tops(grid: Grid, bottoms: int, tops: int, columns: range) -> bool:
+    """Whether one row's numbers end the bands that the other's start, each before the next."""
+    pairs = [(number_in(grid.at(bottoms, column)), number_in(grid.at(tops, column))) for column in columns]
+    bands = [(bottom, top) for bottom, top in pairs if bottom is not None and top is not None]
+    fits = [bottom < top <= following for (bottom, top), (following, _) in pairwise(bands)]
+    return 2 * sum(fits) > len(fits) if fits else not grid.across
+
+
+def _are_in_two_units(grid: Grid, block: Block, numbered: list[int]) -> bool:
+    """Whether two rows of weights are the same weights, in pounds and in kilograms."""
+    units = {caption_of(_corner(grid, block, row)[-1:]).unit for row in numbered}
+    return len(units - {None}) == 2
