@@ -7,11 +7,12 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks import goals, growth, interfaces, pages
+from benchmarks import goals, growth, interfaces, month, pages
 from benchmarks.inputs import Inputs
 
 PARTS = {
     "goals": goals.measure,
+    "month": month.measure,
     "interfaces": interfaces.measure,
     "growth": growth.measure,
     "pages": pages.measure,

@@ -54,7 +54,7 @@ def by_weight(month, bands):
     ]
 
 
-def _bill(lines):
+def bill_rows(lines):
     """Charged by `by_destination()`."""
     chance, start = random.Random(7), datetime(2026, 5, 1)
     yield ["示例速运 5月对账单"]
@@ -123,7 +123,7 @@ class Inputs:
 
     def bill(self, lines):
         """With its quote behind it."""
-        return self.workbook(f"bill-{lines}", {BILL: _bill(lines), QUOTE: by_destination()})
+        return self.workbook(f"bill-{lines}", {BILL: bill_rows(lines), QUOTE: by_destination()})
 
     def parcels(self, count, destinations):
         path, chance = self.folder / f"parcels-{count}.csv", random.Random(count)

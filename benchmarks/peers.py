@@ -32,14 +32,31 @@ def calamine(path, worksheet):
 
 def join(parcels_path, tariff_path):
     """Prices by the exported tariff. It takes exact names only, knows no fees and checks nothing."""
-    import numpy as np
     import pandas as pd
 
     parcels = pd.read_csv(parcels_path)
+    parcels["price"] = _prices(parcels.reset_index().sort_values("weight_g"), tariff_path)
+    parcels.to_csv(file := io.BytesIO(), index=False)
+    return file.getvalue()
+
+
+def cheapest(parcels_path, *tariff_paths):
+    """Each tariff's total, and that of each parcel's lowest price. It works out nothing by place."""
+    import pandas as pd
+
+    by_weight = pd.read_csv(parcels_path).reset_index().sort_values("weight_g")
+    prices = pd.concat([_prices(by_weight, path) for path in tariff_paths], axis=1)
+    return " ".join(f"{total:.2f}" for total in (*prices.sum(), prices.min(axis=1).sum())).encode()
+
+
+def _prices(by_weight, tariff_path):
+    import numpy as np
+    import pandas as pd
+
     bands = pd.read_csv(tariff_path, usecols=range(8))
     bands["base_amount"] += bands.base_amount.shift(fill_value=0) * bands.continues_previous
     joined = pd.merge_asof(
-        parcels.reset_index().sort_values("weight_g"),
+        by_weight,
         bands.sort_values("limit_bottom"),
         left_on="weight_g",
         right_on="limit_bottom",
@@ -47,9 +64,7 @@ def join(parcels_path, tariff_path):
         allow_exact_matches=False,
     ).set_index("index")
     steps = np.ceil((joined.weight_g - joined.base_weight).clip(lower=0) / joined.increment_weight)
-    parcels["price"] = (joined.base_amount + (steps * joined.increment_price).fillna(0)).round(2)
-    parcels.to_csv(file := io.BytesIO(), index=False)
-    return file.getvalue()
+    return (joined.base_amount + (steps * joined.increment_price).fillna(0)).round(2)
 
 
 def join_by_postcode(parcels_path, rows_path, zones_path, fuel_percent):
@@ -78,7 +93,7 @@ def join_by_postcode(parcels_path, rows_path, zones_path, fuel_percent):
     return file.getvalue()
 
 
-WORKS = {work.__name__: work for work in (join_by_postcode, markitdown, read_excel, calamine, join)}
+WORKS = {work.__name__: work for work in (join_by_postcode, markitdown, read_excel, calamine, join, cheapest)}
 
 
 def warm_seconds(name, *arguments):

@@ -2,7 +2,7 @@
 BENCH := .local/bench
 BENCH_PEERS := 'markitdown[xlsx]==0.1.10' pandas==3.1.2 python-calamine==0.12.0
 
-# One part alone: make bench PART=goals, interfaces or growth.
+# One part alone: make bench PART=goals, month, interfaces or growth.
 bench: $(READY) $(BENCH)/.ready
 	@$(BIN)/python -m compileall -q libs services prompts
 	@PYTHONPATH=$(BENCH)/writer $(BIN)/python -m benchmarks $(PART)

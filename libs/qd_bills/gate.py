@@ -26,9 +26,15 @@ LEAST_MATCHED = 0.98
 _AGREES = (pl.col("difference") == 0).fill_null(False)
 
 
-def compare_bill(tariff: Tariff, source: Path | bytes, filename: str, options: BillOptions) -> GateReport:
+def compare_bill(
+    tariff: Tariff,
+    source: Path | bytes,
+    filename: str,
+    options: BillOptions,
+    habits: BillHabits | None = None,
+) -> GateReport:
     basis = Basis([BillTariff(tariff)])
-    file, pricer = open_bill(source, filename, options, [tariff], BillHabits()), BillPricer(basis)
+    file, pricer = open_bill(source, filename, options, [tariff], habits or BillHabits()), BillPricer(basis)
     ask_about(file.columns.doubts)
     priced = price_bill(read_bill(file, options, [tariff], basis.latest_day), pricer)
     lines = with_claims(netted(priced.entries), None, pricer, 0).filter(IS_LINE)

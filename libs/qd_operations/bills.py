@@ -17,11 +17,11 @@ from qd_operations.operation import Route, operation
 from qd_operations.prices import PriceOperations, _cautions
 from qd_operations.upload import File, as_upload
 from qd_runtime.accounts import Account
+from qd_runtime.bill_habits import habits_of, keep_habits
 from qd_runtime.runs import Run
 from qd_runtime.standing import timeline_of_account
 from qd_runtime.timeline import Period, Timeline
 
-_HABITS = "bill_habits"
 _IN_QUERY = ("workbook", "full", "form")
 
 
@@ -59,13 +59,12 @@ class BillOperations(PriceOperations):
 
         options, uploads = options or BillOptions(), [as_upload(file) for file in (bill, *shipments)]
         account, runs, basis = await self._basis(priced_by)
-        version, habits = await self._habits(account)
+        habits = await habits_of(self.store, account) if account else BillHabits()
         check = await asyncio.to_thread(
             check_bill, basis, uploads[0], options, shipments=uploads[1:], habits=habits, progress=progress
         )
         if account and remember and check.habits != habits:
-            document = {"version": version + 1, "habits": check.habits.model_dump(mode="json"), "index": {}}
-            await self.store.documents.put(_HABITS, account.key, version + 1, document)
+            await keep_habits(self.store, account, check.habits)
         cautions = [*check.report.cautions, *_cautions(runs)]
         report = check.report.model_copy(update={"cautions": cautions})
         if full:
@@ -79,15 +78,7 @@ class BillOperations(PriceOperations):
     @operation(Route("GET", "/accounts/bill-habits"))
     async def bill_habits(self, account: Account) -> BillHabits:
         """What the account remembers from its last check of a bill."""
-        return (await self._habits(account))[1]
-
-    async def _habits(self, account: Account | None) -> tuple[int, BillHabits]:
-        document = await self.store.documents.get(_HABITS, account.key) if account else None
-        return (
-            (document["version"], BillHabits.model_validate(document["habits"]))
-            if document
-            else (0, BillHabits())
-        )
+        return await habits_of(self.store, account)
 
     async def _basis(self, priced_by: str | Account) -> tuple[Account | None, list[Run], Basis]:
         if isinstance(priced_by, Account):

@@ -25,7 +25,7 @@ async def promote(context: Context, command: Promote) -> Promoted | GateFailed:
     tariff = await tariff_at(store, command.reading, command.notices)
     assert tariff
     confirmation = await weigh_evidence(
-        context, command.request, await with_account_settings(store, command.account, tariff)
+        context, command.request, await with_account_settings(store, command.account, tariff), command.account
     )
     if confirmation.report and not confirmation.report.passed:
         return GateFailed(report=confirmation.report)

@@ -6,6 +6,7 @@ import { isChinese, loadCatalogue, say, switchLanguage } from "./core/language.j
 import { accountPage, accountsPage } from "./pages/accounts.js";
 import { apiPage } from "./pages/api.js";
 import { billPage } from "./pages/bill.js";
+import { comparePage } from "./pages/compare.js";
 import { homePage } from "./pages/home.js";
 import { proposalsPage } from "./pages/proposals.js";
 import { roundsPage } from "./pages/rounds.js";
@@ -18,6 +19,7 @@ const PAGES = {
   run: runPage,
   rounds: roundsPage,
   bill: billPage,
+  compare: comparePage,
   accounts: accountsPage,
   account: accountPage,
   proposals: proposalsPage,
