@@ -13,7 +13,7 @@ from qd_messages import Sentence, say
 from qd_tariff import formula
 from qd_tariff.bulk import PricedFrame, price_frame
 from qd_tariff.flags import flag_remark, flags_in
-from qd_tariff.formula import decimal
+from qd_tariff.formula import MONEY_PLACES, decimal, whole
 from qd_tariff.parcel_options import ParcelOptions, ParcelTotals, Subtotal
 from qd_tariff.parcel_table import ParcelTable, read_parcels
 from qd_tariff.rows import Tariff
@@ -65,7 +65,7 @@ def rate_parcels(
             remarks.append(say("pricing.undated_lines", count=undated, day=day))
     prices = priced.frame.select(_ADDED)
     if markups:
-        prices = prices.with_columns(cost="price", price=_marked_up(markups))
+        prices = _marked_up(prices, markups)
     return RatedParcels(table, prices, _totals(prices, currencies[0], accounts), remarks)
 
 
@@ -101,18 +101,16 @@ def _out_of_force(table: ParcelTable, tariff: Tariff) -> list[Sentence]:
     return [say("pricing.lines_out_of_force", count=count)] if count else []
 
 
-def _marked_up(markups: Sequence[tuple[Decimal, bool]]) -> pl.Expr:
+def _marked_up(prices: pl.DataFrame, markups: Sequence[tuple[Decimal, bool]]) -> pl.DataFrame:
     """The margin is on the price in cents, so that anyone can work it out again from the cost."""
-    total = pl.col("price").cast(pl.Int128) * formula.CENT
+    total = pl.col("price")
+    prices = prices.with_columns(cost=total, price=total.cast(pl.Int128) * formula.CENT)
     for figure, is_percentage in markups:
         if figure < 0:
             raise BadInput(say("pricing.negative_markup"))
-        total = (
-            formula.times(total, 1 + figure)
-            if is_percentage
-            else total + formula.whole(figure, formula.MONEY_PLACES)
-        )
-    return formula.cents(total)
+        margin = formula.times(total, figure) if is_percentage else whole(figure, MONEY_PLACES)
+        prices = prices.with_columns(total + margin)
+    return prices.with_columns(formula.cents(total).cast(pl.Int64, strict=False))
 
 
 def _totals(prices: pl.DataFrame, currency: str, accounts: pl.Series | None) -> ParcelTotals:

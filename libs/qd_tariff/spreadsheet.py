@@ -58,7 +58,8 @@ def workbook_bytes(worksheets: Mapping[str, Sequence[Sequence[Value]]]) -> bytes
         is_misread = isinstance(value, str) and value.startswith(("=", "#"))
         if not (is_header or is_money or is_misread):
             return value
-        cell = WriteOnlyCell(sheet, value)
+        cell = WriteOnlyCell(sheet)
+        cell.value = value
         if is_misread:
             cell.data_type = "s"
         if is_money:

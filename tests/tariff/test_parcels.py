@@ -238,3 +238,8 @@ def test_a_file_past_the_limit_of_cells_is_refused_before_it_is_read():
     header = "destination,weight_g," + ",".join(f"c{number}" for number in range(518))
     with pytest.raises(TooLarge, match="50,000,000 cells"):
         rated(header + "\n" + ("江苏,1" + "," * 518 + "\n") * 100_000)
+
+
+def test_a_marked_up_price_is_written_as_money():
+    (row,) = priced_rows(domestic(), "destination,weight_g\n江苏,500\n", markup=["10%"])
+    assert (row["price"], row["cost"]) == ("2.20", "2.00")
