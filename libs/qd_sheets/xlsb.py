@@ -116,7 +116,7 @@ class XlsbBook:
         with _without_panic():
             sheet = self._book.get_sheet_by_name(assembly.name, load_merged_cells=True)
             lines = sheet.to_python(skip_empty_area=False, preserve_errors=True)
-        filled = [row for row, line in enumerate(lines, 1) if any(value != "" for value in line)]
+        filled = [index + 1 for index in range(len(lines)) if lines[index].count("") < len(lines[index])]
         for row in filled[:rows]:
             for column, value in enumerate(lines[row - 1], 1):
                 if value != "":

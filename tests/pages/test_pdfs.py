@@ -220,3 +220,26 @@ def test_a_published_guide(corpus):
     header = next(row for row in rows if len(row) > 1)
     assert [text.split() for text in header[1:]] == [["Zone", str(zone)] for zone in range(1, 11)]
     assert sum(len(row) == len(header) for row in rows) == 20
+
+
+def test_a_spreadsheets_letters_and_numbers_are_dropped_but_lettered_zones_are_not():
+    framed = [["", *"ABCD"], *([str(number), *row] for number, row in enumerate(PRICES, 1))]
+    zoned = [["", *"AB"], ["1", "5.10", "6.20"], ["2", "7.10", "8.20"], ["3", "9.10", "9.90"]]
+    assert grid(first_sheet(pdf(lambda page: table(page, framed, [GRID])))) == PRICES
+    assert grid(first_sheet(pdf(lambda page: table(page, zoned, [GRID])))) == zoned
+
+
+def test_a_price_in_words_covers_the_unruled_columns_that_it_is_centred_in():
+    rows = [*PRICES[:3], ["Over 1", "7.50 per kg", "", ""], *PRICES[4:]]
+    sheet = first_sheet(pdf(lambda page: table(page, rows, [*CENTRED, ("SPAN", (1, 3), (3, 3))])))
+    assert sheet.merges == (Merge(4, 2, 4, 4),)
+
+
+def test_stacked_unruled_tables_keep_their_own_columns():
+    other = [["Destination", "Fee"], ["The islands of the north", "3.10"], ["Alps", "3.90"]]
+
+    def draw(page):
+        table(page, PRICES, CENTRED)
+        table(page, other, CENTRED, top=578)
+
+    assert grid(first_sheet(pdf(draw))) == PRICES + other

@@ -3,7 +3,7 @@ from importlib.resources import files
 
 import pytest
 from openpyxl.drawing.image import Image as Drawing
-from PIL import Image
+from PIL import Image, ImageDraw
 from reportlab.lib import colors
 
 from qd_errors import BadInput, TooLarge
@@ -119,3 +119,12 @@ async def test_a_vision_model_is_not_told_the_first_reading():
     assert result.output.get("B1").other_reading == "6.5"
     (message,) = server.requests[0].json["messages"]
     assert [part["text"] for part in message["content"] if part["type"] == "text"] == [prompt]
+
+
+@needs_ocr
+def test_a_price_that_looks_struck_out_is_doubted():
+    image = screenshot(GRID)
+    cell = first_sheet(stored(image)).get("C3")
+    left, top, right, bottom = (share * side for share, side in zip(cell.box, image.size * 2, strict=True))
+    ImageDraw.Draw(image).line([left, (top + bottom) / 2, right, (top + bottom) / 2], "black", 2)
+    assert [cell.address for cell in first_sheet(stored(image)).cells if cell.other_reading] == ["C3"]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from qd_sheets.pages.regions import TableRegion
 from qd_sheets.pages.ruling import Ruling, Stroke, is_ruled, strokes_between
-from qd_sheets.pages.snippets import Snippet, TextLine, interleaves, level, text_lines, usual_size
+from qd_sheets.pages.snippets import Snippet, TextLine, extent, interleaves, level, text_lines, usual_size
 
 
 class _Gap(NamedTuple):
@@ -101,9 +101,15 @@ def _leading_lines(lines: list[TextLine], columns: list[float]) -> list[int]:
 
 
 def _heads_several(phrase: Snippet, below: TextLine, columns: list[float]) -> bool:
-    """Whether the phrase reaches over several columns that the line below fills one by one."""
+    """Whether the phrase reaches over, or stands between, columns that the line below fills one by one."""
     first, last = (bisect_right(columns, edge) for edge in phrase.rect[::2])
-    return len({at for one in below if first <= (at := bisect_right(columns, one.rect.centre)) <= last}) > 1
+    reached = {at for one in below if first <= (at := bisect_right(columns, one.rect.centre)) <= last}
+    is_between = any(
+        abs(extent(pair).centre - phrase.rect.centre) < phrase.size / 2 for pair in pairwise(below)
+    )
+    return len(reached) > 1 or (
+        is_between and not any(one.rect.left < phrase.rect.centre < one.rect.right for one in below)
+    )
 
 
 def _cuts_between_lines(lines: list[TextLine], columns: list[float], pitch: float) -> Iterator[float]:

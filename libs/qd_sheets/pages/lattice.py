@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from qd_sheets.cells import Merge
 from qd_sheets.pages.ruling import Ruling, is_ruled
-from qd_sheets.pages.snippets import Rect, Snippet
+from qd_sheets.pages.snippets import Rect, Snippet, extent
 
 # The phrases of each cell, by the rows and columns that it covers, counted from 0.
 Placing = dict[Merge, list[Snippet]]
@@ -53,6 +53,19 @@ def _track(dividers: list[float], position: float) -> int:
     return bisect_right(dividers, position, 1, len(dividers) - 1) - 1
 
 
+def _with_wrapped_lines(by_column: dict[int, list[Snippet]]) -> dict[int, list[Snippet]]:
+    """A row's phrases by column, with the short last line of a wide sentence moved to where that starts."""
+    cells: dict[int, list[Snippet]] = {}
+    last: list[Snippet] = []
+    for column, phrases in sorted(by_column.items()):
+        is_under = any(one.is_wordy and one.rect.right > extent(phrases).right for one in last)
+        if is_under and len(phrases) == 1 and not phrases[0].is_figure:
+            last += phrases
+        else:
+            last = cells[column] = list(phrases)
+    return cells
+
+
 def placed(phrases: Sequence[Snippet], lattice: Lattice) -> Placing:
     """Each phrase in the row of its middle, and the columns that it reaches well into and has to itself."""
     starts: dict[int, dict[int, list[Snippet]]] = defaultdict(lambda: defaultdict(list))
@@ -61,7 +74,8 @@ def placed(phrases: Sequence[Snippet], lattice: Lattice) -> Placing:
         row = _track(lattice.rows, phrase.rect.middle)
         starts[row][_track(lattice.columns, phrase.rect.left + margin)].append(phrase)
     placing: Placing = {}
-    for row, cells in starts.items():
+    for row, by_column in starts.items():
+        cells = _with_wrapped_lines(by_column)
         for left, following in pairwise([*sorted(cells), len(lattice.columns) - 1]):
             reach = max(
                 one.rect.centre if one.is_figure else one.rect.right - one.size / 2 for one in cells[left]

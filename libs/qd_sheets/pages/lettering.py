@@ -161,7 +161,7 @@ def read_lettering(image: Image.Image) -> PrintedPage:
     cores = [
         box._replace(top=box.top + box.height / 10, bottom=box.bottom - box.height / 10) for box in boxes
     ]
-    ruling = find_ruling(image, cores, size)
+    ruling = find_ruling(image, cores, size, is_noisy=True)
     ink = _ink(grey, ruling, size)
     strays = set(_strays(ink, boxes, ruling, size))
     pieces = [*strays, *(piece for box in boxes for piece in _pieces(box, ink, ruling))]

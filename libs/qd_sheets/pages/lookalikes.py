@@ -8,7 +8,7 @@ from qd_sheets.pages.snippets import Snippet
 
 _POUNDS = re.compile(r"(?<=[\d/ ])[1I](?=bs?\b)")
 _YUAN_AS_Y = re.compile(r"Y(?: ?\d[\d.,]*)?")
-_STROKES, _DASHES = frozenset("1lI|7"), frozenset("一_—–.=")
+_STROKES, _DASHES = frozenset("1lI|7"), frozenset("一_—–.=•·")
 # How closely ink follows a line that rises to the right. A slash does; an italic 1 does in part.
 _SLASH, _PERHAPS_SLASH = 0.85, 0.65
 
@@ -46,7 +46,7 @@ def mended(word: Snippet, ink: np.ndarray) -> Snippet:
         return word._replace(text="/", other_reading="")
     if word.text == "1" and _rise(ink) > _PERHAPS_SLASH:
         return word._replace(other_reading="/")
-    is_flat = word.rect.height < 0.3 * word.size and 1.5 * word.rect.height < word.rect.width
+    is_flat = word.rect.height < 0.3 * word.size and 1.2 * word.rect.height < word.rect.width
     if is_flat and (word.text in _STROKES or (word.text in _DASHES and word.rect.width < 0.75 * word.size)):
         return word._replace(text="-", other_reading="")
     if _YUAN_AS_Y.fullmatch(word.text) and _has_barred_stem(ink):

@@ -31,6 +31,11 @@ def _widest_gap(before: Snippet, after: Snippet) -> float:
     if (before.text.endswith(_WIDE_MARKS) and not after.is_figure) or after.text.startswith(("（", "(")):
         # Such a mark fills only a corner of its square.
         return 1.4
+    if before.text.endswith(("。", ".", ",")) and _HAN.match(before.text[-2:]) and _HAN.match(after.text):
+        # Recognition takes a Chinese comma for any of these.
+        return 1.4
+    if before.text.endswith(("：", ":")):
+        return 1
     if before.is_figure and after.is_figure:
         return 0.36 if _THOUSANDS.fullmatch(f"{before.text} {after.text}") else 0.1
     return 0.7
@@ -122,8 +127,8 @@ def _is_wrapped(line: Snippet, following: Snippet, margin: float | None) -> bool
         return False
     if following.text[:1].islower() or line.text.endswith(_UNFINISHED):
         return True
-    if _HAN.search(line.text) and line.rect.width < 18 * line.size and set(line.text).isdisjoint(_WIDE_MARKS):
-        # Short lines with no punctuation are a list.
+    if _HAN.search(line.text) and line.rect.width < 18 * line.size and set(line.text).isdisjoint("，、"):
+        # Short lines with no commas are a list.
         return False
     return margin is not None and line.is_wordy and _ran_out_of_room(line, following, margin - line.rect.left)
 

@@ -67,9 +67,26 @@ def _read_as_one(phrases: list[Snippet], is_boxed: bool) -> bool:
     return not is_spread and not figures and leading < 1.6 * size
 
 
+def _fill_their_rows(parts: list[Merge], phrases: list[Snippet], lattice: Lattice) -> bool:
+    """Whether each phrase is short, and stands in the middle of a slot of its own."""
+    is_spread_word = all(len(phrase.text) == 1 and phrase.text.isalpha() for phrase in phrases)
+    return (
+        len(parts) == len(phrases)
+        and not is_spread_word
+        and all(
+            abs(lattice.rect(part).middle - phrase.rect.middle) < lattice.size / 4
+            and phrase.rect.width < lattice.rect(part).width - 1.5 * lattice.size
+            for part, phrase in zip(parts, phrases, strict=True)
+        )
+    )
+
+
 def _is_one_cell(box: Merge, parts: list[Merge], phrases: list[Snippet], lattice: Lattice) -> bool:
     """Whether a box's phrases are one text. A rule may also be missing because shading hides it."""
     if any(not (box.left <= part.left and part.right <= box.right) for part in parts):
+        return False
+    if len(parts) > 1 and phrases[0].confidence is not None and _fill_their_rows(parts, phrases, lattice):
+        # In a picture it is likelier that a faint rule was missed.
         return False
     if len(parts) > 1:
         return _read_as_one(phrases, lattice.borders(box) == "tlbr")

@@ -5,12 +5,12 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from PIL import Image, ImageChops, ImageDraw
+from PIL import Image, ImageChops, ImageDraw, ImageFilter
 
 from qd_sheets.pages.snippets import Rect, around
 
 # In grey levels: the palest stripes that people use differ from white by a little more.
-_FAINTEST_EDGE = 9
+_FAINTEST_EDGE = 8
 _IS_EDGE = [0] * _FAINTEST_EDGE + [1] * (256 - _FAINTEST_EDGE)
 # Where two rules cross, each has a break as wide as the other.
 _CROSSING_PIXELS = 4
@@ -70,6 +70,11 @@ def _edges(grey: Image.Image, shortest: float) -> Iterator[Stroke]:
                 yield from _joined(pieces, _CROSSING_PIXELS)
 
 
+def _faint_edges(grey: Image.Image, size: float) -> Iterator[Stroke]:
+    """Long edges that the noise of a JPEG breaks up. Smoothing mends them, but also joins letters."""
+    return _edges(grey.filter(ImageFilter.BoxBlur((2, 0))), 5 * size)
+
+
 def _outside_text(strokes: Iterable[Stroke], lettering: Image.Image, longest: float) -> Iterator[Stroke]:
     """The strokes that are no part of a letter and no underline. None of those is longer than `longest`."""
     covered = lettering.tobytes()
@@ -95,7 +100,7 @@ def _snapped(strokes: Iterable[Stroke], tolerance: float) -> list[Stroke]:
     ]
 
 
-def find_ruling(image: Image.Image, texts: Iterable[Rect], size: float) -> Ruling:
+def find_ruling(image: Image.Image, texts: Iterable[Rect], size: float, is_noisy: bool = False) -> Ruling:
     """The ruling of a page whose letters are about `size` high, and stand within `texts`."""
     # Grey rules on yellow differ little in lightness, and much in blue.
     grey = image.convert("L", (0.25, 0.35, 0.4, 0))
@@ -104,9 +109,12 @@ def find_ruling(image: Image.Image, texts: Iterable[Rect], size: float) -> Rulin
     for rect in texts:
         pen.rectangle(rect, fill=1)
     turn = Image.Transpose.TRANSPOSE
-    across = _outside_text(_edges(grey, 1.2 * size), lettering, grey.width)
+    flat = [*_edges(grey, 1.2 * size), *(_faint_edges(grey, size) if is_noisy else ())]
+    across = _outside_text(flat, lettering, grey.width)
     upright = list(_edges(grey.transpose(turn), 0.9 * size))
     clear = list(_outside_text(upright, lettering.transpose(turn), 3 * size))
+    if is_noisy:
+        clear += _faint_edges(grey.transpose(turn), size)
     tolerance = max(0.45 * size, 5)
     level = [stroke for stroke in _snapped(across, tolerance) if stroke.end - stroke.start > 2 * size]
 
