@@ -14,7 +14,7 @@ from qd_errors import NotFound
 from qd_messages import say
 from qd_operations.download import Base64
 from qd_operations.operation import Route, operation
-from qd_operations.prices import PriceOperations, _cautions
+from qd_operations.tariff_lookup import TariffLookup, notice_cautions
 from qd_operations.upload import File, as_upload
 from qd_runtime.accounts import Account
 from qd_runtime.bill_habits import habits_of, keep_habits
@@ -31,7 +31,7 @@ class CheckedBill(NamedTuple):
     workbook: Annotated[Base64 | None, Field(alias="workbook_base64")]
 
 
-class BillOperations(PriceOperations):
+class BillOperations(TariffLookup):
     @operation(
         Route("POST", "/runs/{run}/check-bill", reads=True, query=_IN_QUERY, names={"priced_by": "run"}),
         Route("POST", "/accounts/check-bill", reads=True, query=_IN_QUERY, name="check_bill_by_date"),
@@ -65,7 +65,7 @@ class BillOperations(PriceOperations):
         )
         if account and remember and check.habits != habits:
             await keep_habits(self.store, account, check.habits)
-        cautions = [*check.report.cautions, *_cautions(runs)]
+        cautions = [*check.report.cautions, *notice_cautions(runs)]
         report = check.report.model_copy(update={"cautions": cautions})
         if full:
             return CheckedBill(report, await asyncio.to_thread(full_workbook, check, form))

@@ -13,7 +13,7 @@ from qd_errors import BadInput
 from qd_messages import say
 from qd_operations.download import Base64
 from qd_operations.operation import Route, operation
-from qd_operations.prices import PriceOperations, _cautions
+from qd_operations.tariff_lookup import TariffLookup, notice_cautions
 from qd_operations.upload import File, as_upload
 from qd_runtime.runs import Run
 from qd_tariff.parcel_options import ParcelOptions
@@ -27,7 +27,7 @@ class ComparedCosts(NamedTuple):
     file: Annotated[Base64 | None, Field(alias="file_base64")]
 
 
-class CostOperations(PriceOperations):
+class CostOperations(TariffLookup):
     @operation(Route("POST", "/compare", reads=True, query=("form",)))
     async def compare(
         self,
@@ -47,7 +47,7 @@ class CostOperations(PriceOperations):
         ]
         compared = await asyncio.to_thread(compare_costs, tariffs, upload.source, upload.filename, options)
         report = compared.report.model_copy(
-            update={"cautions": [*compared.report.cautions, *_cautions(found)]}
+            update={"cautions": [*compared.report.cautions, *notice_cautions(found)]}
         )
         return ComparedCosts(report, await asyncio.to_thread(compared.file, form) if form else None)
 

@@ -5,6 +5,9 @@ from qd_operations.accounts import AccountOperations
 from qd_operations.bills import BillOperations
 from qd_operations.costs import CostOperations
 from qd_operations.decisions import DecisionOperations
+from qd_operations.exports import ExportOperations
+from qd_operations.parcel_lists import ParcelListOperations
+from qd_operations.prices import PriceOperations
 from qd_operations.products import ProductOperations
 from qd_operations.rules import RuleOperations
 from qd_operations.runs import RunOperations
@@ -23,5 +26,8 @@ class Operations(
     TimelineOperations,
     RuleOperations,
     SettingOperations,
+    PriceOperations,
+    ParcelListOperations,
+    ExportOperations,
 ):
     pass

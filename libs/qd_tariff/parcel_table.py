@@ -13,8 +13,8 @@ from qd_messages import Sentence, say
 from qd_sheets.columns import dates, numbers, unreadable
 from qd_sheets.records import NoHeader, Records, read_records
 from qd_tariff.bulk import BETWEEN, SIDES
-from qd_tariff.column_words import words_of
-from qd_tariff.columns import ColumnFinder, header_score, role_name, states_no_unit
+from qd_tariff.column_words import role_name, words_of
+from qd_tariff.columns import ColumnFinder, header_score, states_no_unit
 from qd_tariff.destination_columns import addresses_of
 from qd_tariff.flags import flag_key, flags_of
 from qd_tariff.measures import read_sides, read_sizes, read_weights

@@ -11,6 +11,7 @@ from qd_text.weights import HEAVIEST_GRAMS
 
 # No courier has a band edge below this; it is a weight in kilograms that was taken as grams.
 LIGHTEST_EDGE = Decimal(10)
+_NOTHING = Decimal(0)
 _LIGHTEST = {"limit_top": LIGHTEST_EDGE, "base_weight": Decimal(1), "increment_weight": Decimal(1)}
 
 
@@ -41,7 +42,7 @@ def price_is_whole(row: Row) -> Iterator[Fault]:
 
 
 def amounts_in_range(row: Row) -> Iterator[Fault]:
-    amount, rate = row.base_amount or 0, row.increment_price or 0
+    amount, rate = row.base_amount or _NOTHING, row.increment_price or _NOTHING
     is_own_freight = row.served and not row.is_strip_fee and not row.continues_previous
     if abs(amount) > formula.LARGEST_AMOUNT or abs(rate) > formula.LARGEST_AMOUNT:
         yield Fault(say("rules.huge"), say("rules.huge_fix"), about=(row,))

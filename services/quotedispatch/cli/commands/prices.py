@@ -24,7 +24,8 @@ from quotedispatch.cli.wording import helped
 if TYPE_CHECKING:
     from datetime import date
 
-    from qd_operations.prices import ExportForm, PricedParcels
+    from qd_operations.exports import ExportForm
+    from qd_operations.parcel_lists import PricedParcels
     from qd_runtime.accounts import Account
     from quotedispatch.api import QuoteDispatch
 
