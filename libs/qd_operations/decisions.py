@@ -7,6 +7,7 @@ from typing import Literal
 
 from qd_errors import BadInput
 from qd_messages import say
+from qd_operations.notices import checked_adjustments
 from qd_operations.operation import Route, operation
 from qd_operations.products import MOST_PRODUCTS
 from qd_operations.requesting import Requester
@@ -81,6 +82,8 @@ class DecisionOperations(Requester):
         self, run: str, notice: str, *, accept: bool, by: str, restated: str = "", version: int | None = None
     ) -> RunResult:
         """Accept a notice as a dated fee, or dismiss it. `restated` replaces what was read from it."""
+        if accept:
+            await checked_adjustments(self.store, await self.store.run_starting(run), restated, notice)
         request = requests.DecideNotice(
             notice=notice, accept=accept, by=by, restated=restated, version=version
         )

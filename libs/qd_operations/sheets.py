@@ -4,6 +4,7 @@ from qd_errors import NotFound, WrongState
 from qd_messages import say
 from qd_notices.notice import Adjustment
 from qd_operations.download import MEDIA_TYPES, Download
+from qd_operations.notices import checked_adjustments
 from qd_operations.operation import Route, operation
 from qd_operations.requesting import Requester
 from qd_operations.results import reading_of
@@ -70,10 +71,7 @@ class SheetOperations(Requester):
     @operation(Route("POST", "/runs/{run}/preview/notice", reads=True))
     async def preview_notice(self, run: str, restated: str) -> list[Adjustment]:
         """What a typed notice would add to the tariff. Words that cannot be read are refused."""
-        from qd_notices.adjustments import propose_adjustments
-
-        found = await self.store.run_starting(run)
-        return propose_adjustments(restated, near=found.effective or found.submitted_on)
+        return await checked_adjustments(self.store, await self.store.run_starting(run), restated)
 
     async def _sheets(self, run: Run) -> dict[str, Sheet]:
         """By name, with the quote's own first."""

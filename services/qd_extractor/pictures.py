@@ -4,6 +4,7 @@ import asyncio
 import logging
 
 from qd_errors import QuoteDispatchError
+from qd_messages import say
 from qd_notices import ocr
 from qd_notices.adjustments import with_text
 from qd_notices.notice import Notice
@@ -12,7 +13,6 @@ from qd_runtime.context import Context
 from qd_runtime.messages.commands import ReadNotices
 from qd_runtime.messages.replies import NoticesRead
 
-HOW_TO_READ = "To read it, pip install '.[ocr]' in the checkout, or set QUOTEDISPATCH_VISION_MODEL."
 _OCR = "ocr"
 _AT_ONCE = 4
 
@@ -40,15 +40,17 @@ async def _read(context: Context, command: ReadNotices, notice: Notice) -> Notic
     key = f"{picture}.{reader}"
     known = await documents.get("picture_texts", key)
     if not known and reader == _OCR and not ocr.ocr_installed():
-        return notice.model_copy(update={"hint": HOW_TO_READ})
+        return notice.model_copy(update={"hint": say("notice.how_to_read")})
     try:
         text = known["text"] if known else await _text_of(context, command, picture)
         read = await asyncio.to_thread(with_text, notice, text, read_by=reader, near=command.near)
     # Decoders and the OCR engine raise errors of any kind, and one picture must spoil no other.
     except Exception as error:
         logger.warning("picture %s was not read", notice.id, exc_info=True, extra={"run_id": command.run_id})
-        cause = str(error) if isinstance(error, QuoteDispatchError) else f"{type(error).__name__}: {error}"
-        return notice.model_copy(update={"hint": f"Reading it failed: {cause}"})
+        cause = (
+            error.sentence if isinstance(error, QuoteDispatchError) else f"{type(error).__name__}: {error}"
+        )
+        return notice.model_copy(update={"hint": say("notice.failed", cause=cause)})
     await documents.put("picture_texts", key, 1, {"text": text})
     return read
 

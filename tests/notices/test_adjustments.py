@@ -15,13 +15,19 @@ def proposed(text, near=NEAR):
     def show(one):
         amounts = [
             f"{amount:+}{unit}"
-            for amount, unit in ((one.per_parcel, ""), (one.per_kg, "/kg"))
+            for amount, unit in (
+                (one.per_parcel, ""),
+                (one.per_kg, "/kg"),
+                (one.percentage, "x"),
+                (one.per_further_kg, "/further"),
+                (one.further_rate, "=further"),
+            )
             if amount is not None
         ]
         return f"{','.join(one.places)} {' '.join(amounts)} {one.valid_from or ''}..{one.valid_to or ''}"
 
     return (
-        "; ".join(map(show, propose_adjustments(text, near=near)))
+        "; ".join(map(show, propose_adjustments(text, near=near, is_typed=False)))
         .replace("2026-", "")
         .replace("all others", "all")
     )
@@ -32,6 +38,17 @@ def proposed(text, near=NEAR):
     [
         ("2026年6月15日起 新疆、西藏 每票加收2元", "新疆,西藏 +2 06-15.."),
         ("June 15-20, 2026: rates increase by $2 per parcel", "all +2 06-15..06-20"),
+        ("6月1日起运费上调5%", "all +0.05x 06-01.."),
+        ("6月1日起新疆加收2元/票，西藏上调10%", "新疆 +2 06-01..; 西藏 +0.1x 06-01.."),
+        ("6月1日起新疆续重上调2元/kg", "新疆 +2/further 06-01.."),
+        ("6月1日起新疆续重调整为15元/公斤", "新疆 +15=further 06-01.."),
+        ("6月1日起新疆每票加收1块5", "新疆 +1.5 06-01.."),
+        ("6月1日起新疆每票加收十二元", "新疆 +12 06-01.."),
+        ("加收（元/票）\n11.1-11.10 0.3\n11.11 1", "all +0.3 11-01..11-10; all +1 11-11..11-11"),
+        (
+            "旺季调价通知\n日期 涨幅 上调（元/票）\n11月1日-11月10日 0.5\n11月11日-11月20日 1.0",
+            "all +0.5 11-01..11-10; all +1.0 11-11..11-20",
+        ),
         ("2026-06-15 新疆 +2元/票", "新疆 +2 06-15.."),
         ("自６月１５日起，發往廣東的快件每票上調０.５元", "广东 +0.5 06-15.."),
         (
@@ -95,18 +112,19 @@ def test_a_missing_year_is_the_nearest_and_a_range_may_cross_new_year():
 @pytest.mark.parametrize(
     "text",
     [
-        "6月1日起运费上调5%",
-        "6月1日起新疆加收2元/票，西藏上调10%",
+        "6月15日起 偏远地区 每票加收2元",
+        "偏远地区：\n每票加收2元",
+        "6月15日起 新彊 每票加收2元",
+        "退件：\n每票加收2元",
+        "关于新疆调价的通知\n每票上调2元",
+        "春节期间每票加收2元",
+        "6月1日起新疆首重上调2元",
         "6月1日起3kg以上每票加收1元",
-        "6月1日起新疆续重上调2元/kg",
         "6月1日起新疆每票上调至20元",
-        "6月1日起新疆每票加收1块5",
-        "6月1日起新疆每票加收十二元",
         "6月1日起新疆每票加收1.5-2.5元",
         "6月1日起新疆每票加收2元，西藏暂停收寄",
         "6月1日起全国上调0.1元，新疆在此基础上再加2元",
         "6月1日起加收\n新疆-2元",
-        "加收（元/票）\n11.1-11.10 0.3\n11.11 1",
         "6月1日起每票加收?2元",
         "下周一起每票加收1元",
         "6月31日起每票加收1元",
@@ -156,7 +174,7 @@ PIECES = [
 
 @given(st.lists(st.sampled_from([*PIECES, " ", "\n"]), max_size=14).map("".join) | st.text(max_size=40))
 def test_any_text_gives_sound_adjustments(text):
-    for one in propose_adjustments(f"{text}每票加收1元", near=NEAR):
+    for one in with_text(UNREAD, f"{text}每票加收1元", read_by="ocr", near=NEAR).adjustments:
         assert one.places
         assert (one.valid_from or date.min) <= (one.valid_to or date.max)
 
@@ -165,4 +183,4 @@ def test_any_text_gives_sound_adjustments(text):
 @pytest.mark.parametrize("piece", ["1", "+1元", "新疆加1元,", "6月1日-", "新疆、", "每票", " ", "1-"])
 def test_the_longest_text_is_not_slow(piece):
     text = piece * (MAX_NOTICE_CHARACTERS // len(piece))
-    assert len(propose_adjustments(text, near=NEAR)) <= 1
+    assert len(with_text(UNREAD, text, read_by="ocr", near=NEAR).adjustments) <= 1

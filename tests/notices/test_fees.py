@@ -3,9 +3,11 @@ from decimal import Decimal
 
 import pytest
 
+from qd_errors import BadInput
 from qd_notices.adjustments import with_text
-from qd_notices.fees import cautions, with_notices
+from qd_notices.fees import cautions, check_notice, with_notices
 from qd_notices.notice import Notice
+from qd_tariff.charges import Charge
 from qd_tariff.rating import Parcel, Rater
 from qd_tariff.rows import Row, Tariff
 from qd_tariff.rules import check
@@ -70,8 +72,40 @@ def test_a_pending_notice_cautions_where_it_may_apply(destination, day, count):
 
 
 def test_a_notice_that_is_unread_or_not_understood_cautions_everywhere():
-    notices = [UNREAD, notice("运费上调5%", "pending", "b" * 12), notice("每票加收1元", "dismissed")]
+    notices = [UNREAD, notice("运费另行调整", "pending", "b" * 12), notice("每票加收1元", "dismissed")]
     assert cautions(notices, "北京", JUNE) == [
         "Notice aaaaaaaaaaaa (the picture at J2) has not been read, and may change prices.",
         "Notice bbbbbbbbbbbb (the picture at J2) may apply. It is not charged until a person accepts it.",
     ]
+
+
+def test_a_percentage_is_of_the_freight_that_is_paid():
+    discount = Charge(name="discount", kind="percentage", figure="-0.2", of="freight")
+    rise = notice("6月15日起运费上调10%，新疆上调20%")
+    tariff = with_notices(TARIFF.model_copy(update={"charges": [discount]}), [rise])
+    assert [price(tariff, "北京", 14), price(tariff, "北京", 15), price(tariff, "新疆", 15)] == [
+        8,
+        Decimal("8.8"),
+        Decimal("9.6"),
+    ]
+    assert with_notices(tariff, [rise]) == tariff
+
+
+@pytest.mark.parametrize("text", ["6月15日起新疆续重调整为4元/kg", "6月15日起新疆续重上调3元/公斤"])
+def test_a_new_further_rate_leaves_the_first_weight_alone(text):
+    tariff = with_notices(TARIFF, [notice(text)])
+    parcels = [("新疆", 15, 1000), ("新疆", 15, 2500), ("新疆", 14, 2500), ("北京", 15, 2500)]
+    assert [price(tariff, *parcel) for parcel in parcels] == [10, 18, 12, 12]
+    assert [violation for violation in check(tariff) if not violation.warning] == []
+
+
+def test_a_cut_that_leaves_no_price_is_refused():
+    check_notice(TARIFF, notice("新疆 每票减3元"))
+    with pytest.raises(BadInput, match="1g for 新疆 cost nothing"):
+        check_notice(TARIFF, notice("新疆 每票减30元"))
+
+
+def test_a_further_rate_is_refused_where_the_tariff_has_none():
+    flat = Tariff(currency="CNY", details=[Row(destination="新疆", limit_top=1000, base_amount=9)])
+    with pytest.raises(BadInput, match="no further rate for 新疆"):
+        check_notice(flat, notice("新疆续重上调3元/公斤"))

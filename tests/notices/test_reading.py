@@ -34,7 +34,7 @@ def png(image):
 def test_the_june_notice_is_read_offline_and_in_silence(june, capfd, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("HOME", str(tmp_path))
-    adjustments = propose_adjustments(ocr.read_text(june), near=date(2026, 6, 1))
+    adjustments = propose_adjustments(ocr.read_text(june), near=date(2026, 6, 1), is_typed=False)
     assert adjustments == [Adjustment(places=["新疆", "西藏"], valid_from=date(2026, 6, 15), per_parcel=2)]
     assert capfd.readouterr() == ("", "")
     assert list(tmp_path.iterdir()) == []

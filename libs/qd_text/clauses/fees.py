@@ -139,7 +139,7 @@ def _amount(parts: _Parts) -> Meaning | None:
     has_verb = parts.adds or parts.reduces
     is_named = bool(parts.name) and (scope != Scope() or parts.is_for_all)
     if not (has_verb or is_named or (scope.flag and not parts.part)):
-        is_bare = not (parts.name or parts.part) and has_only(rest, "parcels")
+        is_bare = not (parts.name or parts.part) and has_only(rest, "parcels", "charging")
         return BareAmount(scope=scope, figure=parts.figure, per_weight=parts.per_weight) if is_bare else None
     is_english = all(token.text.isascii() or token.kind == "money" for token in (*rest, *parts.name))
     is_english &= not any(place.kind != "country" for place in scope.places)

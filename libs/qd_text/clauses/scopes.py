@@ -84,6 +84,8 @@ def take_scope(tokens: Tokens) -> tuple[Scope, Tokens]:
     flagged, rest = _FLAG.take(rest)
     flag = next((flag for flag in FLAGS if flagged and flagged["flag"][0].is_a(f"flag_{flag}")), "")
     excepted = places_of(exceptions["to"]) if exceptions else ()
+    if exceptions and not places and _is_a_place_and_its_exception(exceptions):
+        places = (place_named(excepted[0].within[0]),)
     if (everywhere or excepted) and [place.kind for place in places] == ["others"]:
         places = ()
     return Scope(places, excepted, bool(everywhere), days, None, sizes, any_size, flag), rest
@@ -160,6 +162,12 @@ def _take_sizes(tokens: Tokens) -> tuple[tuple[Size, ...], bool, Tokens]:
 def _take_places(tokens: Tokens) -> tuple[tuple[Place, ...], Tokens]:
     match, rest = _PLACES.take(tokens)
     return (places_of(match["to"]), rest) if match and not _is_a_remote_part(match) else ((), tokens)
+
+
+def _is_a_place_and_its_exception(exceptions: Match) -> bool:
+    """In 广东(深圳除外) the two names are one token, as they are in 广东(深圳)."""
+    first = exceptions.tokens[0]
+    return bool(first.places and first.places[0].within) and any(mark in first.text for mark in "(: ")
 
 
 def _is_a_remote_part(match: Match) -> bool:

@@ -1,7 +1,7 @@
 """A text's sentences, each read whole or not at all."""
 
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from functools import lru_cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from qd_text.clauses.neighbours import Part, may_limit_each_other, read_together
 from qd_text.clauses.parts import read_part
 from qd_text.tokens import Token, Tokens, tokens_in
 
-_TOPICS = ("marks", "units", "negation", "bands", "notes", "plain")
+CLAUSE_TOPICS = ("marks", "units", "negation", "bands", "notes", "plain")
 # A longer sentence is shown, and no statement runs over more pieces.
 _MOST_TOKENS, _MOST_PIECES = 150, 10
 _WIDE_GAP = 3
@@ -28,7 +28,7 @@ class Clause(NamedTuple):
 
 
 def clause_tokens(text: str) -> Tokens:
-    return tokens_in(text, topics=_TOPICS)
+    return tokens_in(text, topics=CLAUSE_TOPICS)
 
 
 @lru_cache(maxsize=1 << 12)
@@ -43,6 +43,12 @@ def clauses_in(text: str, *, is_at_the_top: bool = False) -> tuple[Clause, ...]:
         ]
         clauses += _with_what_limits_them(sentences)
     return tuple(clauses)
+
+
+def sentences_in(tokens: Tokens) -> Iterator[Tokens]:
+    """The sentences of every line, without the numbers of a list."""
+    for item in _items(tokens):
+        yield from (sentence for sentence, _ in _sentences(item[1:] if item[0].kind == "list_mark" else item))
 
 
 def _with_what_limits_them(sentences: list[Clause]) -> list[Clause]:
@@ -101,31 +107,33 @@ def _cuts(tokens: Tokens) -> list[int]:
     cuts = [0]
     for at, (before, token) in enumerate(pairwise(tokens), 1):
         is_spaced = token.start - before.end >= (_WIDE_GAP if (before.text + token.text).isascii() else 1)
-        is_a_new_place = token.kind == "place" and before.is_a("money", "counter", "weight_unit")
-        is_marked = before.is_a("comma", "colon", "close", "bullet") or token.is_a("open")
-        if (is_spaced or is_a_new_place or is_marked) and not token.is_a("comma", "colon", "close"):
+        follows_an_amount = before.is_a("money", "counter", "weight_unit") and token.is_a(
+            "place", "every", "plus"
+        )
+        is_marked = before.is_a("comma", "colon", "close", "bullet") or token.is_a("open", "linking")
+        if (is_spaced or follows_an_amount or is_marked) and not token.is_a("comma", "colon", "close"):
             cuts.append(at)
     return [*cuts, len(tokens)]
 
 
 def _read(tokens: Tokens, *, is_at_the_top: bool) -> tuple[tuple[Meaning, ...], bool]:
-    if len(tokens) > _MOST_TOKENS:
-        return (), False
-    parts = _best_parts(tokens, is_at_the_top=is_at_the_top)
+    parts = best_parts(tokens, partial(read_part, is_at_the_top=is_at_the_top))
     if all(part.meanings for part in parts) and (meanings := read_together(parts)) is not None:
         return tuple(meanings), True
     return tuple(meaning for part in parts for meaning in part.meanings if stands_alone(meaning)), False
 
 
-def _best_parts(tokens: Tokens, *, is_at_the_top: bool) -> list[Part]:
+def best_parts(tokens: Tokens, read: Callable[[Tokens], list[Meaning] | None]) -> list[Part]:
     """The way to cut the sentence that leaves the fewest pieces unread, and then has the fewest parts."""
+    if len(tokens) > _MOST_TOKENS:
+        return [Part(tokens, [])]
     cuts = _cuts(tokens)
     best: dict[int, tuple[tuple[int, int], list[Part]]] = {len(cuts) - 1: ((0, 0), [])}
     for first in reversed(range(len(cuts) - 1)):
         choices = []
         for last in range(min(first + _MOST_PIECES, len(cuts) - 1), first, -1):
             run = tokens[cuts[first] : cuts[last]]
-            meanings = read_part(_trimmed(run), is_at_the_top=is_at_the_top)
+            meanings = read(_trimmed(run))
             if meanings or last == first + 1:
                 (unread, count), following = best[last]
                 choices.append(
@@ -138,7 +146,7 @@ def _best_parts(tokens: Tokens, *, is_at_the_top: bool) -> list[Part]:
 def _trimmed(tokens: Tokens) -> Tokens:
     """Without the marks around it, but for a bracket whose other half is inside."""
     start, end = 0, len(tokens)
-    while start < end and tokens[start].is_a("comma", "bullet", "colon", "quote"):
+    while start < end and tokens[start].is_a("comma", "bullet", "colon", "quote", "linking"):
         start += 1
     while start < end and tokens[end - 1].is_a("comma", "bullet", "colon"):
         end -= 1

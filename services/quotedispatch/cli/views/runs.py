@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from qd_messages import Sentence, joined, say
+from qd_messages import Sentence, say
 from qd_notices.notice import Adjustment, Notice
 from qd_operations.results import RunResult, RunSummary
 from qd_recipe.questions import Question
@@ -88,17 +88,7 @@ def question_lines(question: Question) -> list[str]:
 
 
 def adjustment_line(adjustment: Adjustment) -> Sentence:
-    parts = []
-    if adjustment.per_parcel is not None:
-        parts.append(say("command.per_parcel", amount=f"{adjustment.per_parcel:+}"))
-    if adjustment.per_kg is not None:
-        parts.append(say("command.per_kg", amount=f"{adjustment.per_kg:+}"))
-    parts.append(say("command.for_places", places=adjustment.places))
-    if adjustment.valid_from:
-        parts.append(say("command.from_day", day=adjustment.valid_from))
-    if adjustment.valid_to:
-        parts.append(say("command.until_day", day=adjustment.valid_to))
-    return say("command.proposes", change=joined(parts))
+    return say("command.proposes", change=adjustment.described())
 
 
 def _product(result: RunResult) -> str:
