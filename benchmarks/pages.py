@@ -11,8 +11,8 @@ from collections import Counter
 from dataclasses import replace
 from itertools import count
 
-from benchmarks.goals import SHARED
 from benchmarks.timing import DONE_OR_ASKS, command, in_turn, print_header, print_row, shown
+from deploy.installation import CHECKOUT
 from quotedispatch import BadInput, QuoteDispatch, Upload
 from tests.generated.answering import reply
 from tests.generated.drawing import draw
@@ -28,7 +28,7 @@ ENDINGS = ("right", "asked", "wrong")
 def measure(_inputs):
     """Each command to its first question, with its start-up."""
     print_header("Work", "Time", "Peak MB", "Goal")
-    wild = SHARED / "corpus" / "wild"
+    wild = CHECKOUT.parent / "shared" / "corpus" / "wild"
     if wild.is_dir():
         _time("`run`, one page of a 35-page guide", 3, wild / "ups-malaysia-2025.pdf", "--pick", "page 18")
         _time("`run`, a screenshot", 5, wild / "cdek-beijing-russia.png")

@@ -161,9 +161,10 @@ def _is_wrapped_header(lines: list[TextLine]) -> bool:
 
 
 def _has_tiers(lines: list[TextLine], columns: list[float], ruling: Ruling) -> bool:
-    """Whether a heading stands over several others, with no rule to show it."""
+    """Whether a title or a heading stands over several other headings, with no rule to show it."""
     is_boxed = is_ruled(ruling.down, columns[1] - 1, columns[-2] + 1, level(lines[0]))
-    return not is_boxed and any(_heads_several(phrase, lines[-1], columns) for phrase in lines[0])
+    has_title = any(level(lower) - level(upper) > 1.9 * upper[0].size for upper, lower in pairwise(lines))
+    return not is_boxed and (has_title or any(_heads_several(one, lines[-1], columns) for one in lines[0]))
 
 
 def row_dividers(region: TableRegion, ruling: Ruling, columns: list[float]) -> list[float]:

@@ -133,7 +133,8 @@ def find_regions(phrases: Sequence[Snippet], ruling: Ruling) -> tuple[list[Table
         region = _with_headers(
             _with_last_lines(TableRegion(extent(free), free), rest), rest, outlines + bodies
         )
-        if sum(map(is_record, text_lines(region.phrases))) > 1:
+        is_row_of_figures = sum(phrase.is_figure for phrase in free) >= max(len(free) / 2, 2)
+        if is_row_of_figures or sum(map(is_record, text_lines(region.phrases))) > 1:
             regions.append(region)
             loose = _without(loose, region.phrases)
     for index in range(len(ruled)):
