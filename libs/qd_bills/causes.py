@@ -6,12 +6,11 @@ from decimal import Decimal
 import polars as pl
 
 from qd_bills.claims import IS_LINE
+from qd_bills.localities import city_of
 from qd_bills.report import Cause
 from qd_messages import say
 from qd_tariff.formula import decimal
 from qd_tariff.wording import show_some
-from qd_text.places.mentions import find_places
-from qd_text.spelling import fold
 
 # A pattern needs this many lines, and this share of all the lines that it covers.
 LEAST_LINES = 3
@@ -33,9 +32,10 @@ Patterns = Iterator[tuple[Cause, pl.Expr]]
 def with_causes(lines: pl.DataFrame) -> tuple[pl.DataFrame, list[Cause]]:
     """The lines, with each difference's likely cause as its `reason`; and the causes, costliest first."""
     difference = pl.when(IS_LINE).then(_difference)
-    known = lines.select(
-        difference, _date, _place, _band, "charged", "locality", cause=pl.lit(None, pl.String)
+    known = lines.with_row_index().select(
+        "index", difference, _date, _place, _band, "charged", "locality", cause=pl.lit(None, pl.String)
     )
+    known = known.drop_nulls("difference")
     rules = (
         _rounding,
         _between_dates,
@@ -51,7 +51,7 @@ def with_causes(lines: pl.DataFrame) -> tuple[pl.DataFrame, list[Cause]]:
     for rule in rules:
         if not known.select(_unexplained.any()).item():
             break
-        for cause, covered in rule(known.filter(_difference.is_not_null())):
+        for cause, covered in rule(known):
             explained = _unexplained & covered
             if len(cents := known.filter(explained)["difference"]):
                 causes.append(_measured(cause, cents))
@@ -59,7 +59,9 @@ def with_causes(lines: pl.DataFrame) -> tuple[pl.DataFrame, list[Cause]]:
                     cause=pl.when(explained).then(pl.lit(causes[-1].text.worded())).otherwise("cause")
                 )
     causes.sort(key=lambda cause: -abs(cause.difference))
-    return lines.with_columns(pl.col("reason").fill_null(known["cause"])), causes
+    explained_rows = known.drop_nulls("cause")
+    reasons = lines["reason"].clone().scatter(explained_rows["index"], explained_rows["cause"])
+    return lines.with_columns(reasons), causes
 
 
 def _measured(cause: Cause, cents: pl.Series) -> Cause:
@@ -117,7 +119,7 @@ def _cities(lines: pl.DataFrame) -> Patterns:
         return
     starts = lines["locality"].str.head(_UP_TO_THE_CITY)
     suspects = starts.filter(lines.select(_unexplained).to_series()).value_counts(sort=True)["locality"]
-    cities = {start: _city(start) for start in suspects.head(_MOST_PLACED)}
+    cities = {start: city_of(start) for start in suspects.head(_MOST_PLACED)}
     found = lines.with_columns(city=starts.replace_strict(cities, default=None, return_dtype=pl.String))
     whole = {name for (name,) in _mostly(lines, ["priced_as"], _unexplained)}
     for city, name in _mostly(found.drop_nulls("city"), ["city", "priced_as"], _unexplained):
@@ -127,11 +129,6 @@ def _cities(lines: pl.DataFrame) -> Patterns:
                 kind="destination", text=say("bills.cause_destination", name=city), destinations=[city]
             )
             yield cause, pl.col("locality").str.head(_UP_TO_THE_CITY).is_in(spellings)
-
-
-def _city(start: str) -> str | None:
-    places = [place for mention in find_places(fold(start)) for place in mention.places]
-    return next((place.name for place in places if place.kind == "city"), None)
 
 
 def _bands(lines: pl.DataFrame) -> Patterns:

@@ -11,7 +11,7 @@ import polars as pl
 from qd_bills.amounts import money_of
 from qd_bills.basis import BillTariff
 from qd_bills.costs import CostComparison, CostGroup, TariffCost
-from qd_bills.month import provinces_of
+from qd_bills.localities import provinces_of
 from qd_bills.options import TableForm
 from qd_errors import BadInput
 from qd_messages import say

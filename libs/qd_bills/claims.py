@@ -6,6 +6,7 @@ from typing import get_args
 import polars as pl
 
 from qd_bills.basis import Basis
+from qd_bills.localities import TO_CITY
 from qd_bills.pricing import IS_FREIGHT, PARCEL_COLUMNS, BillPricer
 from qd_bills.report import Ground
 from qd_messages import say
@@ -92,10 +93,13 @@ def _with_shipments(entries: pl.DataFrame, shipments: pl.DataFrame | None) -> pl
 def _misdirected(lines: pl.DataFrame, pricer: BillPricer) -> pl.Series:
     """Whether the tariff prices the list's destination as another place than the bill's."""
     flags = pl.repeat(False, len(lines), eager=True)
-    rows = lines.select((IS_PARCEL & (pl.col("own_address") != pl.col("address"))).arg_true()).to_series()
+    may_differ = IS_PARCEL & ~pl.col("own_address").str.starts_with(pl.col("address"))
+    rows = lines.select(may_differ.arg_true()).to_series()
     if rows.is_empty():
         return flags
-    others = lines.select(*PARCEL_COLUMNS, "own_address", "priced_as")[rows]
+    others = lines.select(*PARCEL_COLUMNS, "own_address", "priced_as")[rows].with_columns(
+        pl.col("own_address").str.extract(TO_CITY).fill_null(pl.col("own_address"))
+    )
     own = pricer.price(others, **_AS_LISTED).frame["priced_as"]
     pairs = pl.DataFrame({"row": rows, "billed": others["priced_as"], "own": own})
     pairs = pairs.filter(pl.col("billed") != pl.col("own"))

@@ -12,6 +12,7 @@ from qd_bills.options import BillHabits, BillOptions
 from qd_bills.pricing import BillPricer, price_bill
 from qd_bills.reading import open_bill, read_bill
 from qd_bills.summary import line_text
+from qd_bills.worksheets import read_worksheets
 from qd_messages import Sentence, say
 from qd_tariff.columns import ask_about
 from qd_tariff.coverage import coverage_of, prices_tested
@@ -34,7 +35,8 @@ def compare_bill(
     habits: BillHabits | None = None,
 ) -> GateReport:
     basis = Basis([BillTariff(tariff)])
-    file, pricer = open_bill(source, filename, options, [tariff], habits or BillHabits()), BillPricer(basis)
+    habits, pricer = habits or BillHabits(), BillPricer(basis)
+    file = open_bill(read_worksheets(source, filename, options, habits), filename, options, [tariff], habits)
     ask_about(file.columns.doubts)
     priced = price_bill(read_bill(file, options, [tariff], basis.latest_day), pricer)
     lines = with_claims(netted(priced.entries), None, pricer, 0).filter(IS_LINE)

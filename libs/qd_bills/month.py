@@ -9,16 +9,11 @@ from qd_bills.amounts import money_of
 from qd_bills.basis import Basis
 from qd_bills.claims import IS_PARCEL
 from qd_bills.entries import FEE
+from qd_bills.localities import provinces_of
 from qd_bills.report import MOST_LISTED, MonthFigures, Share
 from qd_bills.tiers import tier_reached
 from qd_messages import Sentence, say
-from qd_sheets.columns import per_value
 from qd_tariff.formula import WEIGHT_PLACES, decimal
-from qd_text.places.mentions import find_places
-from qd_text.spelling import fold
-
-# Enough of an address to name its province or city: 黑龙江省, 乌鲁木齐.
-_START = 4
 
 
 def month_figures(lines: pl.DataFrame, basis: Basis) -> MonthFigures:
@@ -47,18 +42,6 @@ def month_figures(lines: pl.DataFrame, basis: Basis) -> MonthFigures:
         by_merchant=_by_merchant(lines, len(parcels)),
         tiers=list(_tiers(parcels, basis)),
     )
-
-
-def provinces_of(addresses: pl.Series, priced_as: pl.Series) -> pl.Series:
-    """Each address's province. Outside China, the tariff's own destination, such as a zone."""
-    return per_value(addresses.str.head(_START), _province, pl.String).fill_null(priced_as)
-
-
-def _province(start: str) -> str | None:
-    places = [place for mention in find_places(fold(start))[:1] for place in mention.places]
-    if len(places) != 1 or places[0].kind not in ("province", "city", "district"):
-        return None
-    return (places[0].name, *places[0].within)[-1]
 
 
 def _mean_grams(weights: pl.Series) -> Decimal | None:

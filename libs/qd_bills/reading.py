@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
-from pathlib import Path
 
 import polars as pl
 
@@ -12,7 +11,7 @@ from qd_bills.columns import BillColumns, find_columns
 from qd_bills.entries import FEE, Entries, read_entries
 from qd_bills.margins import LooseAmount, amounts_in_row
 from qd_bills.options import BillHabits, BillOptions
-from qd_bills.worksheets import BillWorksheet, read_worksheets
+from qd_bills.worksheets import BillWorksheet
 from qd_errors import BadInput
 from qd_messages import Sentence, say
 from qd_tariff.column_words import words_of
@@ -49,7 +48,7 @@ class Bill:
 
 
 def open_bill(
-    source: Path | bytes,
+    worksheets: list[BillWorksheet],
     filename: str,
     options: BillOptions,
     tariffs: Sequence[Tariff],
@@ -57,7 +56,7 @@ def open_bill(
     *,
     needs_waybill: bool = False,
 ) -> BillFile:
-    main, *others = read_worksheets(source, filename, options, habits)
+    main, *others = worksheets
     if main.records.frame.is_empty():
         raise BadInput(say("bills.no_lines", filename=filename, worksheet=main.name))
     named = habits.named_for(main.headers) | options.bill_columns()
@@ -155,8 +154,6 @@ def _margins(
     worksheet: BillWorksheet, columns: BillColumns | None, entries: Entries | None
 ) -> Iterator[LooseAmount]:
     """The amounts in the worksheet's title and in its rows that are no entries."""
-    if worksheet.is_quote:
-        return
     records = worksheet.records
     amounts = {records.positions[header] for header in columns.money.amount} if columns else set()
     for row, cells in worksheet.title.items():

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+import polars as pl
+
 from qd_bills.options import BILL_ROLES, BillHabits, BillOptions
 from qd_messages import say
 from qd_sheets.cells import Worksheet
@@ -22,7 +24,6 @@ class BillWorksheet:
     # The cells down to the header, by row and column.
     title: dict[int, dict[int, str]]
     is_hidden: bool
-    is_quote: bool
     # What all its lines are charged for, as on a worksheet of returns. None for freight.
     charge: str | None
 
@@ -82,13 +83,17 @@ def _read(tables: LongTables, sheet: Worksheet, main: HeaderRow, score: HeaderSc
         "margin_quote" in words_of(text).concepts for text in texts
     )
     return BillWorksheet(
-        tables.records(header or HeaderRow(sheet.name, 0, {})),
+        _nothing_on(sheet.name) if is_quote else tables.records(header or HeaderRow(sheet.name, 0, {})),
         has_header=bool(header) and not is_quote,
-        title=title,
+        title={} if is_quote else title,
         is_hidden=sheet.hidden,
-        is_quote=is_quote,
         charge=_charge_of(header) if header and not is_main else None,
     )
+
+
+def _nothing_on(worksheet: str) -> Records:
+    """Stands for a quote's worksheet, whose amounts are prices and no part of the bill."""
+    return Records(worksheet, 0, pl.DataFrame(), pl.Series(dtype=pl.UInt32), {})
 
 
 def _charge_of(header: HeaderRow) -> str | None:

@@ -55,7 +55,6 @@ class BillOperations(TariffLookup):
         remembers the columns that were named, the tolerance and the prepayment, but no line.
         """
         from qd_bills.check import check_bill
-        from qd_bills.workbook import claim_workbook, full_workbook
 
         options, uploads = options or BillOptions(), [as_upload(file) for file in (bill, *shipments)]
         account, runs, basis = await self._basis(priced_by)
@@ -67,13 +66,15 @@ class BillOperations(TariffLookup):
             await keep_habits(self.store, account, check.habits)
         cautions = [*check.report.cautions, *notice_cautions(runs)]
         report = check.report.model_copy(update={"cautions": cautions})
+        if not (workbook or full):
+            return CheckedBill(report, None)
+        from qd_bills.workbook import claim_workbook, full_workbook
+
         if full:
             return CheckedBill(report, await asyncio.to_thread(full_workbook, check, form))
-        if workbook:
-            return CheckedBill(
-                report, await asyncio.to_thread(claim_workbook, check, form, options.claim_language)
-            )
-        return CheckedBill(report, None)
+        return CheckedBill(
+            report, await asyncio.to_thread(claim_workbook, check, form, options.claim_language)
+        )
 
     @operation(Route("GET", "/accounts/bill-habits"))
     async def bill_habits(self, account: Account) -> BillHabits:

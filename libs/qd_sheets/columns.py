@@ -21,6 +21,7 @@ _PLAIN_NUMBER = rf"^-?[0-9]{{1,18}}(\.[0-9]{{1,{DECIMAL_PLACES}}})?$"
 _TIME_OF_DAY = r"[ T][0-9]{1,2}:[0-9]{2}(:[0-9]{2}(\.[0-9]+)?)?$"
 # Days since 1900, as Excel stores a date: these reach from 1982 to 2091.
 _SERIAL = re.compile(r"([3-6][0-9]{4})(\.[0-9]+)?")
+_SAMPLED = 1000
 _YEAR_LAST = re.compile(r"([0-9]{1,2})[-/.]([0-9]{1,2})[-/.][0-9]{4}")
 
 
@@ -86,6 +87,9 @@ def dates(texts: pl.Series, near: date | None = None) -> pl.Series:
 
 
 def _without_times(texts: pl.Series) -> pl.Series:
+    """The texts cut to their days, where times of day would leave too many different ones to read."""
+    if texts.gather_every(len(texts) // _SAMPLED + 1).n_unique() * 10 < _SAMPLED:
+        return texts
     day = pl.first().str.replace(_TIME_OF_DAY, "").str.replace(r"^([0-9]{5})\.[0-9]+$", "$1")
     return pl.LazyFrame([texts]).select(day).collect().to_series()
 

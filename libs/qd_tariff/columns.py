@@ -17,6 +17,7 @@ from qd_text.spelling import fold
 from qd_text.weights import UNIT_GRAMS, show_weight, unit_in
 
 SAMPLE_LINES = 400
+_FEW_LINES = 50
 _SAMPLES_SHOWN = 3
 _LONGEST_SAMPLE = 30
 _MOST_OFFERED = 40
@@ -149,7 +150,9 @@ class ColumnFinder:
 
     def localities(self, destination: list[str], tariffs: Sequence[Tariff]) -> list[str]:
         """The destination's columns, then those that name its city though the tariff has no need of it."""
-        return DestinationColumns(self.sample, tariffs).refined(destination) if destination else []
+        # They change no price, so a few lines are enough to go by.
+        few = self.sample.gather_every(len(self.sample) // _FEW_LINES + 1)
+        return DestinationColumns(few, tariffs).refined(destination) if destination else []
 
     def filled(self, header: str) -> pl.Series:
         """A sample of the column's cells, however seldom it is filled."""

@@ -93,9 +93,9 @@ class DestinationColumns:
             header
             for header in candidates
             if header not in chosen
+            and self._depth([*chosen, header]) > depth + 0.02
             and self._placed([*chosen, header]) >= placed - DISAGREEING
             and not self._disagree(chosen, [header])
-            and self._depth([*chosen, header]) > depth + 0.02
         ]
         return min(
             better,
