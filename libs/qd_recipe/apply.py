@@ -14,7 +14,7 @@ from qd_recipe.applying.tables import TableReader
 from qd_recipe.applying.workings import Workings
 from qd_recipe.applying.zones import add_zones_from_elsewhere, read_zones
 from qd_recipe.asking import quoted
-from qd_recipe.conventions import assumption
+from qd_recipe.conventions import assumptions_of
 from qd_recipe.draft import Recipe, Table
 from qd_recipe.hidden import settle_hidden
 from qd_recipe.kinds import is_number
@@ -56,7 +56,7 @@ def apply(recipe: Recipe, sheet: Sheet, answers: Sequence[Answer]) -> Reading:
         tariff=tariff if rows else None,
         questions=list(workings.questions.values()),
         problems=list(workings.problems),
-        assumptions=[assumption(name) for name in workings.conventions],
+        assumptions=assumptions_of(workings.conventions),
         ledger={cell.address: workings.ledger.get(cell.address, "not_a_price") for cell in sheet.cells},
         money=sorted(workings.money),
         destination_cells=sorted(workings.destination_cells),

@@ -48,6 +48,8 @@ class Question(Record):
     topic: str
     cells: list[str] = []
     items: list[Item] = []
+    # The places whose prices wait on it, where its answer is to hold for those alone.
+    places: list[str] = []
 
 
 class Answer(Record):
@@ -58,6 +60,8 @@ class Answer(Record):
     value: str
     # The question's key in this run; empty for an answer that came from the account's asset.
     key: str = ""
+    # The places that it was given for. Empty where it holds for any.
+    places: list[str] = []
 
 
 def picks_as_answers(picks: Sequence[str]) -> list[Answer]:

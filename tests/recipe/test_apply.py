@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from qd_errors import BadInput
 from qd_recipe.apply import apply
-from qd_recipe.conventions import CONVENTIONS
+from qd_recipe.conventions import conventions
 from qd_recipe.draft import parse_recipe
 from tests.recipe.sheets import draw, read
 
@@ -163,7 +163,7 @@ def test_a_price_cell_can_be_restated_for_its_row():
 
 def test_every_convention_and_reason_is_documented(pytestconfig):
     manual = (pytestconfig.rootpath / "docs" / "recipes.md").read_text(encoding="utf-8")
-    assert [name for name in (*CONVENTIONS, *REASONS) if f"`{name}`" not in manual] == []
+    assert [name for name in (*conventions(), *REASONS) if f"`{name}`" not in manual] == []
 
 
 COLUMNS = st.sampled_from(

@@ -56,7 +56,7 @@ def _does_not_fit() -> Inapplicable:
 
 
 def _with_price(effects: Effects, claim: Claim, price: StatedPrice, given: Circumstances) -> Effects:
-    from qd_reader.completing.prose import complete_prose
+    from qd_reader.completing.note_prices import complete_prose
 
     places, margins = given.places_of(claim), given.margins
     cells = {replace(claim.cell_of(amount), nth=0) for amount in price.amounts}

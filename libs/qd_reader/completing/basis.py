@@ -1,0 +1,79 @@
+"""Whether a number that does not say so is for a parcel or for each unit of weight."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from functools import partial
+from itertools import pairwise
+
+from qd_reader.completing import questions
+from qd_reader.completing.inquiry import WEIGHT
+from qd_reader.completing.ladders import Rung, WeightSpan
+from qd_reader.completing.weights import PlaceWeights
+from qd_text.units import KILOGRAM
+
+# A total at least this many times a number shows that number to be a rate.
+FAR_BELOW = 3
+_WELL_BELOW = Decimal("1.25")
+
+
+def unsaid_price(rung: Rung | None) -> Decimal:
+    """The band's one number, where nothing says what that is for. Otherwise 0."""
+    if not rung or not rung.terms.price or rung.terms.rate or rung.offer.fee:
+        return Decimal(0)
+    return Decimal(0) if "each_parcel" in rung.terms.shape.cues else rung.terms.price.value
+
+
+def easing_spans(spans: Sequence[WeightSpan]) -> set[int]:
+    """Which spans are wide bands whose numbers ease off as weight rises, as rates do and totals do not."""
+    runs: list[list[tuple[int, Decimal]]] = [[]]
+    for at, span in enumerate(spans):
+        is_wide = not span.top or span.top.value - span.bottom.value > KILOGRAM
+        if not (is_wide and (price := unsaid_price(span.rung))):
+            if runs[-1]:
+                runs.append([])
+        elif (
+            runs[-1]
+            and price <= runs[-1][-1][1] * _WELL_BELOW
+            and runs[-1][-1][1] < price * FAR_BELOW
+            and (price <= runs[-1][-1][1] or len(runs[-1]) > 1)
+        ):
+            runs[-1].append((at, price))
+        else:
+            runs.append([(at, price)])
+    return {at for run in runs if any(a[1] > b[1] for a, b in pairwise(run)) for at, _ in run}
+
+
+def is_a_rate(
+    weights: PlaceWeights, span: WeightSpan, totals: Sequence[Decimal], *, is_easing: bool, has_rates: bool
+) -> bool | None:
+    """None while it is asked. `totals` are the prices at the tops of the last two bands below it."""
+    rung, top = span.rung, span.top
+    assert rung and rung.terms.price
+    price = rung.terms.price.value
+    if "by_weight" in rung.terms.shape.cues:
+        return True
+    if not unsaid_price(rung) or weights.rule("per_parcel", rung):
+        return False
+    said = weights.rule("per_weight", rung)
+    is_doubtful = not top or is_easing or (said is not None and (not has_rates or top.value > KILOGRAM))
+    if totals and totals[-1] <= price and not is_doubtful:
+        return False
+    if weights.is_tier(span.bottom.value) and not rung.bounds.is_bare:
+        if price * FAR_BELOW < min(totals) if totals else rung.bounds.holds_bottom:
+            weights.inquiry.assume("heavy_tier_is_a_rate")
+            return True
+        is_doubtful = is_doubtful or not totals or price * 2 < totals[-1]
+    elif totals and top:
+        # A price may fall a little as weight rises. Over several kilograms, a fall suggests a rate.
+        is_wide = top.value - span.bottom.value > KILOGRAM and not rung.bounds.is_bare
+        is_doubtful = is_doubtful or price * (_WELL_BELOW if is_wide else FAR_BELOW) <= min(totals)
+    if not is_doubtful or not (rung.offer.in_table or is_easing):
+        return False
+    return ask_basis(weights, rung, WEIGHT if said and not has_rates else "")
+
+
+def ask_basis(weights: PlaceWeights, rung: Rung, suggested: str = "") -> bool | None:
+    """Whether a person says that it is a rate. It is asked once for tables that are headed alike."""
+    question = partial(questions.basis, rung.terms.shape.last_label, suggested)
+    answer = weights.inquiry.ask(f"basis:{rung.offer.about.partition(' §')[0]}", question)
+    return answer.value == WEIGHT if answer else None

@@ -1,0 +1,120 @@
+"""What became of each cell of a table: read, set aside, or left for the small print."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+
+from qd_reader.completing.labelling import Labeller
+from qd_reader.completing.slots import skipped_columns
+from qd_reader.completing.tables import OpenedTable
+from qd_reader.small_print.interface import Remark
+from qd_recipe.sources import Stated
+from qd_sheets.cells import Cell
+from qd_text.phrases.label_parts import LabelPart
+from qd_text.tokens import tokens_in
+
+
+@dataclass(frozen=True)
+class CellAccount:
+    """Addresses are as `Quote.get` takes them."""
+
+    used: set[str] = field(default_factory=set)
+    set_aside: set[str] = field(default_factory=set)
+    destination_cells: set[str] = field(default_factory=set)
+    remarks: dict[str, Remark] = field(default_factory=dict)
+    # Cells that were read, with the words of them that were not understood.
+    left_over: dict[str, str] = field(default_factory=dict)
+
+
+def joined_accounts(accounts: Sequence[CellAccount]) -> CellAccount:
+    whole = CellAccount()
+    for account in accounts:
+        whole.used.update(account.used)
+        whole.set_aside.update(account.set_aside)
+        whole.destination_cells.update(account.destination_cells)
+        whole.left_over.update(account.left_over)
+        for address, remark in account.remarks.items():
+            earlier = whole.remarks.get(address)
+            whole.remarks[address] = (
+                remark._replace(places=[*earlier.places, *remark.places]) if earlier else remark
+            )
+    return whole
+
+
+def account_of(table: OpenedTable, labeller: Labeller) -> CellAccount:
+    """The cells that the table reads or sets aside."""
+    view, header, account = table.view, table.header, CellAccount()
+    columns = sorted(table.read_columns)
+    for entry in table.entries:
+        account.used.update(view.address(cell) for column in columns if (cell := view.at(entry.row, column)))
+        in_body = [cell for cell in entry.naming if table.body.area.holds(*view.position(cell))]
+        account.destination_cells.update(map(view.address, in_body))
+    account.set_aside.update(_left_out(table))
+    account.set_aside.update(map(view.address, header.repeated_cells()))
+    labelling = set(table.money_columns) | {
+        spot.left for one in table.readers for spot in one.spots.values() if not spot.top
+    }
+    labelling |= {table.limit.left} if table.limit and not table.limit.top else set()
+    for column in columns:
+        label = header.label(column)
+        if column in labelling or (label.label.is_money and not label.label.unknown):
+            account.used.update(label.subject.cells)
+            if not labeller.is_restated(label.subject):
+                account.left_over.update(_unknown_words(label.subject.cells, label.label.parts))
+        else:
+            account.used.update(_plain_headings(table, header.cells(column)))
+    for corner in header.corners.values():
+        if not corner.label.unknown:
+            account.used.update(corner.subject.cells)
+    before = [
+        cell for column in header.columns if column < table.body.area.left for cell in header.cells(column)
+    ]
+    account.used.update(_plain_headings(table, before))
+    return account
+
+
+def remarks_of(table: OpenedTable, places: Mapping[int, Sequence[Stated[str]]]) -> dict[str, Remark]:
+    """The cells of its entries that the table does not read, with the places of the rows of each."""
+    view = table.view
+    unread = [column for column in view.columns_in(table.body.area) if column not in table.read_columns]
+    headers = {column: [view.address(cell) for cell in table.header.cells(column)] for column in unread}
+    covered: dict[str, tuple[list[Stated[str]], list[str]]] = {}
+    for entry in table.entries:
+        for column in unread:
+            if cell := view.at(entry.row, column):
+                covered.setdefault(view.address(cell), ([], headers[column]))[0].extend(
+                    places.get(entry.row, ())
+                )
+    return {address: Remark(list(dict.fromkeys(own)), over) for address, (own, over) in covered.items()}
+
+
+def _left_out(table: OpenedTable) -> set[str]:
+    """The cells of the rows and columns that are no part of it, except merged ones that cover an entry."""
+    view, body = table.view, table.body
+    cells = [cell for row in (*table.set_aside, *body.skipped) for _, cell in body.cells(row)]
+    skipped = skipped_columns(table.table, view)
+    cells += [cell for column in skipped for row in body.rows if (cell := view.at(row, column))]
+    cells += [cell for column in skipped for cell in table.header.cells(column)]
+    kept = [column for column in view.columns_in(body.area) if column not in skipped] if cells else []
+    shown = (
+        {id(view.at(entry.row, column)) for entry in table.entries for column in kept}
+        if view.sheet.merges
+        else ()
+    )
+    return {view.address(cell) for cell in cells if id(cell) not in shown}
+
+
+def _unknown_words(addresses: Sequence[str], parts: Sequence[LabelPart]) -> Iterator[tuple[str, str]]:
+    for address, part in zip(addresses, parts, strict=True):
+        if words := f"{part.unknown} {part.aside}".strip():
+            yield address, words
+
+
+def _plain_headings(table: OpenedTable, cells: Iterable[Cell]) -> Iterator[str]:
+    """The headings over names that state nothing: they have no number, no place, and no word of negation."""
+    for cell in cells:
+        tokens = tokens_in(cell.text, lines=False)
+        has_brackets = any(token.is_a("open") for token in tokens)
+        if all(token.kind in ("word", "unknown") and not token.is_a("negated") for token in tokens) and not (
+            has_brackets and any(token.kind == "unknown" for token in tokens)
+        ):
+            yield table.view.address(cell)

@@ -1,0 +1,131 @@
+"""Price cells that a person should look at: unreadable ones, hidden ones, slips, and doubtful digits."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from decimal import Decimal
+from functools import partial
+from itertools import pairwise
+
+from qd_reader.completing import questions
+from qd_reader.completing.inquiry import IGNORE, Inquiry
+from qd_reader.completing.questions import Subject
+from qd_reader.completing.terms import BandTerms, Figure, PlaceOffer
+from qd_reader.completing.views import TableView
+from qd_recipe.draft import Table
+from qd_recipe.figures import cell_at, shown_text
+from qd_recipe.questions import Item
+from qd_recipe.quoting import masked
+from qd_recipe.sources import CellSource
+from qd_sheets.cells import Cell, Quote, Sheet
+from qd_text.numerals import numerals_in
+
+# Below this, a recognised number is asked about.
+SURE_ENOUGH = 0.9
+_TEN = Decimal(10)
+
+
+def ask_to_mend(inquiry: Inquiry, view: TableView, cell: Cell) -> None:
+    address = view.address(cell)
+    inquiry.items["cell"].setdefault(
+        address, Item(text=shown_text(cell), cells=[address], topic=f"cell:{address}")
+    )
+
+
+def without_ignored_hidden(quote: Quote, tables: Sequence[Table], inquiry: Inquiry) -> Quote:
+    """A filter hides live prices and people hide old ones, so only a person can say which these are."""
+    hidden = [
+        (table.worksheet, cell)
+        for sheet in (quote.sheet, *quote.others)
+        if (own := [table for table in tables if quote.worksheet(table.worksheet) is sheet])
+        for cell in sheet.cells
+        if cell.hidden and cell.text
+        for table in own
+        if table.body.spot.holds(cell.row, cell.column)
+    ]
+    if not any(numerals_in(cell.text) for _, cell in hidden):
+        return quote
+    cells = tuple(dict.fromkeys(CellSource.of(cell, worksheet=name).address for name, cell in hidden))
+    subject = Subject(" ".join(cell.text for _, cell in hidden[:60]), cells)
+    about = "|".join(sorted({masked(cell.text) for _, cell in hidden} - {"¤", "0"}))
+    answer = inquiry.ask(f"hidden:{about}", partial(questions.hidden, subject))
+    if not answer or answer.value != IGNORE:
+        return quote
+    return Quote(_with_hidden_struck(quote.sheet), tuple(map(_with_hidden_struck, quote.others)))
+
+
+def _with_hidden_struck(sheet: Sheet) -> Sheet:
+    cells = (c._replace(text="", struck=c.text or c.struck) if c.hidden else c for c in sheet.cells)
+    return replace(sheet, cells=tuple(cells))
+
+
+def slips_in(bands: Sequence[BandTerms]) -> Iterator[int]:
+    """Which flat prices break their row's rise, and would fit it with the decimal point moved."""
+    for at in range(1, len(bands) - 1):
+        before, own, after = bands[at - 1].price, bands[at].price, bands[at + 1].price
+        if not (before and own and after) or before.value <= own.value <= after.value:
+            continue
+        if not any(band.rate for band in bands[at - 1 : at + 2]) and before.value < after.value:
+            moved = (own.value / _TEN, own.value * _TEN)
+            if any(before.value <= value <= after.value for value in moved):
+                yield at
+
+
+def ask_about_slip(inquiry: Inquiry, figure: Figure, before: Figure, corrected: frozenset[str]) -> None:
+    address = figure.sum.cells[0].address
+    if address not in corrected:
+        likely = figure.value / _TEN if figure.value > before.value else figure.value * _TEN
+        item = Item(
+            text=f"{figure.value}",
+            cells=[address],
+            topic=f"slip:{address}",
+            options=[f"{likely.normalize():f}"],
+        )
+        inquiry.items["slip"].setdefault(address, item)
+
+
+def ask_about_recognised(
+    quote: Quote, offers: Sequence[PlaceOffer], corrected: frozenset[str], inquiry: Inquiry
+) -> None:
+    """Asks about each recognised number that is doubtful, or that breaks the rise of its row or column."""
+    if not any(sheet.recognised for sheet in (quote.sheet, *quote.others)):
+        return
+    breaks = {source for figure in _breaks(offers) for source in figure.sum.cells}
+    bands = [band for offer in offers for band in offer.bands]
+    money = [source for band in bands for figure in band.figures for source in figure.sum.cells]
+    weights = [weight.source for band in bands for weight in band.shape.weights]
+    for source in dict.fromkeys([*money, *weights]):
+        cell = cell_at(quote, source) if isinstance(source, CellSource) else None
+        if (
+            not isinstance(source, CellSource)
+            or not cell
+            or cell.confidence is None
+            or source.address in corrected
+        ):
+            continue
+        if cell.other_reading or cell.confidence < SURE_ENOUGH or source in breaks:
+            options = [cell.other_reading] if cell.other_reading else []
+            item = Item(
+                text=cell.text, cells=[source.address], topic=f"recognised:{source.address}", options=options
+            )
+            inquiry.items["recognised"].setdefault(source.address, item)
+
+
+def _breaks(offers: Sequence[PlaceOffer]) -> Iterator[Figure]:
+    rows: dict[object, list[Figure]] = {}
+    for offer in offers:
+        flat = [band.price for band in offer.bands if band.price and not band.rate and band.shape.top]
+        rows.setdefault((tuple(named.place for named in offer.places), offer.fee), []).extend(flat)
+    for row in rows.values():
+        for one, other in pairwise(row):
+            # A far lower number starts the rates per kilogram.
+            if other.value < one.value and not all(
+                later.value * 3 < one.value for later in row[row.index(other) :]
+            ):
+                yield from (one, other)
+    for upper, lower in pairwise(rows.values()):
+        if len(upper) == len(lower) > 3:
+            falls = [(a, b) for a, b in zip(upper, lower, strict=True) if a.value > b.value]
+            rises = [(a, b) for a, b in zip(upper, lower, strict=True) if a.value < b.value]
+            for odd, usual in ((falls, rises), (rises, falls)):
+                if len(odd) == 1 and len(usual) == len(upper) - 1:
+                    yield from odd[0]

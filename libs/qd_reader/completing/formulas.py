@@ -1,0 +1,249 @@
+"""The formula of each band of one place, which follows from its money and its words."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from functools import partial
+from math import ceil
+
+from qd_reader.completing import questions
+from qd_reader.completing.basis import ask_basis, easing_spans, is_a_rate
+from qd_reader.completing.inquiry import USE
+from qd_reader.completing.ladders import KISS, Rung, WeightSpan
+from qd_reader.completing.questions import Subject
+from qd_reader.completing.terms import Figure
+from qd_reader.completing.weights import PlaceWeights
+from qd_recipe.full import Formula, FullBand
+from qd_recipe.quoting import masked
+from qd_recipe.sources import Stated
+from qd_text.units import KILOGRAM
+
+# What says that a number beside a 挂号费 is by weight.
+_SAYS_RATE = {"unit_price", "rate", "unit_then_price", "by_weight", "whole", "transfer"}
+
+
+class BandWriter:
+    """Writes a place's bands from the lightest. Each may depend on those below it."""
+
+    def __init__(self, weights: PlaceWeights, spans: Sequence[WeightSpan]) -> None:
+        self._weights, self._spans, self._inquiry = weights, spans, weights.inquiry
+        self._bands: list[FullBand] = []
+        # The prices at the tops of the served bands just below, and the lightest band's first price.
+        self._totals: list[Decimal] = []
+        self._is_waiting = False
+
+    def bands(self) -> list[FullBand] | None:
+        """None while a question about any of them is open."""
+        easing = easing_spans(self._spans)
+        has_rates = any(
+            span.rung and (span.rung.terms.rate or span.rung.terms.step_price) for span in self._spans
+        )
+        for at, span in enumerate(self._spans):
+            rung = span.rung
+            if not rung or not rung.terms.has_money:
+                self._not_served(span.bottom, span.top)
+            elif not self._is_zero(span, rung):
+                self._write(span, rung, is_easing=at in easing, has_rates=has_rates)
+        if len(self._bands) == 1 and self._bands[0].formula == "not_served":
+            self._bands = [self._bands[0].model_copy(update={"up_to": None})]
+        return None if self._is_waiting else self._bands
+
+    def _write(self, span: WeightSpan, rung: Rung, *, is_easing: bool, has_rates: bool) -> None:
+        terms = rung.terms
+        if terms.step_price:
+            self._stepped(span, rung, terms.step_price)
+        elif terms.rate:
+            self._rated_or_flat(span, rung, terms.rate)
+        elif terms.first_price:
+            self._flat(span, terms.first_price)
+        elif terms.price:
+            is_rate = is_a_rate(
+                self._weights, span, self._totals[-2:], is_easing=is_easing, has_rates=has_rates
+            )
+            if is_rate is None:
+                self._is_waiting = True
+            elif is_rate:
+                self._rated(span, rung, terms.price, None)
+            else:
+                self._flat(span, terms.price)
+
+    @property
+    def _before(self) -> FullBand | None:
+        """The band just below, if it is served."""
+        return self._bands[-1] if self._bands and self._bands[-1].formula != "not_served" else None
+
+    def _not_served(self, bottom: Stated[Decimal], top: Stated[Decimal] | None) -> None:
+        if self._bands and not self._before:
+            bottom = self._bands.pop().above
+        self._bands.append(FullBand(formula="not_served", above=bottom, up_to=top))
+
+    def _is_zero(self, span: WeightSpan, rung: Rung) -> bool:
+        """Freight is never free, so a band of zeros is asked about, and is then not served."""
+        figures = rung.terms.figures
+        if figures[0].value or rung.offer.fee or rung.is_adder or any(figure.value for figure in figures):
+            return False
+        subject = Subject("0", tuple(source.address for source in figures[0].sum.cells))
+        if self._inquiry.ask(f"zero:{rung.offer.about}", partial(questions.zero, subject)):
+            self._not_served(span.bottom, span.top)
+        else:
+            self._is_waiting = True
+        return True
+
+    def _flat(self, span: WeightSpan, price: Figure) -> None:
+        minimum = span.rung.terms.minimum if span.rung else None
+        self._bands.append(
+            FullBand(
+                formula="flat",
+                above=span.bottom,
+                up_to=span.top,
+                price=price.sum,
+                minimum=minimum.sum if minimum else None,
+            )
+        )
+        self._totals.append(price.value)
+
+    def _stepped(self, span: WeightSpan, rung: Rung, rate: Figure) -> None:
+        terms, cues, before = rung.terms, rung.terms.shape.cues, self._before
+        if terms.first_price:
+            first = self._weights.first_weight(rung)
+            if first and first.value and "total" in cues:
+                first = self._weights.rate_from(rung, [first.value])
+            self._by_steps(span, rung, "first_weight", rate, terms.first_price, first)
+        elif not (before or rung.offer.fee or self._is_waiting) and (
+            span.bottom.value or "first_price_field" in cues
+        ):
+            if rung.offer.in_table:
+                # A further rate is no price without the one that it follows.
+                self._not_served(span.bottom, span.top)
+            else:
+                self._by_steps(span, rung, "further", rate)
+        elif "whole" in cues and "excess" not in cues:
+            self._by_steps(span, rung, "whole_weight", rate)
+        elif "excess" in cues or self._weights.rule("excess", rung) or self._goes_on(rung):
+            self._by_steps(span, rung, "further", rate)
+        else:
+            self._as_answered(span, rung, rate, is_rate=False)
+
+    def _goes_on(self, rung: Rung) -> bool:
+        """Whether a further rate can only add to the band before. After another rate it may replace that."""
+        before, cues = self._before, rung.terms.shape.cues
+        if not before:
+            return self._is_waiting
+        says_step_size = rung.terms.shape.per is not None and not rung.terms.shape.per.is_unit
+        follows_adders = before.formula == "further" and says_step_size and "per" in cues
+        return not (before.rate and rung.terms.shape.bounds) or follows_adders
+
+    def _rated_or_flat(self, span: WeightSpan, rung: Rung, rate: Figure) -> None:
+        """中转费 is mostly by weight, but not always where it has a band for each kilogram."""
+        shape, top = rung.terms.shape, span.top
+        is_narrow = top is not None and top.value - KILOGRAM <= span.bottom.value and top.value > KILOGRAM
+        may_be_flat = not shape.per and (
+            ("transfer" in shape.cues and is_narrow)
+            or ("unsaid_rate" in shape.cues and not shape.cues & _SAYS_RATE)
+        )
+        is_said = self._weights.rule("per_weight", rung) is not None
+        is_rate = ask_basis(self._weights, rung) if may_be_flat and not is_said else True
+        if is_rate is None:
+            self._is_waiting = True
+        elif is_rate:
+            self._rated(span, rung, rate, rung.terms.price)
+        else:
+            self._flat(span, rung.terms.price.plus(rate) if rung.terms.price else rate)
+
+    def _rated(self, span: WeightSpan, rung: Rung, rate: Figure, price: Figure | None) -> None:
+        if not price and self._weights.rule("excess", rung) and self._before:
+            self._by_steps(span, rung, "further", rate, is_rate=True)
+        elif not price and self._may_be_on_the_excess(span, rung, rate):
+            self._as_answered(span, rung, rate, is_rate=True)
+        else:
+            self._by_steps(span, rung, "whole_weight", rate, price, is_rate=True)
+
+    def _may_be_on_the_excess(self, span: WeightSpan, rung: Rung, rate: Figure) -> bool:
+        """With no word either way: a fee, a rate after a first price, or one that makes the price fall."""
+        shape, bottom, before = rung.terms.shape, span.bottom.value, self._before
+        if not bottom or "whole" in shape.cues or self._weights.rule("whole_weight", rung):
+            return False
+        if rung.offer.fee:
+            return True
+        if not before or before.formula == "whole_weight" or self._weights.is_tier(bottom):
+            return False
+        per = shape.per.grams if shape.per else self._weights.units.of_rates
+        falls = ceil((bottom + 1) / per) * rate.value < self._totals[-1]
+        return falls or "beyond" in shape.cues or any(band.first_price for band in rung.offer.bands)
+
+    def _as_answered(self, span: WeightSpan, rung: Rung, rate: Figure, *, is_rate: bool) -> None:
+        lightest = self._spans[0].rung
+        first = self._bands[0].first_weight or self._bands[0].up_to if self._bands else None
+        start = self._weights.rate_from(rung, [*([first.value] if first else []), span.bottom.value])
+        if start and start.value and start.value == span.bottom.value:
+            self._by_steps(span, rung, "further", rate, is_rate=is_rate)
+            return
+        is_from_first = start is not None and first is not None and start.value == first.value
+        price = (lightest.terms.first_price or lightest.terms.price) if lightest and is_from_first else None
+        self._by_steps(span, rung, "first_weight", rate, price, start, is_rate=is_rate)
+
+    def _by_steps(
+        self,
+        span: WeightSpan,
+        rung: Rung,
+        formula: Formula,
+        rate: Figure,
+        price: Figure | None = None,
+        first: Stated[Decimal] | None = None,
+        *,
+        is_rate: bool = False,
+    ) -> None:
+        start = {"further": span.bottom.value, "whole_weight": Decimal(0)}.get(
+            formula, first.value if first else None
+        )
+        steps = self._weights.steps(rung, span.bottom.value, start, is_rate=is_rate)
+        if not steps or start is None:
+            self._is_waiting = True
+            return
+        if not (rate.value or span.top or rung.offer.fee) and not self._is_free(span, rung, price, first):
+            return
+        per, step = steps
+        minimum = rung.terms.minimum
+        self._bands.append(
+            FullBand(
+                formula=formula,
+                above=self._held_from(span, step.value),
+                up_to=span.top,
+                price=price.sum if price else None,
+                first_weight=first,
+                rate=rate.sum,
+                per=per,
+                step=step,
+                minimum=minimum.sum if minimum else None,
+                least_weight=self._weights.least_weight(rung) if formula == "whole_weight" else None,
+            )
+        )
+        if span.top:
+            base = self._totals[-1] if formula == "further" and self._totals else price.value if price else 0
+            self._totals.append(base + ceil(max(span.top.value - start, 0) / per.value) * rate.value)
+
+    def _held_from(self, span: WeightSpan, step: Decimal) -> Stated[Decimal]:
+        """45KG+ also takes a parcel that the band before would round up to 45 kg."""
+        before = self._bands[-1] if self._bands else None
+        if not (span.holds_bottom and before) or before.formula == "flat":
+            return span.bottom
+        edge = Stated(span.bottom.value + 1 - (before.step.value if before.step else step), KISS)
+        if edge.value <= before.above.value:
+            return span.bottom
+        self._bands[-1] = before.model_copy(update={"up_to": edge})
+        return edge
+
+    def _is_free(
+        self, span: WeightSpan, rung: Rung, price: Figure | None, first: Stated[Decimal] | None
+    ) -> bool:
+        """A further rate of 0 with no end may as well mean that heavier parcels are not taken."""
+        subject = rung.terms.shape.last_label
+        topic = f"free:{rung.offer.about} {masked(subject.words, numbers=False)}"
+        answer = self._inquiry.ask(topic, partial(questions.free, subject))
+        if not answer:
+            self._is_waiting = True
+        elif answer.value != USE:
+            has_first = price is not None and first is not None and first.value > span.bottom.value
+            if price and has_first:
+                self._flat(span._replace(top=first), price)
+            self._not_served(first if first and has_first else span.bottom, None)
+        return answer is not None and answer.value == USE

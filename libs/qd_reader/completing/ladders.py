@@ -1,0 +1,217 @@
+"""From one place's bands as they are written to bands that kiss."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from decimal import Decimal
+from itertools import pairwise
+from typing import NamedTuple
+
+from qd_reader.completing.terms import BandTerms, CitedWeight, PlaceOffer
+from qd_recipe.sources import NamedSource, Stated
+from qd_text.phrases.bands import Bounds
+
+KISS = NamedSource("convention", "bands_kiss")
+ZERO = Stated(Decimal(0), KISS)
+# From this many kilograms or pounds, a band is a tier for heavy freight.
+HEAVY = 10
+
+_NO_BOUNDS = Bounds()
+_LAST = Decimal("Infinity")
+
+
+class Rung(NamedTuple):
+    """A band whose weights have their units."""
+
+    terms: BandTerms
+    offer: PlaceOffer
+    # For a band with no bounds: whether it goes on from the one before it.
+    follows: bool = False
+
+    @property
+    def bounds(self) -> Bounds:
+        return self.terms.shape.bounds or _NO_BOUNDS
+
+    @property
+    def is_adder(self) -> bool:
+        return self.terms.step_price is not None and not self.terms.first_price
+
+
+class WeightSpan(NamedTuple):
+    """With no rung, it is a gap between two bands."""
+
+    bottom: Stated[Decimal]
+    top: Stated[Decimal] | None
+    rung: Rung | None
+    # It starts a gram below the weight that it is written from, as 21KG+ does.
+    holds_bottom: bool = False
+
+
+class Clash(Exception):
+    """Two bands price the same weight."""
+
+    def __init__(self, *rungs: Rung | None) -> None:
+        super().__init__()
+        self.rungs = [rung for rung in rungs if rung]
+
+
+def spans_of(rungs: Sequence[Rung], *, is_fee: bool) -> list[WeightSpan]:
+    rungs, overlays = _without_overlays(rungs)
+    tops = {rung.terms.shape.top.grams for rung in rungs if rung.terms.shape.top}
+    ranges = [shape.bottom for rung in rungs if (shape := rung.terms.shape).bottom and shape.top]
+    kisses = not is_fee and not any(bottom.grams in tops for bottom in ranges if bottom)
+    spans: list[WeightSpan] = []
+    for rung in _in_order(rungs):
+        is_held = False
+        if spans and spans[-1].top is None:
+            end, is_held = _end_of_open(spans[-1], rung)
+            spans[-1:] = [spans[-1]._replace(top=end)] if end.value > spans[-1].bottom.value else []
+            bottom = start = end
+        elif spans and (start := spans[-1].top or ZERO) and _yields_its_top(spans[-1], rung):
+            bottom = start = Stated(start.value - 1, KISS)
+            spans[-1] = spans[-1]._replace(top=start)
+        else:
+            start = (spans[-1].top or ZERO) if spans else ZERO
+            bottom, is_held = _bottom(rung, start, spans[-1].rung if spans else None, kisses=kisses)
+        top = rung.terms.shape.top
+        if top and top.grams <= bottom.value:
+            raise Clash(spans[-1].rung if spans else None, rung)
+        if bottom.value > start.value:
+            spans.append(WeightSpan(start, bottom, None))
+        spans.append(WeightSpan(bottom, top.stated if top else None, rung, is_held))
+    last = spans[-1]
+    # In 2kg≤W<3kg the edges are meant, where a lone <3kg may be loose.
+    if last.top and last.rung and last.rung.bounds.lacks_top and last.rung.bounds.holds_bottom:
+        spans[-1] = last._replace(top=Stated(last.top.value - 1, KISS))
+    return [part for span in spans for part in _with_adder(span, overlays)] if overlays else spans
+
+
+def contested(rungs: Sequence[Rung]) -> Iterator[tuple[Rung, Rung]]:
+    """≥3kg holds 3kg. So does 1-3kg before it, but only by convention."""
+    if not any(rung.bounds.holds_bottom and not rung.bounds.is_loose for rung in rungs):
+        return
+    for lower, upper in pairwise(_in_order(rungs)):
+        below, above = lower.terms.shape, upper.terms.shape
+        if not (below.bottom and below.top and above.bottom) or _is_just_above(below.bottom):
+            continue
+        is_shared = above.bottom.grams == below.top.grams and upper.bounds.holds_bottom and not upper.is_adder
+        is_said = lower.bounds.holds_top or lower.bounds.lacks_top or lower.bounds.holds_bottom
+        if is_shared and not (upper.bounds.is_loose or is_said):
+            yield lower, upper
+
+
+def _in_order(rungs: Sequence[Rung]) -> list[Rung]:
+    keys: list[tuple[Decimal, int]] = []
+    for rung in rungs:
+        shape = rung.terms.shape
+        if shape.top:
+            keys.append((shape.top.grams, 0))
+        elif shape.bottom:
+            keys.append((shape.bottom.grams, 1))
+        elif rung.follows and keys:
+            keys.append((keys[-1][0], 1))
+        else:
+            keys.append((_LAST if rung.is_adder else Decimal(0), 1))
+    return [rungs[at] for at in sorted(range(len(rungs)), key=keys.__getitem__)]
+
+
+def _last_digit(weight: CitedWeight) -> Decimal:
+    """In grams: what lies between 0.5 and 0.51, or between 150 and 151."""
+    return (weight.unit or 1) * Decimal(1).scaleb(min(int(weight.value.as_tuple().exponent), 0))
+
+
+def _is_just_above(weight: CitedWeight) -> bool:
+    """3.01 and 501g mean just above 3 and 500g."""
+    is_fine = _last_digit(weight) <= 10 or (weight.value % 1 != 0 and weight.value > 1)
+    return is_fine and weight.value.as_tuple().digits[-1] == 1
+
+
+def _yields_its_top(before: WeightSpan, rung: Rung) -> bool:
+    """Whether the band before leaves out its top, and this one prices it. A further rate starts above it."""
+    if not (before.rung and before.top and before.rung.bounds.lacks_top):
+        return False
+    shape = rung.terms.shape
+    may_hold = shape.bounds is not None and not rung.bounds.lacks_bottom and not rung.is_adder
+    return may_hold and (not shape.bottom or shape.bottom.grams == before.top.value)
+
+
+def _end_of_open(before: WeightSpan, rung: Rung) -> tuple[Stated[Decimal], bool]:
+    """An open band ends where the next starts. An adder between two rows ends a step before the next row."""
+    earlier, shape = before.rung, rung.terms.shape
+    assert earlier
+    step = earlier.terms.shape.per
+    if earlier.is_adder and step and shape.top and not shape.bottom:
+        return Stated(max(shape.top.grams - step.grams, before.bottom.value), KISS), False
+    if not shape.bottom or shape.bottom.grams <= before.bottom.value:
+        raise Clash(earlier, rung)
+    is_rival = not (earlier.terms.shape.bottom or earlier.follows) and earlier.offer is not rung.offer
+    if is_rival and shape.bottom.value < HEAVY:
+        raise Clash(earlier, rung)
+    return _start(shape.bottom, rung.bounds)
+
+
+def _start(edge: CitedWeight, bounds: Bounds) -> tuple[Stated[Decimal], bool]:
+    """Where a band starts when no band's top says so, and whether it holds the weight that is written."""
+    if bounds.lacks_bottom or not edge.value:
+        return edge.stated, False
+    if _is_just_above(edge):
+        return Stated(edge.grams - _last_digit(edge), KISS), False
+    if bounds.holds_bottom or (edge.value >= HEAVY and edge.value % 10 == 1):
+        return Stated(edge.grams - 1, KISS), True
+    return edge.stated, False
+
+
+def _bottom(
+    rung: Rung, start: Stated[Decimal], before: Rung | None, *, kisses: bool
+) -> tuple[Stated[Decimal], bool]:
+    shape, bounds = rung.terms.shape, rung.bounds
+    edge, is_fee = shape.bottom, rung.offer.fee is not None
+    if not edge or (not edge.value and shape.top):
+        if before and not (shape.top or rung.follows or rung.is_adder):
+            raise Clash(before, rung)
+        return (edge.stated if edge and not before else start), False
+    gap = edge.grams - start.value
+    if gap < 0:
+        raise Clash(before, rung)
+    is_loose = not bounds.lacks_bottom and (kisses or not shape.top or not (before or is_fee))
+    is_near = gap <= _last_digit(edge) and (_is_just_above(edge) or bounds.holds_bottom or is_loose)
+    if not gap or (is_near and not (is_fee and not before and not _is_just_above(edge))):
+        return start, False
+    if not before and not is_fee and shape.top and not bounds.lacks_bottom:
+        # The lightest band, 0.5-5kg, holds 0.5 kg. With a first weight of 0.5 kg it holds anything lighter.
+        if shape.first_weight and shape.first_weight.grams >= edge.grams:
+            return start, False
+        bounds = bounds._replace(holds_bottom=True)
+    stated, is_held = _start(edge, bounds)
+    return (stated, is_held) if stated.value > start.value else (start, False)
+
+
+def _without_overlays(rungs: Sequence[Rung]) -> tuple[Sequence[Rung], list[Rung]]:
+    """Adders whose band has rows of flat prices in it price only the weights between those rows."""
+    adders = [rung for rung in rungs if rung.is_adder and rung.terms.shape.bottom and rung.terms.shape.per]
+    anchors = [top for rung in rungs if adders and rung.bounds.is_bare and (top := rung.terms.shape.top)]
+    if not anchors:
+        return rungs, []
+    last = max(anchors, key=lambda top: top.grams)
+    overlays = [rung for rung in adders if (bottom := rung.terms.shape.bottom) and bottom.grams < last.grams]
+    kept = [rung for rung in rungs if not any(rung is overlay for overlay in overlays)]
+    for rung in overlays:
+        shape = rung.terms.shape
+        if not shape.top or shape.top.grams > last.grams:
+            beyond = replace(shape, bottom=last, bounds=Bounds(lacks_bottom=True))
+            kept.append(rung._replace(terms=rung.terms._replace(shape=beyond)))
+    return kept, overlays
+
+
+def _with_adder(span: WeightSpan, overlays: Sequence[Rung]) -> list[WeightSpan]:
+    if not (span.rung and span.rung.bounds.is_bare and span.top and span.bottom.value):
+        return [span]
+    for adder in overlays:
+        shape = adder.terms.shape
+        assert shape.bottom and shape.per
+        edge = Stated(span.top.value - shape.per.grams, KISS)
+        covers = shape.bottom.grams <= span.bottom.value + shape.per.grams and (
+            not shape.top or shape.top.grams >= edge.value
+        )
+        if covers and edge.value > span.bottom.value:
+            return [WeightSpan(span.bottom, edge, adder), span._replace(bottom=edge)]
+    return [span]

@@ -1,0 +1,135 @@
+"""The places of a destination cell. A name that no list knows is asked, and never guessed."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from qd_reader.completing.inquiry import IGNORE, KEEP, Inquiry, source_of
+from qd_reader.completing.labelling import wording_key
+from qd_reader.completing.terms import NamedPlace
+from qd_reader.completing.views import TableView
+from qd_recipe.questions import Item
+from qd_recipe.sources import CellSource, NamedSource, Source
+from qd_sheets.cells import Cell
+from qd_text.places.destinations import (
+    DestinationText,
+    codes_are_countries,
+    is_own_destination,
+    match_names,
+    read_destination,
+)
+from qd_text.places.gazetteer import Place
+from qd_text.places.mentions import place_named
+from qd_text.places.near_misses import near_misses
+from qd_text.places.zone_names import zone_of
+from qd_text.spelling import fold
+from qd_text.tokens import tokens_in
+
+
+class Naming(NamedTuple):
+    places: tuple[NamedPlace, ...] = ()
+    exceptions: tuple[NamedPlace, ...] = ()
+    # Words in the cell that are no name.
+    remark: str = ""
+
+
+class Namer:
+    def __init__(self, stated: Mapping[str, Sequence[str]], inquiry: Inquiry) -> None:
+        self._stated = {wording_key(name): places for name, places in stated.items()}
+        self._inquiry = inquiry
+
+    def name(
+        self,
+        view: TableView,
+        cell: Cell,
+        header: str = "",
+        also: Sequence[Cell] = (),
+        within: Cell | None = None,
+    ) -> Naming:
+        """`header` is the text over the cell, `also` its other names, and `within` its province."""
+        source = view.source(cell)
+        for own in (cell, *also):
+            if (stated := self.as_stated(own.text, view.source(own))) is not None:
+                return Naming(stated)
+        read = _read(cell.text, header, [other.text for other in also], within.text if within else "")
+        if read.places and (answer := self._inquiry.answer(_topic(cell.text))) and answer.value != KEEP:
+            return Naming(places_in(answer.value, source_of(answer)) if answer.value != IGNORE else ())
+        places = [NamedPlace(place, source) for place in read.places]
+        places += [place for name in read.unknown for place in self._unknown(name, source)]
+        return Naming(
+            tuple(places), tuple(NamedPlace(place, source) for place in read.exceptions), read.remark
+        )
+
+    def doubt(self, cell: Cell, source: CellSource, options: Sequence[str]) -> bool:
+        """Asks what a known name means here. Returns whether it has been answered."""
+        item = Item(text=cell.text, cells=[source.address], topic=_topic(cell.text), options=list(options))
+        return self._inquiry.ask_item(item) is not None
+
+    def as_stated(self, name: str, source: CellSource) -> tuple[NamedPlace, ...] | None:
+        """The places that the draft says this name means; None where it does not say."""
+        stated = self._stated.get(wording_key(name)) if self._stated else None
+        if stated is None:
+            return None
+        author = NamedSource("author", source.address)
+        return tuple(place for one in stated for place in places_in(one, author)) or _as_spelled(name, source)
+
+    def _unknown(self, name: str, source: CellSource) -> tuple[NamedPlace, ...]:
+        if (stated := self.as_stated(name, source)) is not None:
+            return stated
+        if is_own_destination(name):
+            return _as_spelled(name, source)
+        answer = self._inquiry.answer(_topic(name))
+        if not answer:
+            options = [place.name for place in near_misses(name)]
+            self._inquiry.ask_item(
+                Item(text=name, cells=[source.address], topic=_topic(name), options=options)
+            )
+            return ()
+        if answer.value in (KEEP, IGNORE):
+            return _as_spelled(name, source) if answer.value == KEEP else ()
+        return places_in(answer.value, source_of(answer))
+
+
+def places_in(text: str, source: Source) -> tuple[NamedPlace, ...]:
+    """The places that a person or an author names. A name that no list knows is taken as they spell it."""
+    read = read_destination(text)
+    places = read.places if read.is_whole else (place_named(text),)
+    return tuple(NamedPlace(place, source) for place in places)
+
+
+def places_in_title(text: str) -> tuple[Place, ...]:
+    """Where a title such as 美国专线 says that its table goes. None, if it names places far apart."""
+    if (read := read_destination(text)).is_whole:
+        return read.places
+    tokens = tokens_in(text)
+    named = [
+        at for at, token in enumerate(tokens) if token.places and token.places[0].kind in ("country", "zone")
+    ]
+    named = [at for at in named if tokens[at].places[0].name != "China"]
+    between = tokens[named[0] : named[-1]] if named else ()
+    is_one_list = all(token.places or token.is_a("list_comma", "comma", "slash") for token in between)
+    places = tuple(dict.fromkeys(place for at in named for place in tokens[at].places))
+    return places if is_one_list or len(places) == 1 else ()
+
+
+def _topic(name: str) -> str:
+    return "place:" + " ".join(fold(name).split())
+
+
+def _as_spelled(name: str, source: Source) -> tuple[NamedPlace, ...]:
+    return (NamedPlace(Place(" ".join(name.split()), "unknown"), source),)
+
+
+def _read(text: str, header: str, also: Sequence[str], province: str) -> DestinationText:
+    codes = codes_are_countries(header)
+    read = match_names([text, *also], codes=codes)
+    if province and (not read.is_whole or read == read_destination(province)):
+        # Under its province a name may be clear that alone is not, and 吉林 is the city.
+        spellings = (read_destination(f"{province}{text}{ending}") for ending in ("市", ""))
+        read = next((spelled for spelled in spellings if spelled.is_whole), read)
+    if read.places or not (zone := zone_of(text)):
+        return read
+    # A few bare letters are a zone's name only under a header that says so.
+    is_letters = text.strip().isalpha() and text.isascii() and len(text.strip()) > 1
+    says_zone = any(token.is_a("zone_word") for token in tokens_in(header, lines=False))
+    is_zone = not is_own_destination(text) and (not is_letters or (says_zone and text.isupper()))
+    return DestinationText((zone,)) if is_zone else read

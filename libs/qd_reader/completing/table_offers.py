@@ -1,0 +1,166 @@
+"""All the tables of a draft: their offers, and what they leave to the small print."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+from qd_messages import say
+from qd_reader.completing import questions
+from qd_reader.completing.amounts import plain_number
+from qd_reader.completing.cell_accounts import CellAccount, remarks_of
+from qd_reader.completing.charges import divisor_for
+from qd_reader.completing.days import DayReader
+from qd_reader.completing.doubts import ask_to_mend
+from qd_reader.completing.inquiry import Inquiry, source_of
+from qd_reader.completing.labelling import Labeller
+from qd_reader.completing.naming import Namer, Naming, places_in, places_in_title
+from qd_reader.completing.offers import OfferReader
+from qd_reader.completing.questions import Subject
+from qd_reader.completing.tables import OpenedTable, TableEntry
+from qd_reader.completing.terms import NamedPlace, PlaceOffer
+from qd_reader.completing.views import TableView
+from qd_reader.small_print.interface import Remark
+from qd_recipe.draft import Recipe
+from qd_recipe.quoting import masked
+from qd_recipe.sources import Stated
+from qd_sheets.cells import Quote
+from qd_tariff.charges import Weighing
+from qd_text.places.destinations import read_destination
+from qd_text.places.mentions import place_named
+from qd_text.places.zone_names import zone_of
+
+
+class TableOffers(NamedTuple):
+    offers: list[PlaceOffer]
+    account: CellAccount
+    # The places that the table puts in each zone.
+    members: dict[str, list[Stated[str]]]
+    weighing: list[Weighing]
+
+
+def opened_tables(
+    draft: Recipe, quote: Quote, dismissed: frozenset[str], labeller: Labeller, inquiry: Inquiry
+) -> Iterator[OpenedTable]:
+    views: dict[tuple[str, bool], TableView] = {}
+    for table in draft.tables:
+        if not (sheet := quote.worksheet(table.worksheet)):
+            inquiry.object_to(say("answers.no_worksheet", name=table.worksheet))
+            continue
+        name = "" if sheet is quote.sheet else table.worksheet
+        view = views.setdefault((name, table.across), TableView(sheet, name, table.across))
+        yield OpenedTable(table, view, quote, dismissed, labeller, inquiry)
+
+
+def topics_of(tables: Sequence[OpenedTable]) -> list[str]:
+    """What each table's answers are bound to. Tables under two headers that read alike are told apart."""
+    levels = [(one.view.worksheet, one.table.header.spot.top if one.table.header else 0) for one in tables]
+    wordings = [table.wording for table in tables]
+    alike: dict[str, list[tuple[str, int]]] = {}
+    for wording, level in dict.fromkeys(zip(wordings, levels, strict=True)):
+        alike.setdefault(wording, []).append(level)
+    return [
+        f"{wording} §{alike[wording].index(level) + 1}/{len(alike[wording])} {_title(table)}".rstrip()
+        if len(alike[wording]) > 1
+        else wording
+        for table, wording, level in zip(tables, wordings, levels, strict=True)
+    ]
+
+
+def _title(table: OpenedTable) -> str:
+    spot = table.table.header.spot if table.table.header else None
+    above = table.view.sheet.at(spot.top - 1, spot.left) if spot else None
+    return masked(above.text) if above and plain_number(above.text) is None else ""
+
+
+@dataclass(frozen=True)
+class TableOfferReader:
+    labeller: Labeller
+    namer: Namer
+    days: DayReader
+    inquiry: Inquiry
+    # Where the sheet's title says that it all goes.
+    only_destination: Callable[[], Sequence[Stated[str]]]
+
+    def read(self, table: OpenedTable, about: str) -> TableOffers:
+        found = TableOffers([], CellAccount(), {}, [])
+        reader = OfferReader(table, about, self.labeller, self.inquiry, self.days.days_in)
+        places: dict[int, list[Stated[str]]] = {}
+        for entry in table.entries:
+            naming = self._naming(table, entry)
+            places[entry.row] = [named.stated for named in naming.places]
+            # An entry whose name is still asked is read too, so that all its questions come in one turn.
+            offers, left_over = reader.read(entry, naming)
+            found.offers.extend(offers)
+            found.account.left_over.update(left_over)
+            if naming.remark:
+                address = table.view.address(entry.naming[0])
+                found.account.left_over[address] = naming.remark
+                found.account.remarks[address] = Remark(places[entry.row])
+            if zone := _zone_of(table, entry):
+                found.members.setdefault(zone, []).extend(places[entry.row])
+            found.weighing.extend(_divisor(table, entry, places[entry.row]))
+        found.account.remarks.update(remarks_of(table, places))
+        return found
+
+    def _naming(self, table: OpenedTable, entry: TableEntry) -> Naming:
+        view, draft = table.view, table.table
+        if not entry.naming or (draft.destinations and view.turned(draft.destinations.spot).top):
+            return self._whole_table(table, entry)
+        also = [
+            cell for one in draft.also if (cell := table.body.locate(entry.row, view.turned(one.spot))[1])
+        ]
+        namings = []
+        for cell in entry.naming:
+            if cell.fault:
+                ask_to_mend(self.inquiry, view, cell)
+                continue
+            header = " ".join(over.text for over in table.header.cells(view.position(cell)[1]))
+            namings.append(self.namer.name(view, cell, header, also, entry.province))
+        return Naming(
+            tuple(named for naming in namings for named in naming.places),
+            tuple(named for naming in namings for named in naming.exceptions),
+            "; ".join(naming.remark for naming in namings if naming.remark),
+        )
+
+    def _whole_table(self, table: OpenedTable, entry: TableEntry) -> Naming:
+        """The places of a table that is all for one destination: its title's, the sheet's, or a person's."""
+        title = entry.naming[0] if entry.naming else None
+        topic = "only_destination:" + (masked(title.text) if title else "")
+        if not self.inquiry.answer(topic):
+            if title and (stated := self.namer.as_stated(title.text, table.view.source(title))):
+                return Naming(stated)
+            if title and (places := places_in_title(title.text)):
+                return Naming(tuple(NamedPlace(place, table.view.source(title)) for place in places))
+            if not title and (named := self.only_destination()):
+                return Naming(tuple(NamedPlace(place_named(name), at) for name, at in named))
+        cells = [title] if title else [cell for _, cell in table.body.cells(entry.row)]
+        subject = Subject("", tuple(map(table.view.address, cells)))
+        answer = self.inquiry.ask(topic, partial(questions.only_destination, subject))
+        return Naming(places_in(answer.value, source_of(answer)) if answer else ())
+
+
+def _zone_of(table: OpenedTable, entry: TableEntry) -> str:
+    """The zone that an entry's places are put in, by the draft's column or by one that only names zones."""
+    if pointer := table.table.zone:
+        cell = table.body.carried(entry.row, table.view.turned(pointer.spot))
+        zone = zone_of(cell.text) if cell else None
+        return zone.name if zone else " ".join(cell.text.split()) if cell else ""
+    columns = [
+        column for column in table.view.columns_in(table.body.area)[:4] if column not in table.read_columns
+    ]
+    cells = (table.view.at(entry.row, column) for column in columns)
+    named = (read_destination(cell.text) for cell in cells if cell and len(cell.text) < 12)
+    return next(
+        (read.places[0].name for read in named if read.is_whole and read.places[0].kind == "zone"), ""
+    )
+
+
+def _divisor(table: OpenedTable, entry: TableEntry, places: Sequence[Stated[str]]) -> list[Weighing]:
+    pointer = table.table.divisor
+    view, cell, _ = (
+        table.body.locate(entry.row, table.view.turned(pointer.spot)) if pointer else (None, None, None)
+    )
+    if not (view and cell and places and (value := plain_number(cell.text)) and value > 0):
+        return []
+    return [divisor_for([name for name, _ in places], view.source(cell), value, in_pounds=True)]

@@ -1,0 +1,176 @@
+"""One table of a draft: its entries, each with its cells and its bands. Places are named later."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import partial
+
+from qd_reader.completing import questions
+from qd_reader.completing.amounts import plain_number
+from qd_reader.completing.entries import BandReader
+from qd_reader.completing.headers import TableHeader
+from qd_reader.completing.inquiry import USE, Inquiry
+from qd_reader.completing.labelling import Labeller
+from qd_reader.completing.questions import Subject
+from qd_reader.completing.rows import BodyRows
+from qd_reader.completing.slots import SlotFinder, money_columns, skipped_columns
+from qd_reader.completing.views import TableView
+from qd_recipe.draft import Table, references
+from qd_recipe.quoting import masked
+from qd_recipe.references import Spot
+from qd_sheets.cells import Cell, Quote
+from qd_text.lexicon import concepts_of
+from qd_text.phrases.prices import read_prices
+from qd_text.phrases.vocabulary import label_tokens
+from qd_text.places.destinations import read_destination
+from qd_text.spelling import fold
+
+# The field of a band that each role of a column of weights fills.
+_FIELDS = {"weight": "band", "first_price": "first_weight", "step_price": "step_weight"}
+
+
+@dataclass(frozen=True)
+class TableEntry:
+    row: int
+    naming: list[Cell] = field(default_factory=list)
+    province: Cell | None = None
+    # The row that holds its prices, which is another where it shares a price in prose.
+    priced_row: int = 0
+
+
+class OpenedTable:
+    """A table with its header read, and its rows sorted into entries and rows that are none."""
+
+    def __init__(
+        self,
+        table: Table,
+        view: TableView,
+        quote: Quote,
+        dismissed: frozenset[str],
+        labeller: Labeller,
+        inquiry: Inquiry,
+    ) -> None:
+        self.table, self.view, self._inquiry = table, view, inquiry
+        self.money_columns = money_columns(table, view)
+        headings = [cell for area in table.headings for cell in view.cells_in(view.turned(area.spot))]
+        area = view.turned(table.header.spot) if table.header else None
+        self.header = TableHeader(
+            view, area, [c for c in headings if c.text], self.money_columns, dismissed, labeller
+        )
+        self.body = BodyRows(table, self.header, quote)
+        finder = SlotFinder(table, self.header, labeller, inquiry)
+        slots = finder.slots()
+        pointers = references(
+            [
+                table.destinations,
+                table.also,
+                table.within,
+                table.zone,
+                table.limit,
+                table.divisor,
+                list(table.only),
+                table.bands,
+            ]
+        )
+        spots = (view.turned(spot) for pointer in pointers for spot in pointer.spots)
+        pointed = {column for spot in spots if not spot.top for column in view.columns_in(spot)}
+        others = [
+            column
+            for column in view.columns_in(self.body.area)
+            if column not in skipped_columns(table, view) and not self._is_dismissed(column, dismissed)
+        ]
+        weighed = [
+            c for c in others if c not in pointed or (c in self.money_columns and finder.holds_weights(c))
+        ]
+        in_slots = {money.column for slot in slots for money in slot.money.values()}
+        found = self._weight_columns([c for c in weighed if c not in in_slots], finder, len(slots))
+        unread = [
+            c for c in others if c not in pointed and self._holds_money(c) and not finder.holds_weights(c)
+        ]
+        slots += filter(None, (finder.added_column(column, table.bands[0]) for column in unread))
+        self.readers = [BandReader(slot, view, found, labeller) for slot in slots]
+        self.limit = view.turned(table.limit.spot) if table.limit else found.get("limit")
+        used = [spot for reader in self.readers for spot in reader.spots.values()]
+        used += [self.limit] if self.limit else []
+        # The columns whose cells the table reads, or has asked about.
+        self.read_columns = pointed | set(unread) | {spot.left for spot in used if not spot.top}
+        self._has_band_column = any(
+            reader.spots.keys() & {"band", "above", "up_to"} for reader in self.readers
+        )
+        # The rows that are struck out, left out by `only`, or only repeat the header.
+        self.set_aside: list[int] = []
+        self.entries = list(self._entries())
+
+    @property
+    def wording(self) -> str:
+        """What binds an answer to this table: how its destinations and its first prices are headed."""
+        headed = [*self.money_columns[:1]]
+        if self.table.destinations:
+            headed.insert(0, self.view.turned(self.table.destinations.spot).left)
+        return " ".join(masked(cell.text) for column in headed for cell in self.header.cells(column)[-1:])
+
+    def _is_dismissed(self, column: int, dismissed: frozenset[str]) -> bool:
+        cells = (self.view.at(row, column) for row in self.body.rows) if dismissed else ()
+        first = next((cell for cell in cells if cell), None)
+        return first is not None and self.view.address(first) in dismissed
+
+    def _weight_columns(self, columns: list[int], finder: SlotFinder, bands: int) -> dict[str, Spot]:
+        """The columns that their labels show to hold weights, by field. Two alike are both left unread."""
+        by_field: dict[str, list[int]] = {}
+        for column in columns:
+            label = self.header.label(column).label
+            if not label.unknown and (label.role == "weight" or finder.holds_weights(column)):
+                by_field.setdefault(_FIELDS.get(label.role, label.role), []).append(column)
+        found = {name: Spot(0, own[0], 0, own[0]) for name, own in by_field.items() if len(own) == 1}
+        if "up_to" in found and "above" not in found and bands > 1:
+            found["limit"] = found.pop("up_to")
+        elif "limit" in found and bands == 1 and not found.keys() & {"band", "above", "up_to"}:
+            # A limit may be written as a band: 0.5-30kg.
+            found["band"] = found["limit"]
+        return found
+
+    def _holds_money(self, column: int) -> bool:
+        """Whether its label, wholly understood, names a price, and it has numbers."""
+        label = self.header.label(column).label
+        if not label.is_money or label.unknown:
+            return False
+        cells = (self.view.at(row, column) for row in self.body.rows)
+        return any(cell and plain_number(cell.text) for cell in cells)
+
+    def _entries(self) -> Iterator[TableEntry]:
+        for row in self.body.rows:
+            prices = (self.view.at(row, column) for column in self.money_columns)
+            first_price = next((cell for cell in prices if cell), None)
+            has_prices = first_price is not None or not self.money_columns
+            naming, province = self.body.naming_cells(row, may_carry=self._has_band_column and has_prices)
+            bands = [
+                self.body.locate(row, spot)[1] for one in self.readers[:1] for spot in one.spots.values()
+            ]
+            is_struck = any(cell and cell.struck and not cell.text for cell in (*naming, *bands))
+            if is_struck or not self.body.is_wanted(row) or self.body.repeats_header(row, self.money_columns):
+                self.set_aside.append(row)
+            elif self._is_entry(row, naming, first_price, has_prices=has_prices):
+                priced_row = row if has_prices else self._row_shared_with(row, naming[0])
+                yield TableEntry(row, naming, province, priced_row)
+
+    def _is_entry(self, row: int, naming: list[Cell], first_price: Cell | None, *, has_prices: bool) -> bool:
+        """A heading that runs across the prices is none, nor is a total, nor a name with no price."""
+        if first_price and self.view.position(first_price)[1] < self.money_columns[0]:
+            return False
+        if not self.table.destinations or (naming and self.view.turned(self.table.destinations.spot).top):
+            return has_prices
+        if not naming or not (naming[0].text or naming[0].fault) or naming[0] is first_price:
+            return False
+        if "sum_row" in concepts_of(fold(naming[0].text)):
+            return False
+        return has_prices or bool(read_destination(naming[0].text).places)
+
+    def _row_shared_with(self, row: int, destination: Cell) -> int:
+        """In a file without merges, an empty entry under a price in prose may have shared that cell."""
+        above = self.body.above(row, self.money_columns[0])
+        if self.view.sheet.merges or not above or plain_number(above.text) is not None:
+            return row
+        if not any(len(band) > 1 for band in read_prices(label_tokens(above.text, lines=True))):
+            return row
+        subject = Subject(destination.text, (self.view.address(destination),))
+        answer = self._inquiry.ask(f"merged:{masked(destination.text)}", partial(questions.merged, subject))
+        return self.view.position(above)[0] if answer and answer.value == USE else row

@@ -1,0 +1,127 @@
+"""The unit of weights that are written without one. It is settled once for the run."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from decimal import Decimal
+from functools import cached_property, partial
+
+from qd_reader.completing import questions
+from qd_reader.completing.inquiry import Inquiry
+from qd_reader.completing.questions import Subject
+from qd_reader.completing.terms import CitedWeight, PlaceOffer, Shape
+from qd_reader.small_print.interface import WeightRule
+from qd_recipe.sources import CellSource
+from qd_sheets.cells import Sheet
+from qd_text.phrases.vocabulary import label_tokens
+from qd_text.units import GRAMS, KILOGRAM, OUNCE, POUND
+
+# Where the lightest bare weight is this or more, they may well be in grams.
+_LIGHTEST_IN_GRAMS = 50
+# The most that a parcel weighs in the United States, in pounds.
+_US_LIMIT = 150
+_CATTY = GRAMS["jin"]
+
+
+class Units:
+    def __init__(
+        self, sheet: Sheet, offers: Sequence[PlaceOffer], rules: Sequence[WeightRule], inquiry: Inquiry
+    ) -> None:
+        self._sheet, self._rules, self._inquiry = sheet, rules, inquiry
+        self._shapes = list(dict.fromkeys(band.shape for offer in offers for band in offer.bands))
+        self._resolved: dict[Shape, Shape] = {}
+        # While the unit is asked, kilograms stand in for it, so that the other questions can be asked too.
+        self.is_open = False
+
+    @cached_property
+    def is_chinese(self) -> bool:
+        return any(
+            "\u3400" <= letter <= "\u9fff"
+            for cell in self._sheet.cells
+            if not cell.text.isascii()
+            for letter in cell.text
+        )
+
+    @cached_property
+    def in_labels(self) -> set[Decimal]:
+        """The units that the bands' own labels name."""
+        weights = (weight for shape in self._shapes for weight in (*shape.weights, shape.unit))
+        return {weight.unit for weight in weights if weight and weight.unit}
+
+    @cached_property
+    def on_the_sheet(self) -> set[Decimal]:
+        texts = {
+            cell.text for cell in self._sheet.cells if not cell.text[-1:].isdigit() and len(cell.text) < 400
+        }
+        tokens = (
+            token for text in texts if len(text) > 2 or not text.isascii() for token in label_tokens(text)
+        )
+        return {token.unit for token in tokens if token.unit and token.is_a("weight", "weight_unit")}
+
+    @property
+    def in_pounds(self) -> bool:
+        units = {weight.unit for shape in self._resolved.values() for weight in shape.weights}
+        return bool(units & {POUND, OUNCE}) and KILOGRAM not in units
+
+    @cached_property
+    def of_rates(self) -> Decimal:
+        """What a rate that names no unit is quoted for."""
+        stated = [rule.grams.value for rule in self._rules if rule.kind == "per_weight" and rule.grams]
+        if len(set(stated)) == 1:
+            return stated[0]
+        units = self.in_labels | ({self._of_bare_numbers} if self._bare else set()) or self.on_the_sheet
+        if units & {POUND, OUNCE} and KILOGRAM not in units:
+            return POUND
+        if (units or self.is_chinese) and not stated:
+            return KILOGRAM
+        return self._asked(self._shapes[0].last_label, "")
+
+    def resolved(self, shape: Shape) -> Shape:
+        """The shape with a unit for each of its weights."""
+        if shape not in self._resolved:
+            names = ("bottom", "top", "first_weight", "per", "step", "least_weight")
+            bare = {name: weight for name in names if (weight := getattr(shape, name)) and not weight.unit}
+            changes = {name: self.with_unit(weight, shape) for name, weight in bare.items()}
+            self._resolved[shape] = replace(shape, **changes) if changes else shape  # type: ignore[arg-type]
+        return self._resolved[shape]
+
+    def with_unit(self, weight: CitedWeight, shape: Shape) -> CitedWeight:
+        return weight._replace(unit=weight.unit or _unit_beside(shape) or self._of_bare_numbers)
+
+    @cached_property
+    def _bare(self) -> list[CitedWeight]:
+        shapes = (shape for shape in self._shapes if not _unit_beside(shape))
+        return [weight for shape in shapes for weight in shape.weights if not weight.unit]
+
+    @cached_property
+    def _of_bare_numbers(self) -> Decimal:
+        if answer := self._inquiry.answer("unit:"):
+            return self._asked(Subject(), answer.value)
+        if stated := next((rule.grams for rule in self._rules if rule.kind == "unit" and rule.grams), None):
+            return stated.value
+        values = [weight.value for weight in self._bare if weight.value] or [Decimal(0)]
+        if min(values) < _LIGHTEST_IN_GRAMS:
+            if named := self.in_labels & {KILOGRAM, POUND}:
+                return max(named)
+            if OUNCE in self.in_labels:
+                return POUND
+            if _CATTY not in self.on_the_sheet and (
+                self.is_chinese or self.on_the_sheet & {KILOGRAM, POUND} == {KILOGRAM}
+            ):
+                self._inquiry.assume("kilograms")
+                return KILOGRAM
+            if self.on_the_sheet & {KILOGRAM, POUND, _CATTY} == {POUND}:
+                return POUND
+        cells = tuple(weight.source.address for weight in self._bare if isinstance(weight.source, CellSource))
+        words = ", ".join(dict.fromkeys(f"{weight.value}" for weight in self._bare[:5]))
+        is_american = max(values) == _US_LIMIT and not self.is_chinese
+        return self._asked(Subject(words, cells), "1lb" if is_american else "")
+
+    def _asked(self, subject: Subject, suggested: str) -> Decimal:
+        answer = self._inquiry.ask_weight("unit:", partial(questions.unit, subject, suggested))
+        self.is_open = answer is None
+        return answer.value if answer else POUND if suggested == "1lb" else KILOGRAM
+
+
+def _unit_beside(shape: Shape) -> Decimal | None:
+    beside = (shape.unit, shape.top, shape.bottom)
+    return next((weight.unit for weight in beside if weight and weight.unit), None)

@@ -1,0 +1,110 @@
+"""From a full recipe to its tariff. This takes numbers from cells and does arithmetic. It reads no word."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+
+from qd_errors import BadInput
+from qd_messages import say
+from qd_recipe.band_rows import RowNumbers, numbers_of
+from qd_recipe.figures import value_of, with_corrections
+from qd_recipe.full import ClauseOutcome, FullCharge, FullRecipe, PriceList
+from qd_sheets.cells import Quote
+from qd_tariff.charges import Charge, Weighing
+from qd_tariff.rows import Note, Row, Tariff
+
+_REASONS = {"waved": "ignored", "harmless": "harmless"}
+
+
+def evaluate(full: FullRecipe, quote: Quote) -> Tariff:
+    """The tariff. Raises `BadInput` where the recipe points at a number that the quote does not have."""
+    if not full.currency:
+        raise BadInput(say("recipe.no_currency"))
+    quote = with_corrections(quote, full.corrections)
+    scale = full.money_scale.value if full.money_scale else Decimal(1)
+    freight_first = sorted(full.prices, key=lambda prices: prices.fee is not None)
+    general = _general_weighing(full.weighing)
+    stated = {"currency": full.currency, "effective_date": full.effective_date, "end_date": full.end_date}
+    sources = {name: str(fact.source) for name, fact in stated.items() if fact}
+    if general and general.sources:
+        sources["volumetric_divisor"] = general.sources.get("divisor") or next(iter(general.sources.values()))
+    return Tariff(
+        currency=full.currency.value,
+        effective_date=full.effective_date.value if full.effective_date else None,
+        end_date=full.end_date.value if full.end_date else None,
+        volumetric_divisor=general.divisor if general else None,
+        details=[row for prices in freight_first for row in _rows(prices, quote, scale)],
+        zones=full.zones,
+        weighing=full.weighing[:-1] if general else full.weighing,
+        charges=[_charge(charge, quote, scale) for charge in full.charges],
+        notes=_notes(full.clauses),
+        sources=sources,
+    )
+
+
+def _rows(prices: PriceList, quote: Quote, scale: Decimal) -> Iterator[Row]:
+    bands: list[RowNumbers] = []
+    for band in prices.bands:
+        bands += numbers_of(band, quote, scale, bands[-1] if bands else None)
+    fee_name = prices.fee.value if prices.fee else None
+    valid_from, valid_to = (day.value if day else None for day in (prices.valid_from, prices.valid_to))
+    for place, named_at in prices.places:
+        named = {"destination": str(named_at)}
+        for band in bands:
+            if band.base_amount is not None or not fee_name:
+                yield Row(
+                    destination=place,
+                    limit_bottom=band.limit_bottom,
+                    limit_top=band.limit_top,
+                    base_weight=band.base_weight,
+                    base_amount=band.base_amount,
+                    increment_weight=band.increment_weight,
+                    increment_price=band.increment_price,
+                    continues_previous=band.continues_previous,
+                    is_strip_fee=fee_name is not None,
+                    fee_name=fee_name,
+                    valid_from=valid_from,
+                    valid_to=valid_to,
+                    served=band.base_amount is not None,
+                    sources=named | band.sources,
+                )
+
+
+def _charge(charge: FullCharge, quote: Quote, scale: Decimal) -> Charge:
+    figure = value_of(quote, charge.figure) if charge.figure else None
+    if figure is not None and charge.kind == "factor":
+        figure -= 1
+    elif figure is not None and charge.kind != "percentage":
+        figure *= scale
+    sources = {"figure": charge.figure, "per_weight": charge.per_weight and charge.per_weight.source}
+    return Charge(
+        name=charge.name,
+        kind="percentage" if charge.kind == "factor" else charge.kind,
+        figure=figure,
+        per_weight=charge.per_weight.value if charge.per_weight else None,
+        of=charge.of,
+        when=charge.when,
+        sources={name: str(source) for name, source in sources.items() if source}
+        or {"name": str(charge.source)},
+    )
+
+
+def _general_weighing(rules: list[Weighing]) -> Weighing | None:
+    """The last rule, if it is only a divisor for every parcel."""
+    last = rules[-1] if rules else None
+    is_plain = last and last.divisor and last == Weighing(divisor=last.divisor, sources=last.sources)
+    return last if is_plain else None
+
+
+def _notes(clauses: list[ClauseOutcome]) -> list[Note]:
+    """The clauses that set no price here, word for word."""
+    notes = {
+        (clause.cell.address, clause.text): Note(
+            cell=clause.cell.address,
+            text=clause.text,
+            reason=_REASONS.get(clause.outcome) or clause.about or "remark",
+            not_priced=clause.not_priced,
+        )
+        for clause in clauses
+        if clause.outcome in ("plain", "waved", "harmless") or clause.not_priced
+    }
+    return list(notes.values())
