@@ -43,8 +43,8 @@ def evaluate(full: FullRecipe, quote: Quote) -> Tariff:
 
 def _rows(prices: PriceList, quote: Quote, scale: Decimal) -> Iterator[Row]:
     bands: list[RowNumbers] = []
-    for band in prices.bands:
-        bands += numbers_of(band, quote, scale, bands[-1] if bands else None)
+    for stated in prices.bands:
+        bands += numbers_of(stated, quote, scale, bands[-1] if bands else None)
     fee_name = prices.fee.value if prices.fee else None
     valid_from, valid_to = (day.value if day else None for day in (prices.valid_from, prices.valid_to))
     for place, named_at in prices.places:

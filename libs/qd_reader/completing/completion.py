@@ -75,9 +75,7 @@ def complete(draft: Recipe, sent: Quote, answers: Sequence[Answer], given: Given
     charts = [*draft.charts, *(chart for zones in draft.zones for chart in _as_charts(zones))]
     margins = Margins(
         quote,
-        explained=frozenset(
-            cells.used | cells.set_aside | dismissed | set(_chart_cells(charts, quote))
-        ),
+        explained=frozenset(cells.used | cells.set_aside | dismissed | set(_chart_cells(charts, quote))),
         table_cells=frozenset(cells.used),
         cited=frozenset(_cited(draft, quote)),
         answers=answers,

@@ -219,7 +219,7 @@ class BandWriter:
         )
         if span.top:
             base = self._totals[-1] if formula == "further" and self._totals else price.value if price else 0
-            self._totals.append(base + ceil(max(span.top.value - start, 0) / per.value) * rate.value)
+            self._totals.append(base + ceil(max(span.top.value - start, Decimal(0)) / per.value) * rate.value)
 
     def _held_from(self, span: WeightSpan, step: Decimal) -> Stated[Decimal]:
         """45KG+ also takes a parcel that the band before would round up to 45 kg."""

@@ -92,7 +92,7 @@ class PriceLister:
         return BandWriter(weights, spans).bands() if spans else None
 
     def _spans(self, weights: PlaceWeights, offers: Sequence[PlaceOffer]) -> list[WeightSpan]:
-        rungs = []
+        rungs: list[Rung] = []
         for offer in offers:
             for at, terms in enumerate(offer.bands):
                 shape = self.units.resolved(terms.shape)

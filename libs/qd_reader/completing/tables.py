@@ -134,7 +134,9 @@ class OpenedTable:
         if not label.is_money or label.unknown:
             return False
         cells = (self.view.at(row, column) for row in self.body.rows)
-        return any(cell and plain_number(cell.text) for cell in cells)
+        return any(
+            cell and self.view.position(cell)[1] == column and plain_number(cell.text) for cell in cells
+        )
 
     def _entries(self) -> Iterator[TableEntry]:
         for row in self.body.rows:

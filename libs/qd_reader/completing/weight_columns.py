@@ -67,9 +67,7 @@ def pointed_shape(spots: Mapping[str, Spot], locate: Locate, labeller: Labeller)
         cues = {field: locate(spots[field])[2].label.cues for field in ("above", "up_to") if field in spots}
         is_alone = "up_to" not in spots
         bounds = Bounds(
-            holds_bottom=(is_alone
-            and "starts_band" in cues["above"]
-            and "over" not in cues["above"])
+            holds_bottom=(is_alone and "starts_band" in cues["above"] and "over" not in cues["above"])
             or (is_alone and "from" in cues["above"]),
             lacks_top="under" in cues.get("up_to", ()),
         )

@@ -91,10 +91,11 @@ def label_of(parts: Sequence[LabelPart]) -> Label:
     staged = _staged_role(parts)
     if staged and bounds and bounds.is_bare and bounds.top and _is_under_its_stage(parts, bounds.top):
         # 1KG under 首重 is the first weight, and under 续重 the step.
+        lone, above = bounds.top, _bounds(parts[: bounds.top.part])
         if staged == "first_price" and not first_weight:
-            first_weight, bounds = bounds.top, _bounds(parts[: bounds.top.part])
+            first_weight, bounds = lone, above
         elif staged == "step_price" and not per:
-            per, bounds = bounds.top, _bounds(parts[: bounds.top.part])
+            per, bounds = lone, above
     prices = [part.price._replace(part=at) for at, part in enumerate(parts) if part.price]
     label = Label(
         "",
