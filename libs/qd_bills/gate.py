@@ -19,7 +19,7 @@ from qd_tariff.coverage import coverage_of, prices_tested
 from qd_tariff.gate import MOST_DIFFERENCES, GateReport
 from qd_tariff.rows import Tariff
 from qd_tariff.span_table import per_span
-from qd_tariff.spans import Span
+from qd_tariff.spans import WeightSpan
 from qd_tariff.wording import printable, show_some
 
 LEAST_MATCHED = 0.98
@@ -63,7 +63,7 @@ def compare_bill(
     )
 
 
-def _parts_that_disagree(lines: pl.DataFrame, spans: list[Span]) -> list[Sentence]:
+def _parts_that_disagree(lines: pl.DataFrame, spans: list[WeightSpan]) -> list[Sentence]:
     """Each band of a destination that most of its lines contradict, or that was billed and has no price."""
     where = pl.concat_str("priced_as", "band", separator=", ").fill_null(pl.col("reason"))
     # Light parcels must not outvote a wrong further rate.

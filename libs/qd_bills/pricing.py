@@ -17,7 +17,7 @@ from qd_tariff.bulk import PricedFrame, price_frame
 from qd_tariff.column_words import role_name
 from qd_tariff.columns import SAMPLE_LINES
 from qd_tariff.schedule import Schedules
-from qd_tariff.spans import Span
+from qd_tariff.spans import WeightSpan
 
 PARCEL_COLUMNS = ("address", "postcode", "flags", "weight", "date", "tariff", "fault")
 IS_FREIGHT = pl.col("charge").is_null()
@@ -60,7 +60,7 @@ class PricedBill:
     """
 
     entries: pl.DataFrame
-    spans: list[Span]
+    spans: list[WeightSpan]
 
 
 def price_bill(bill: Bill, pricer: BillPricer) -> PricedBill:

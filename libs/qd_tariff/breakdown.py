@@ -7,7 +7,7 @@ from qd_tariff import formula
 from qd_tariff.amounts import Measured, amount_of, chargeable_weight, holds
 from qd_tariff.charges import Charge
 from qd_tariff.schedule import Placement
-from qd_tariff.spans import HEAVIEST, Span
+from qd_tariff.spans import HEAVIEST, WeightSpan
 from qd_text.weights import HEAVIEST_GRAMS, show_weight
 
 BAD_WEIGHT = say("rating.bad_weight", most=show_weight(HEAVIEST_GRAMS))
@@ -24,7 +24,7 @@ class Addition(NamedTuple):
 
 class Breakdown(NamedTuple):
     weight: int
-    span: Span
+    span: WeightSpan
     freight: int = 0
     additions: tuple[Addition, ...] = ()
     total: int = 0

@@ -15,7 +15,7 @@ from qd_tariff.placements import placements_of
 from qd_tariff.provisions import Provisions
 from qd_tariff.schedule import Schedules
 from qd_tariff.span_table import SpanTable
-from qd_tariff.spans import HEAVIEST, Span
+from qd_tariff.spans import HEAVIEST, WeightSpan
 
 SIDES = ("length", "width", "height")
 # What stands between the names in a cell of `left_out`, and between remarks.
@@ -34,7 +34,7 @@ class PricedFrame:
     """
 
     frame: pl.DataFrame
-    spans: list[Span]
+    spans: list[WeightSpan]
 
 
 def price_frame(parcels: pl.DataFrame, *tariffs: Schedules) -> PricedFrame:

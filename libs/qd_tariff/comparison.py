@@ -11,10 +11,10 @@ from qd_tariff.addresses import destination_key
 from qd_tariff.formula import MONEY_PLACES, WEIGHT_PLACES, decimal, trimmed
 from qd_tariff.ladders import fee_of
 from qd_tariff.moves import Move
-from qd_tariff.probes import Stretch, addresses, stretches
+from qd_tariff.probes import SharedRange, addresses, stretches
 from qd_tariff.rows import Row, Tariff
 from qd_tariff.schedule import Placement, Schedules, turning_days
-from qd_tariff.spans import GRAM, Schedule, Term, falls
+from qd_tariff.spans import GRAM, BandTerm, Schedule, falls
 from qd_tariff.wording import cells_in, show_band
 from qd_text.places.mentions import ALL_OTHERS, place_named
 from qd_text.weights import show_number
@@ -35,11 +35,11 @@ _NOW_CHEAPER = say("diff.now_cheaper")
 class Difference(NamedTuple):
     """A move before it is put into words, which takes too long to do for every row of a large tariff."""
 
-    stretch: Stretch
+    stretch: SharedRange
     weight: int
     fee: str | None
-    old: Term | None
-    new: Term | None
+    old: BandTerm | None
+    new: BandTerm | None
     suspicion: Sentence | None
     on: date | None
 
@@ -127,7 +127,7 @@ def _differences(old: Schedule, new: Schedule, day: date | None) -> Iterator[Dif
                 yield Difference(stretch, weight, fee, was, now, suspicion, day)
 
 
-def _first_difference(stretch: Stretch, old: Term | None, new: Term | None) -> int | None:
+def _first_difference(stretch: SharedRange, old: BandTerm | None, new: BandTerm | None) -> int | None:
     if not old or not new:
         return stretch.lightest if old or new else None
     if old.numbers == new.numbers:
@@ -146,7 +146,7 @@ def _shared_band(rows: list[Row]) -> tuple[Decimal, Decimal | None]:
     return max(row.limit_bottom for row in rows), min(tops, default=None)
 
 
-def _changed_cells(old: Term | None, new: Term | None) -> list[str]:
+def _changed_cells(old: BandTerm | None, new: BandTerm | None) -> list[str]:
     sources = new.row.sources if new else {}
     return cells_in(
         sources[field]
@@ -155,19 +155,21 @@ def _changed_cells(old: Term | None, new: Term | None) -> list[str]:
     )
 
 
-def _rate(term: Term) -> int:
+def _rate(term: BandTerm) -> int:
     """The price of each further kilogram."""
     return term.increment_price and term.increment_price * 1000 * GRAM // term.increment_weight
 
 
-def _rate_change(old: Term | None, new: Term | None) -> Sentence:
+def _rate_change(old: BandTerm | None, new: BandTerm | None) -> Sentence:
     if not old or not new or _rate(old) == _rate(new):
         return verbatim("")
     before, after = (show_number(round(decimal(_rate(term), MONEY_PLACES), 4)) for term in (old, new))
     return say("diff.further_rate", old=before, new=after)
 
 
-def _suspicion(stretch: Stretch, weight: int, old: Term | None, new: Term | None) -> Sentence | None:
+def _suspicion(
+    stretch: SharedRange, weight: int, old: BandTerm | None, new: BandTerm | None
+) -> Sentence | None:
     if not stretch.other.terms:
         return _LOST
     if not stretch.one.terms:
@@ -179,7 +181,7 @@ def _suspicion(stretch: Stretch, weight: int, old: Term | None, new: Term | None
     return _price_jumped(jump) if has_jumped else None
 
 
-def _odd_number(old: Term, new: Term) -> Sentence | None:
+def _odd_number(old: BandTerm, new: BandTerm) -> Sentence | None:
     old_rate, new_rate = _rate(old), _rate(new)
     if bool(old_rate) != bool(new_rate) and old.row.increment_weight and new.row.increment_weight:
         return _RATE_OR_NONE

@@ -12,7 +12,7 @@ from qd_tariff.charge_wording import show_charge, show_weighing
 from qd_tariff.ladders import Ladder, equally_priced, ladders_of
 from qd_tariff.rows import Row, Tariff
 from qd_tariff.schedule import Schedules
-from qd_tariff.spans import Span, Term
+from qd_tariff.spans import BandTerm, WeightSpan
 from qd_tariff.wording import show_band, show_ladder, show_some
 
 # The least share of each that the evidence must test.
@@ -32,11 +32,11 @@ class Coverage(NamedTuple):
     shortfall: Sentence | None
 
 
-def prices_used(terms: Iterable[Term], weight: int) -> Tested:
+def prices_used(terms: Iterable[BandTerm], weight: int) -> Tested:
     return {(id(term.row), further) for term in terms for further in (False, weight > term.base_weight)}
 
 
-def prices_tested(agreed: pl.DataFrame, spans: list[Span]) -> Tested:
+def prices_tested(agreed: pl.DataFrame, spans: list[WeightSpan]) -> Tested:
     """Those that priced the lines which agreed with the evidence. Each line has a `span` and a `weight`."""
     heaviest = agreed.group_by("span").agg(pl.col("weight").max())
     return {

@@ -62,7 +62,7 @@ def read_parcels(
         weights = pl.select(
             pl.concat_str(weights, frame[units], separator=" ", ignore_nulls=True)
         ).to_series()
-    day = next(iter(finder.dates() or _headed(finder, "date")), None)
+    day = _date_header(finder)
     parcels = pl.DataFrame({"weight": read_weights(weights, unit), **extras}).with_columns(
         address=addresses_of(frame, destination)[0] if destination else pl.lit(""),
         **_dates(frame[day] if day else None, tariffs[-1].effective_date),
@@ -98,20 +98,31 @@ def _headed(finder: ColumnFinder, role: str) -> list[str]:
 
 def _destination(finder: ColumnFinder, tariffs: Sequence[Tariff], *, has_postcode: bool) -> list[str]:
     headed = _headed(finder, "destination")
-    if finder.records.frame.is_empty():
+    if finder.is_named("destination"):
+        return finder.destination(tariffs)
+    if plain := finder.records.column_named("destination"):
+        # No other column can take its place, but a city's may make it more exact.
+        chosen = finder.destination(tariffs, needed=False)
+        return chosen if plain in chosen else [plain]
+    if finder.records.frame.is_empty() or (has_postcode and not headed):
         return headed[:1]
-    if has_postcode and not headed and not finder.is_named("destination"):
-        return []
     return finder.destination(tariffs)
 
 
 def _weight_header(finder: ColumnFinder) -> str | None:
-    """The column of weights. One that was weighed wins over one that was estimated."""
+    """The column of weights. `weight_g` wins over a `billed weight`, and any over an estimated one."""
     headers = finder.candidates("weight") or _headed(finder, "weight")
     headers = [header for header in headers if not words_of(header).has("estimated")] or headers
+    if "weight_g" in headers:
+        headers = [header for header in headers if header.startswith("weight_")]
     if not finder.is_named("weight") and len({*map(unit_in, headers)}) > 1:
         finder.doubt("weight", say("columns.several_fit", role=role_name("weight"), headers=headers), headers)
     return finder.one("weight", needed=True, among=headers)
+
+
+def _date_header(finder: ColumnFinder) -> str | None:
+    plain = None if finder.is_named("date") else finder.records.column_named("date")
+    return plain or next(iter(finder.dates() or _headed(finder, "date")), None)
 
 
 def _weight_unit(

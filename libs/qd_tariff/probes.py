@@ -9,19 +9,19 @@ from qd_tariff.formula import WEIGHT_PLACES, trimmed, whole
 from qd_tariff.provisions import conditions_of, places_of
 from qd_tariff.rows import Tariff
 from qd_tariff.schedule import Placement
-from qd_tariff.spans import GRAM, HEAVIEST, Span
+from qd_tariff.spans import GRAM, HEAVIEST, WeightSpan
 
 # Far enough into an open band for a small difference in its rate to reach a cent.
 _FAR = 100_000 * GRAM
 
 
-class Stretch(NamedTuple):
+class SharedRange(NamedTuple):
     """A range of weight in which neither placement changes its rows or charges."""
 
     bottom: int
     top: int
-    one: Span
-    other: Span
+    one: WeightSpan
+    other: WeightSpan
 
     @property
     def lightest(self) -> int:
@@ -45,7 +45,7 @@ class Stretch(NamedTuple):
         )
 
 
-def stretches(one: Placement, other: Placement) -> Iterator[Stretch]:
+def stretches(one: Placement, other: Placement) -> Iterator[SharedRange]:
     """Edges under a gram apart are one edge: 1lb may be written as 453.6g."""
     conditions = [charge.when for placement in (one, other) for charge in placement.provisions.charges]
     bounds = (bound for when in conditions for bound in (when.weight_above, when.weight_up_to) if bound)
@@ -53,7 +53,7 @@ def stretches(one: Placement, other: Placement) -> Iterator[Stretch]:
     bottom = 0
     for top in sorted({*one.schedule.tops, *other.schedule.tops, *edges}):
         if top - bottom >= GRAM:
-            yield Stretch(bottom, top, one.schedule.span_at(top), other.schedule.span_at(top))
+            yield SharedRange(bottom, top, one.schedule.span_at(top), other.schedule.span_at(top))
         bottom = top
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import polars as pl
 
 from qd_tariff import formula
-from qd_tariff.spans import Schedule, Span
+from qd_tariff.spans import Schedule, WeightSpan
 from qd_tariff.wording import show_band
 
 # The numbers of a term that adds nothing, for spans with fewer fees than others.
@@ -20,7 +20,7 @@ def per_span(values: Sequence[object], dtype: type[pl.DataType] = pl.String) -> 
 class SpanTable:
     def __init__(self, schedules: Iterable[Schedule]) -> None:
         self._indexes = {schedule: index for index, schedule in enumerate(dict.fromkeys(schedules))}
-        self.spans: list[Span] = [span for schedule in self._indexes for span in schedule.spans]
+        self.spans: list[WeightSpan] = [span for schedule in self._indexes for span in schedule.spans]
         # The schedules lie end to end on one scale, so that a single search finds every span.
         # The scale counts band edges rather than weights, since small numbers are much quicker to search.
         edges = sorted({span.top for span in self.spans})

@@ -17,7 +17,7 @@ GRAM: int = 10**WEIGHT_PLACES
 HEAVIEST = whole(HEAVIEST_GRAMS, WEIGHT_PLACES)
 
 
-class Term(NamedTuple):
+class BandTerm(NamedTuple):
     """One row's part of a price."""
 
     row: Row
@@ -28,7 +28,7 @@ class Term(NamedTuple):
     increment_price: int
     # The price at the band's bottom, where it continues the one before.
     carried: int = 0
-    previous: "Term | None" = None
+    previous: "BandTerm | None" = None
 
     @property
     def numbers(self) -> tuple[int, int, int, int]:
@@ -38,11 +38,11 @@ class Term(NamedTuple):
         return formula.band_price(weight, *self.numbers) if self.increment_price else self.base_amount
 
 
-class Span(NamedTuple):
+class WeightSpan(NamedTuple):
     """Weights up to `top` that the same rows price: the freight, then each fee. Or why none does."""
 
     top: int
-    terms: tuple[Term, ...] = ()
+    terms: tuple[BandTerm, ...] = ()
     reason: Sentence | None = None
     # False where the fault lies with the parcel, so that it says nothing about the tariff.
     is_placed: bool = True
@@ -54,13 +54,13 @@ class Span(NamedTuple):
 class Schedule:
     """Spans that cover every weight, in rising order."""
 
-    def __init__(self, destination: str, spans: Sequence[Span]) -> None:
+    def __init__(self, destination: str, spans: Sequence[WeightSpan]) -> None:
         self.destination = destination
         self.spans = spans
         self.tops = [span.top for span in spans]
         self.is_served = any(span.terms for span in spans)
 
-    def span_at(self, weight: int) -> Span:
+    def span_at(self, weight: int) -> WeightSpan:
         return self.spans[bisect_left(self.tops, weight)]
 
     def prices(self) -> list[tuple[int, list[tuple[int, ...]]]]:
@@ -69,7 +69,7 @@ class Schedule:
 
 
 def no_price(reason: Sentence, *, is_placed: bool = False) -> Schedule:
-    return Schedule("", [Span(HEAVIEST, reason=reason, is_placed=is_placed)])
+    return Schedule("", [WeightSpan(HEAVIEST, reason=reason, is_placed=is_placed)])
 
 
 def falls(schedule: Schedule) -> list[Row]:
@@ -92,28 +92,28 @@ def schedule_of(ladders: list[Ladder]) -> Schedule:
     for top in sorted({top for schedule in schedules for top in schedule.tops}):
         parts = [schedule.span_at(top) for schedule in schedules]
         if reason := next((part.reason for part in parts if part.reason), None):
-            spans.append(Span(top, reason=reason))
+            spans.append(WeightSpan(top, reason=reason))
         else:
-            spans.append(Span(top, tuple(term for part in parts for term in part.terms)))
+            spans.append(WeightSpan(top, tuple(term for part in parts for term in part.terms)))
     return Schedule(schedules[0].destination, spans)
 
 
-def _spans(ladder: Ladder) -> list[Span]:
+def _spans(ladder: Ladder) -> list[WeightSpan]:
     """One ladder over all weights. Outside its bands the freight has no price, and a fee is not due."""
     name, is_fee = ladder[0].destination, ladder[0].is_strip_fee
-    spans = [Span(0)]
+    spans = [WeightSpan(0)]
     for row in ladder:
         bottom = _edge(row.limit_bottom)
         top = HEAVIEST if row.limit_top is None else _edge(row.limit_top)
         if bottom < spans[-1].top or top <= bottom:
-            return [Span(HEAVIEST, reason=say("rating.bands_overlap", destination=name))]
+            return [WeightSpan(HEAVIEST, reason=say("rating.bands_overlap", destination=name))]
         if bottom > spans[-1].top:
             gap = say("rating.no_band_under", destination=name, weight=show_weight(row.limit_bottom))
-            spans.append(Span(bottom, reason=None if is_fee else gap))
+            spans.append(WeightSpan(bottom, reason=None if is_fee else gap))
         spans.append(_span(row, top, spans[-1]))
     if (last := ladder[-1].limit_top) is not None and spans[-1].top < HEAVIEST:
         too_heavy = say("rating.no_price_above", destination=name, weight=show_weight(last))
-        spans.append(Span(HEAVIEST, reason=None if is_fee else too_heavy))
+        spans.append(WeightSpan(HEAVIEST, reason=None if is_fee else too_heavy))
     return spans[1:]
 
 
@@ -121,14 +121,14 @@ def _edge(grams: Decimal | None) -> int:
     return min(whole(grams, WEIGHT_PLACES), HEAVIEST) if grams and grams > 0 else 0
 
 
-def _span(row: Row, top: int, before: Span) -> Span:
+def _span(row: Row, top: int, before: WeightSpan) -> WeightSpan:
     if not row.served:
-        return Span(top, reason=_why_not_served(row))
+        return WeightSpan(top, reason=_why_not_served(row))
     previous = before.terms[0] if row.continues_previous and before.terms else None
     if not _is_complete(row) or (row.continues_previous and not previous):
-        return Span(top, reason=say("rating.band_incomplete", destination=row.destination))
+        return WeightSpan(top, reason=say("rating.band_incomplete", destination=row.destination))
     carried = previous.price_at(before.top) if previous else 0
-    term = Term(
+    term = BandTerm(
         row,
         _edge(row.base_weight),
         _money(row.base_amount) + carried,
@@ -137,7 +137,7 @@ def _span(row: Row, top: int, before: Span) -> Span:
         carried,
         previous,
     )
-    return Span(top, (term,))
+    return WeightSpan(top, (term,))
 
 
 def _money(amount: Decimal | None) -> int:

@@ -12,7 +12,7 @@ from qd_tariff.formula import MONEY_PLACES, SIZE_PLACES, WEIGHT_PLACES, decimal,
 from qd_tariff.provisions import Provisions
 from qd_tariff.records import Record
 from qd_tariff.settings import SET_BY
-from qd_tariff.spans import Term
+from qd_tariff.spans import BandTerm
 from qd_tariff.wording import cells_of, printable, show_price, show_row
 from qd_text.weights import show_number, show_weight
 
@@ -54,7 +54,7 @@ def _weighing_steps(weight: int, parcel: Measured[int], provisions: Provisions) 
     yield Step(text=text, cells=cells_of(rule))
 
 
-def _row_steps(terms: tuple[Term, ...], weight: int) -> Iterator[Step]:
+def _row_steps(terms: tuple[BandTerm, ...], weight: int) -> Iterator[Step]:
     """Each row's sum. A band that is continued comes before its sequel."""
     for term in terms:
         chain = [(term, weight)]
@@ -65,7 +65,7 @@ def _row_steps(terms: tuple[Term, ...], weight: int) -> Iterator[Step]:
             yield Step(text=text, cells=cells_of(link.row))
 
 
-def _sum(term: Term, weight: int) -> Sentence:
+def _sum(term: BandTerm, weight: int) -> Sentence:
     row, total = term.row, _money(term.price_at(weight))
     parts = [_money(term.carried)] if term.previous else []
     if row.base_amount or not parts:

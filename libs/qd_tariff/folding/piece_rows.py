@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from qd_tariff.folding.pieces import Part, Piece
+from qd_tariff.folding.pieces import Piece, RowPart
 from qd_tariff.formula import MONEY_PLACES, WEIGHT_PLACES, trimmed
 from qd_tariff.ladders import Ladder
 from qd_tariff.rows import Row
@@ -14,7 +14,7 @@ Ladders = dict[str | None, Ladder]
 
 def ladders_from(pieces: list[Piece], destination: str) -> Ladders:
     """Neighbouring pieces with the same numbers from the same cells make one row."""
-    bands: dict[str | None, list[tuple[int, int, Part | None]]] = {None: []}
+    bands: dict[str | None, list[tuple[int, int, RowPart | None]]] = {None: []}
     for piece in pieces:
         for part in piece.parts or [None]:
             ladder, bottom = bands.setdefault(part.fee if part else None, []), piece.bottom
@@ -27,7 +27,7 @@ def ladders_from(pieces: list[Piece], destination: str) -> Ladders:
     return {fee: [_row(destination, *band) for band in ladder] for fee, ladder in bands.items()}
 
 
-def _row(destination: str, bottom: int, top: int, part: Part | None) -> Row:
+def _row(destination: str, bottom: int, top: int, part: RowPart | None) -> Row:
     limit_top = None if top == HEAVIEST else _grams(top)
     if part is None:
         return Row(destination=destination, limit_bottom=_grams(bottom), limit_top=limit_top, served=False)

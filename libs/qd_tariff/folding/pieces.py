@@ -13,7 +13,7 @@ from qd_tariff.charges import Charge, Condition, Weighing
 from qd_tariff.formula import MONEY_PLACES, WEIGHT_PLACES, whole
 from qd_tariff.ladders import fee_of
 from qd_tariff.schedule import Placement
-from qd_tariff.spans import HEAVIEST, Term
+from qd_tariff.spans import HEAVIEST, BandTerm
 
 
 class NotExact(Exception):
@@ -24,7 +24,7 @@ class NoFigure(NotExact):
     """A charge that is due has no figure."""
 
 
-class Part(NamedTuple):
+class RowPart(NamedTuple):
     """The numbers of one row. `fee` is None for the freight."""
 
     fee: str | None
@@ -39,7 +39,7 @@ class Part(NamedTuple):
             weight, self.base_weight, self.base_amount, self.increment_weight, self.increment_price
         )
 
-    def times(self, fraction: Decimal) -> "Part":
+    def times(self, fraction: Decimal) -> "RowPart":
         amount, price = (formula.times(money, fraction) for money in (self.base_amount, self.increment_price))
         return self._replace(base_amount=amount, increment_price=price)
 
@@ -49,9 +49,9 @@ class Piece(NamedTuple):
 
     bottom: int
     top: int
-    parts: tuple[Part, ...] = ()
+    parts: tuple[RowPart, ...] = ()
     # The freight before any charge.
-    freight: Part | None = None
+    freight: RowPart | None = None
 
 
 def pieces_of(placement: Placement) -> list[Piece]:
@@ -67,13 +67,13 @@ def pieces_of(placement: Placement) -> list[Piece]:
     return list(_by_actual_weight(pieces, provisions.weighing))
 
 
-def _part(term: Term) -> Part:
+def _part(term: BandTerm) -> RowPart:
     sources = term.row.sources
     if term.previous:
         sources = {
             f"previous {field}": source for field, source in term.previous.row.sources.items()
         } | sources
-    return Part(fee_of(term.row), *term.numbers, sources)
+    return RowPart(fee_of(term.row), *term.numbers, sources)
 
 
 def _edges(*conditions: Condition) -> list[int]:
@@ -104,14 +104,14 @@ def _with_charge(piece: Piece, charge: Charge) -> list[Piece]:
     assert_never(charge.kind)
 
 
-def _amount(charge: Charge, figure: Decimal) -> Part:
+def _amount(charge: Charge, figure: Decimal) -> RowPart:
     money = whole(figure, MONEY_PLACES)
     if charge.per_weight:
-        return Part(charge.name, 0, 0, whole(charge.per_weight, WEIGHT_PLACES), money, {})
-    return Part(charge.name, 0, money, HEAVIEST, 0, {})
+        return RowPart(charge.name, 0, 0, whole(charge.per_weight, WEIGHT_PLACES), money, {})
+    return RowPart(charge.name, 0, money, HEAVIEST, 0, {})
 
 
-def _with_minimum(piece: Piece, charge: Charge, least: int, base: Sequence[Part]) -> list[Piece]:
+def _with_minimum(piece: Piece, charge: Charge, least: int, base: Sequence[RowPart]) -> list[Piece]:
     """The weights that fall short of the minimum become a piece of their own."""
     if any(part.increment_price < 0 for part in base):
         raise NotExact(say("export.minimum_of_falling", name=charge.name))
@@ -122,12 +122,12 @@ def _with_minimum(piece: Piece, charge: Charge, least: int, base: Sequence[Part]
             short = middle
         else:
             enough = middle
-    top_up = [*(part.times(Decimal(-1)) for part in base), Part(None, 0, least, HEAVIEST, 0, {})]
+    top_up = [*(part.times(Decimal(-1)) for part in base), RowPart(None, 0, least, HEAVIEST, 0, {})]
     pieces = [_plus(piece._replace(top=short), charge, top_up), piece._replace(bottom=short)]
     return [one for one in pieces if one.bottom < one.top]
 
 
-def _plus(piece: Piece, charge: Charge, added: list[Part]) -> Piece:
+def _plus(piece: Piece, charge: Charge, added: list[RowPart]) -> Piece:
     """Each added part joins the row that it was taken of. Only fees carry dates, so a dated one is a fee."""
     parts = {part.fee: part for part in piece.parts}
     sources = {charge.name: next(iter(charge.sources.values()))} if charge.sources else {}
@@ -142,12 +142,12 @@ def _plus(piece: Piece, charge: Charge, added: list[Part]) -> Piece:
     return piece._replace(parts=tuple(parts.values()))
 
 
-def _can_join(one: Part, other: Part) -> bool:
+def _can_join(one: RowPart, other: RowPart) -> bool:
     same_steps = (one.base_weight, one.increment_weight) == (other.base_weight, other.increment_weight)
     return same_steps or not one.increment_price or not other.increment_price
 
 
-def _joined(one: Part, other: Part) -> Part:
+def _joined(one: RowPart, other: RowPart) -> RowPart:
     return (one if one.increment_price else other)._replace(
         base_amount=one.base_amount + other.base_amount,
         increment_price=one.increment_price + other.increment_price,
@@ -171,7 +171,7 @@ def _rounded_down(weight: int, step: int) -> int:
     return weight if weight == HEAVIEST else weight // step * step
 
 
-def _by_steps_of(part: Part, step: int) -> Part:
+def _by_steps_of(part: RowPart, step: int) -> RowPart:
     """The part that gives, for an actual weight, what this one gives for that weight rounded up."""
     if step == 1 or not part.increment_price:
         return part

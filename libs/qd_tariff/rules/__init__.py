@@ -14,7 +14,7 @@ from qd_tariff.ladders import ladders_of
 from qd_tariff.provisions import weighing_of
 from qd_tariff.rows import Tariff, Violation
 from qd_tariff.rules.charges import CHARGE_RULES, WEIGHING_RULES
-from qd_tariff.rules.faults import Fault
+from qd_tariff.rules.faults import RuleFault
 from qd_tariff.rules.ladders import LADDER_RULES
 from qd_tariff.rules.ladders import prices_rise as prices_rise
 from qd_tariff.rules.rows import ROW_RULES
@@ -22,7 +22,7 @@ from qd_tariff.rules.tariffs import TARIFF_RULES
 from qd_tariff.wording import cells_of, show_ladder, show_row
 
 Subject = TypeVar("Subject")
-Rule = Callable[[Subject], Iterable[Fault]]
+Rule = Callable[[Subject], Iterable[RuleFault]]
 
 # A rule that is broken more often has one cause, which these show well enough.
 MOST_OF_ONE_RULE = 1000

@@ -7,7 +7,7 @@ from qd_tariff.charges import Charge, Weighing
 from qd_tariff.rows import Row
 
 
-class Fault(NamedTuple):
+class RuleFault(NamedTuple):
     problem: Sentence
     fix: Sentence
     warning: bool = False

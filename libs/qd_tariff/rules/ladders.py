@@ -5,27 +5,29 @@ from itertools import pairwise
 
 from qd_messages import say
 from qd_tariff.ladders import Ladder
-from qd_tariff.rules.faults import Fault
+from qd_tariff.rules.faults import RuleFault
 from qd_tariff.spans import falls, schedule_of
 from qd_tariff.wording import show_row, show_some
 from qd_text.places.mentions import place_named
 from qd_text.weights import show_weight
 
 
-def known_destination(ladder: Ladder) -> Iterator[Fault]:
+def known_destination(ladder: Ladder) -> Iterator[RuleFault]:
     row = ladder[0]
     if not row.destination.strip():
-        yield Fault(say("rules.no_destination"), say("rules.no_destination_fix"), about=(row,))
+        yield RuleFault(say("rules.no_destination"), say("rules.no_destination_fix"), about=(row,))
     elif place_named(row.destination).kind == "unknown":
-        yield Fault(say("rules.unknown_place"), say("rules.unknown_place_fix"), warning=True, about=(row,))
+        yield RuleFault(
+            say("rules.unknown_place"), say("rules.unknown_place_fix"), warning=True, about=(row,)
+        )
 
 
-def bands_kiss(ladder: Ladder) -> Iterator[Fault]:
+def bands_kiss(ladder: Ladder) -> Iterator[RuleFault]:
     row = ladder[0]
     if row.is_strip_fee:
         return
     if row.limit_bottom > 0:
-        yield Fault(
+        yield RuleFault(
             say("rules.no_first_band", weight=show_weight(row.limit_bottom)),
             say("rules.no_first_band_fix"),
             warning=True,
@@ -34,37 +36,37 @@ def bands_kiss(ladder: Ladder) -> Iterator[Fault]:
     for lower, upper in pairwise(ladder):
         top, bottom = lower.limit_top, upper.limit_bottom
         if top is not None and top < bottom:
-            yield Fault(
+            yield RuleFault(
                 say("rules.gap", top=show_weight(top), bottom=show_weight(bottom)),
                 say("rules.gap_fix"),
                 about=(lower, upper),
             )
 
 
-def priced_once(ladder: Ladder) -> Iterator[Fault]:
+def priced_once(ladder: Ladder) -> Iterator[RuleFault]:
     for lower, upper in pairwise(ladder):
         if lower.limit_top is None or lower.limit_top > upper.limit_bottom:
-            yield Fault(
+            yield RuleFault(
                 say("rules.overlap", one=show_row(lower), other=show_row(upper)),
                 say("rules.overlap_fix"),
                 about=(lower, upper),
             )
 
 
-def continues_a_band(ladder: Ladder) -> Iterator[Fault]:
+def continues_a_band(ladder: Ladder) -> Iterator[RuleFault]:
     for before, row in zip([None, *ladder], ladder, strict=False):
         if row.continues_previous and not (before and before.served and before.limit_top == row.limit_bottom):
-            yield Fault(
+            yield RuleFault(
                 say("rules.continues_nothing", row=show_row(row)),
                 say("rules.continues_nothing_fix"),
                 about=(row,),
             )
 
 
-def prices_rise(ladder: Ladder) -> Iterator[Fault]:
+def prices_rise(ladder: Ladder) -> Iterator[RuleFault]:
     if len(ladder) > 1 and not ladder[0].is_strip_fee and (rows := falls(schedule_of([ladder]))):
         weights = show_some([show_weight(row.limit_bottom) for row in rows])
-        yield Fault(
+        yield RuleFault(
             say("rules.falls", weights=weights), say("rules.falls_fix"), warning=True, about=tuple(rows)
         )
 
