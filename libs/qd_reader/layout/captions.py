@@ -1,5 +1,6 @@
 """What the reader needs of a header: roughly its role and band, and what else it is about."""
 
+import re
 from collections.abc import Sequence
 from functools import lru_cache
 from math import inf
@@ -12,6 +13,8 @@ from qd_text.phrases.labels import MONEY_ROLES, Label, LabelRole, read_label
 from qd_text.places.destinations import read_destination
 from qd_text.places.gazetteer import Place
 from qd_text.spelling import fold
+
+PLAIN_NUMBER = re.compile(r"[0-9]{1,15}(?:\.[0-9]+)?")
 
 _LONGEST_PLACE_HEADER = 60
 _SLIVER = 1e-6
@@ -99,6 +102,8 @@ def corner_caption(cells: Sequence[Cell]) -> Caption:
 
 @lru_cache(maxsize=1 << 14)
 def caption_of_words(*texts: str) -> Caption:
+    if 0 < len(texts) <= 2 and all(map(PLAIN_NUMBER.fullmatch, texts)):
+        return _of_bare_numbers(*map(float, texts))
     named = [places for text in texts if (places := _places_heading(text))]
     topics = frozenset().union(*(topics_in(text) for text in texts if not _places_heading(text)))
     names = [text for text in texts if _is_numbered_name(text)]
@@ -119,6 +124,12 @@ def caption_of_words(*texts: str) -> Caption:
     )
 
 
+def _of_bare_numbers(first: float, second: float | None = None) -> Caption:
+    """A band's top, or its bottom and its top. Long ladders are too slow to read word by word."""
+    is_pair = second is not None and first < second
+    return Caption("price", Span(first if is_pair else None, first if second is None else second))
+
+
 def _is_numbered_name(text: str) -> bool:
     """Whether its number is no weight: the 2 of `Zone 2`, or the 300 of 日均300票."""
     label = read_label(text)
@@ -137,7 +148,7 @@ def _names_an_axis(text: str) -> bool:
 
 
 def _places_heading(text: str) -> tuple[Place, ...]:
-    if len(text) > _LONGEST_PLACE_HEADER or not read_label(text).unknown:
+    if len(text) > _LONGEST_PLACE_HEADER or PLAIN_NUMBER.fullmatch(text) or not read_label(text).unknown:
         return ()
     named = read_destination(text)
     is_code = text.isascii() and len(text) <= 3 and bool(topics_in(text))

@@ -104,12 +104,12 @@ class Column:
 def with_roles(columns: Sequence[Column]) -> list[Column]:
     """Each column with the role that its header, its cells and its neighbours give it."""
     alone = [column.as_role(_role_of(column)) for column in columns]
-    if len(alone) > 2 and _numbers_the_rows(*alone[:2]):
+    if len(alone) > 1 and _numbers_the_rows(*alone[:2]):
         alone[0] = alone[0].as_role("code")
     first_price = next((column.at for column in alone if column.role == "money"), 0)
     placed = [_after_the_prices(column) if column.at > first_price else column for column in alone]
     if first_price and all(column.caption.band for column in placed if column.role == "money"):
-        placed = [_beside_bands(column) for column in placed]
+        placed = [_beside_bands(column) if column.role == "band" else column for column in placed]
     return _with_paired_bounds(_weights_told_from_prices(placed))
 
 
@@ -203,12 +203,11 @@ def _after_the_prices(column: Column) -> Column:
 
 def _beside_bands(column: Column) -> Column:
     """Where each price has its band over it, a column of ranges such as 2-3 is of something else."""
-    has_units = any(caption_of([cell]).unit or caption_of([cell]).role != "price" for cell in column.cells)
-    return (
-        column.as_role("remark")
-        if column.role == "band" and not (column.caption.role or has_units)
-        else column
+    captions = (caption_of([cell]) for cell in column.cells)
+    is_of_weights = column.caption.role or any(
+        caption.unit or caption.role != "price" for caption in captions
     )
+    return column if is_of_weights else column.as_role("remark")
 
 
 def _is_only(cell: Cell, concept: str) -> bool:

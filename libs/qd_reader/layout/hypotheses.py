@@ -9,7 +9,7 @@ from qd_reader.layout.columns import BOUND_ROLES, Column, Role, rising_share, wi
 from qd_reader.layout.destinations import with_destination
 from qd_reader.layout.grid import Grid, columns_of
 from qd_reader.layout.hypothesis import Hypothesis
-from qd_reader.layout.kinds import is_caption, kind_of
+from qd_reader.layout.kinds import is_caption, kind_of, price_kind
 from qd_reader.layout.marking import marks_in, misfits, with_marks
 from qd_reader.layout.number_headers import header_choices, is_labelled
 from qd_reader.layout.scoring import scored
@@ -67,7 +67,7 @@ def _is_heading(upright: Grid, block: Block, row: int) -> bool:
 def _is_entry(grid: Grid, block: Block, row: int, amounts: range) -> bool:
     span = columns_of(grid.on_sheet(block.area))
     priced = (grid.at(row, column) for column in amounts)
-    if any(kind_of(cell) in ("number", "formula", "no_price") for cell in priced):
+    if any(map(price_kind, priced)):
         return True
     cells = grid.cells_in([row], span)
     keys = [cell for cell in cells if kind_of(cell) == "place" and not is_caption(cell)]

@@ -5,11 +5,13 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import Literal
 
-from qd_reader.layout.captions import caption_of_words
+from qd_reader.layout.captions import PLAIN_NUMBER, caption_of_words
 from qd_reader.layout.grid import Grid
 from qd_reader.layout.topics import topics_in
 from qd_sheets.cells import Cell
+from qd_text.lexicon import concepts_of
 from qd_text.numbers import parse_number
+from qd_text.numerals import numerals_in
 from qd_text.phrases.prices import labelled_amounts
 from qd_text.phrases.vocabulary import is_only, label_tokens
 from qd_text.places.destinations import is_own_destination, read_destination
@@ -22,7 +24,6 @@ from qd_text.spelling import fold
 # weight    a band, or a label such as 首重 or `Per kg`
 Kind = Literal["empty", "number", "formula", "no_price", "weight", "place", "words"]
 
-_PLAIN_NUMBER = re.compile(r"\d{1,15}(?:\.\d+)?")
 _COUNTRY_CODE = re.compile("[A-Z]{2}")
 _TWO_AMOUNTS = re.compile(r"[\d.]+ ?[/+] ?[\d.]+")
 _LONGEST_LABEL = 80
@@ -35,11 +36,20 @@ _SAMPLE = 20
 def kind_of(cell: Cell | None) -> Kind:
     if cell is None:
         return "empty"
-    return "number" if _PLAIN_NUMBER.fullmatch(cell.text) else _kind(cell.text)
+    return price_kind(cell) or _kind_of_words(cell.text)
+
+
+def price_kind(cell: Cell | None) -> Kind | None:
+    """The kind of what may stand where a price does, or else None. It costs far less than `kind_of`."""
+    if cell is None:
+        return None
+    return "number" if PLAIN_NUMBER.fullmatch(cell.text) else _price_kind(cell.text)
 
 
 def number_in(cell: Cell | None) -> float | None:
     """The value of a cell that is wholly a number. It is for comparing, never for a price."""
+    if cell and PLAIN_NUMBER.fullmatch(cell.text):
+        return float(cell.text)
     number = parse_number(cell.text) if cell else None
     return None if number is None else float(number)
 
@@ -92,22 +102,24 @@ def has_money(cell: Cell) -> bool:
 
 
 @lru_cache(maxsize=1 << 16)
-def _kind(text: str) -> Kind:
+def _price_kind(text: str) -> Kind | None:
     if parse_number(text) is not None:
         return "number"
-    if not text or (len(text) <= _LONGEST_LABEL and (is_only(text, "not_offered") or is_only(text, "ditto"))):
+    if len(text) > _LONGEST_FORMULA or (_COUNTRY_CODE.fullmatch(text) and places_in(text)):
+        return None
+    if not text or not concepts_of(fold(text)).isdisjoint(("not_offered", "ditto")):
         return "no_price"
-    if _COUNTRY_CODE.fullmatch(text) and places_in(text) and not (topics_in(text) or _is_unit(text)):
+    return "formula" if numerals_in(text) and _is_formula(text) else None
+
+
+@lru_cache(maxsize=1 << 14)
+def _kind_of_words(text: str) -> Kind:
+    is_unit = is_only(text, "weight_unit")
+    if _COUNTRY_CODE.fullmatch(text) and places_in(text) and not (topics_in(text) or is_unit):
         return "place"
-    if len(text) <= _LONGEST_FORMULA and _is_formula(text):
-        return "formula"
     if len(text) <= _LONGEST_LABEL and _is_weight(text):
         return "weight"
     return "place" if len(text) <= _LONGEST_LIST and _is_place(text) else "words"
-
-
-def _is_unit(text: str) -> bool:
-    return is_only(text, "weight_unit")
 
 
 def _is_formula(text: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from qd_reader.layout.grid import Grid, around, columns_of, overlap, rows_of, runs_in, shared
-from qd_reader.layout.kinds import kind_of, share_of
+from qd_reader.layout.kinds import kind_of, price_kind, share_of
 from qd_recipe.references import Spot
 
 # How far left of a price in words its label may be.
@@ -24,7 +24,7 @@ def find_patches(grid: Grid) -> list[Spot]:
 def holds_amount(grid: Grid, row: int, column: int) -> bool:
     """A price in words counts only with something to its left: else it is a note."""
     cell = grid.at(row, column)
-    kind = kind_of(cell)
+    kind = price_kind(cell)
     if cell is None or kind != "formula":
         return kind == "number"
     start = grid.extent(cell).left
@@ -36,7 +36,7 @@ def _runs(grid: Grid) -> list[Spot]:
     amounts: dict[int, set[int]] = defaultdict(set)
     marks: dict[int, set[int]] = defaultdict(set)
     for (row, column), cell in grid.cells.items():
-        kind = kind_of(cell)
+        kind = price_kind(cell)
         if kind == "number" or (kind == "formula" and holds_amount(grid, row, column)):
             amounts[row].add(column)
         elif kind == "no_price":

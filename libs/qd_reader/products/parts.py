@@ -10,7 +10,7 @@ from qd_reader.layout.captions import Caption, Span, caption_of
 from qd_reader.layout.columns import BOUND_ROLES, Column
 from qd_reader.layout.grid import around, columns_of, rows_of, runs_in
 from qd_reader.layout.hypothesis import Hypothesis
-from qd_reader.layout.kinds import kind_of, places_mentioned
+from qd_reader.layout.kinds import kind_of, places_mentioned, price_kind
 from qd_reader.layout.panels import Layout, Panel
 from qd_reader.layout.topics import topics_in
 from qd_reader.products.row_groups import filled_down, row_groups
@@ -23,6 +23,7 @@ from qd_text.spelling import fold
 
 _MOST_UNKNOWN_IN_A_HEADING = 4
 _NO_DESTINATIONS = {"comparison", "transit", "calculator", "extras"}
+_NO_ENTRIES = {"total", *_NO_DESTINATIONS}
 
 
 class Section(NamedTuple):
@@ -148,9 +149,10 @@ def _entries(reading: Hypothesis) -> list[int]:
     is_below_total = False
     for row in reading.rows:
         labels = reading.grid.cells_in([row], keys)
-        topics = frozenset().union(*(topics_in(cell.text) for cell in labels if kind_of(cell) == "words"))
-        is_named = any(kind_of(cell) == "place" for cell in labels)
-        is_below_total = ("total" in topics and not is_named) or (is_below_total and not labels)
+        telling = [cell for cell in labels if not price_kind(cell) and topics_in(cell.text) & _NO_ENTRIES]
+        topics = frozenset().union(*(topics_in(cell.text) for cell in telling if kind_of(cell) == "words"))
+        is_total = "total" in topics and not any(kind_of(cell) == "place" for cell in labels)
+        is_below_total = is_total or (is_below_total and not labels)
         if not (is_below_total or (reading.grid.across and topics & _NO_DESTINATIONS)):
             entries.append(row)
     return entries

@@ -14,6 +14,8 @@ from qd_reader.products.weights import span_of_row
 from qd_text.phrases.vocabulary import label_tokens
 
 _MOST_FILTERS = 4
+# A column with more names than this names no products.
+_MOST_GROUPS = 500
 # Under a header that is not known, a column parts the rows only if this many of them clash without it.
 _LEAST_CLASHING = 0.3
 
@@ -46,6 +48,8 @@ def row_groups(reading: Hypothesis, rows: Sequence[int]) -> list[RowGroup]:
     groups: dict[tuple[str, ...], list[int]] = defaultdict(list)
     for at, row in enumerate(rows):
         groups[tuple(values[column][at] for column in sorted(parting))].append(row)
+    if len(groups) > _MOST_GROUPS:
+        return [RowGroup(rows, {})]
     return [RowGroup(own, dict(zip(sorted(parting), names, strict=True))) for names, own in groups.items()]
 
 
