@@ -51,13 +51,15 @@ def breakdown_of(placement: Placement, parcel: Measured[int]) -> Breakdown:
         return Breakdown(weight, span, reason=BAD_WEIGHT if weight > HEAVIEST else span.reason)
     weighed = Measured(weight, parcel.longest, parcel.second, parcel.shortest, parcel.has_flag)
     freight, total = span.terms[0].price_at(weight), span.price_at(weight)
-    additions = []
-    for charge in placement.provisions.charges:
-        if holds(charge.when, weighed):
-            amount = (
-                None if charge.figure is None else amount_of(charge, charge.figure, weight, freight, total)
-            )
-            additions.append(Addition(charge, amount))
-            total += amount or 0
+    additions, net_freight = [], freight
+    for charge in (charge for charge in placement.provisions.charges if holds(charge.when, weighed)):
+        if charge.figure is None:
+            additions.append(Addition(charge, None))
+            continue
+        amount = amount_of(charge, charge.figure, weight, net_freight, total)
+        additions.append(Addition(charge, amount))
+        total += amount
+        if charge.changes_freight:
+            net_freight += amount
     is_possible = total >= 0 and formula.cents(total) <= formula.LARGEST_CENTS
     return Breakdown(weight, span, freight, tuple(additions), total, None if is_possible else BAD_TOTAL)

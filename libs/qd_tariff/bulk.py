@@ -99,7 +99,7 @@ def _priced(parcels: pl.DataFrame, table: SpanTable, provisions: Provisions) -> 
         .with_columns(held=weight.fill_null(1).clip(1, HEAVIEST))
         .with_columns(span=table.span_index(pl.col("held")))
         .with_columns(freight=table.freight(pl.col("held")))
-        .with_columns(total=freight + table.fees(pl.col("held")))
+        .with_columns(net_freight=freight, total=freight + table.fees(pl.col("held")))
     )
     missing: dict[str, Truth] = {}
     for charge in provisions.charges:
@@ -107,8 +107,9 @@ def _priced(parcels: pl.DataFrame, table: SpanTable, provisions: Provisions) -> 
         if charge.figure is None:
             missing[charge.name] = missing.get(charge.name, False) | is_due
         else:
-            amount = amount_of(charge, charge.figure, weight, freight, total)
-            lines = lines.with_columns(total=formula.choose(is_due, total + amount, total))
+            amount = amount_of(charge, charge.figure, weight, pl.col("net_freight"), total)
+            sums = pl.col("total", "net_freight") if charge.changes_freight else total
+            lines = lines.with_columns(formula.choose(is_due, sums + amount, sums))
     # The streaming engine takes twice as long over the search for spans.
     return lines.select(
         pl.col("^(index|weight|span)$"),

@@ -57,6 +57,12 @@ class Charge(Record):
     when: Condition = Condition.model_construct()
     sources: dict[str, str] = {}
 
+    @property
+    def changes_freight(self) -> bool:
+        """Whether later charges take the freight as this one leaves it: fuel is due on discounted freight."""
+        is_discount = self.kind == "percentage" and self.figure is not None and self.figure < 0
+        return self.of == "freight" and (is_discount or self.kind == "minimum")
+
 
 class Weighing(Record):
     """How the chargeable weight is found. The first rule whose condition holds is the parcel's."""

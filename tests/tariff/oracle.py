@@ -15,14 +15,18 @@ def plain_rating(tariff, parcel, lineage):
     freight, *fees = (by_rows(ladder_for(tariff, name, parcel, lineage), grams) for name in names)
     if freight is False or None in (freight, *fees):
         return None
-    total, left_out = freight + sum(fees), set()
+    total, net_freight, left_out = freight + sum(fees), freight, set()
     for charge in tariff.charges:
         if not applies(charge.when, parcel, lineage, grams):
             continue
         if charge.figure is None:
             left_out.add(charge.name)
-        else:
-            total += added_by(charge, grams, freight if charge.of == "freight" else total)
+            continue
+        added = added_by(charge, grams, net_freight if charge.of == "freight" else total)
+        total += added
+        is_discount = charge.kind == "percentage" and charge.figure < 0
+        if charge.of == "freight" and (is_discount or charge.kind == "minimum"):
+            net_freight += added
     return (in_cents(freight), in_cents(total), left_out) if total >= 0 else None
 
 

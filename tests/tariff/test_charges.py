@@ -33,6 +33,17 @@ def test_charges_apply_in_their_order():
     assert price(base(charges=[DISCOUNT, TAX, LEAST]), "江苏", 500) == "5.00"
 
 
+def test_a_later_charge_takes_the_freight_after_its_discount_and_minimum():
+    least, fuel = (
+        charge("least", "minimum", 5, of="freight"),
+        charge("fuel", "percentage", "0.1", of="freight"),
+    )
+    of = base(charges=[DISCOUNT, least, fuel])
+    rows = priced_rows(of, "destination,weight_g\n广东,500\n新疆,500\n")
+    assert [(row["freight"], row["price"]) for row in rows] == [("6.00", "5.50"), ("15.00", "13.20")]
+    assert [price(of, to, 500) for to in ("广东", "新疆")] == ["5.50", "13.20"]
+
+
 def test_the_total_is_rounded_once():
     small = [charge(name, "percentage", "0.001", of="freight") for name in "ab"]
     assert price(base(charges=small), "江苏", 500) == "4.01"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
+from functools import reduce
 from itertools import pairwise
 from typing import NamedTuple, assert_never
 
@@ -50,7 +51,7 @@ class Piece(NamedTuple):
     bottom: int
     top: int
     parts: tuple[RowPart, ...] = ()
-    # The freight before any charge.
+    # What a charge on the freight is taken of.
     freight: RowPart | None = None
 
 
@@ -139,7 +140,10 @@ def _plus(piece: Piece, charge: Charge, added: list[RowPart]) -> Piece:
             fee = f"{charge.name} ({number})"
         joined = _joined(parts[fee], part) if fee in parts else part
         parts[fee] = joined._replace(fee=fee, sources=joined.sources | sources)
-    return piece._replace(parts=tuple(parts.values()))
+    freight = piece.freight
+    if freight and charge.changes_freight:
+        freight = reduce(_joined, added, freight)
+    return piece._replace(parts=tuple(parts.values()), freight=freight)
 
 
 def _can_join(one: RowPart, other: RowPart) -> bool:
