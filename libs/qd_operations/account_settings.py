@@ -7,12 +7,13 @@ from typing import Annotated
 from pydantic import Field
 
 from qd_errors import BadInput
-from qd_messages import say
+from qd_messages import LANGUAGES, say
 from qd_operations.operation import Route, operation
 from qd_operations.requesting import Requester
 from qd_runtime.account_settings import AccountSettings, add_setting, settings_of
 from qd_runtime.accounts import Account
 from qd_runtime.tariffs import tariff_of
+from qd_tariff.charge_wording import show_name
 from qd_tariff.charges import Charge
 from qd_tariff.settings import Setting, parse_figure, settable_charges
 from qd_text.spelling import fold
@@ -70,20 +71,31 @@ class SettingOperations(Requester):
 
 
 def _named(name: str, charges: dict[str, Charge], account: Account) -> Charge:
-    """The charge of that name, or the only one that has it in its name."""
+    """The charge of that name, or the only one that is called so in part."""
     if not charges:
         raise BadInput(say("pricing.nothing_to_set", account=account))
     wanted = fold(name)
-    found = [charges[wanted]] if wanted in charges else [one for key, one in charges.items() if wanted in key]
+    found = (
+        [charges[wanted]]
+        if wanted in charges
+        else [one for one in charges.values() if _is_called(one, wanted)]
+    )
     if len(found) != 1 or not wanted:
-        raise BadInput(say("pricing.no_such_charge", name=name, names=[one.name for one in charges.values()]))
+        names = [show_name(one.name) for one in charges.values()]
+        raise BadInput(say("pricing.no_such_charge", name=name, names=names))
     return found[0]
+
+
+def _is_called(charge: Charge, wanted: str) -> bool:
+    """Whether the text is part of its name in any language, or holds all of it, as `fuel surcharge` does."""
+    names = [fold(show_name(charge.name).worded(language)) for language in LANGUAGES]
+    return any(wanted in name or name in wanted for name in names)
 
 
 def _figure_for(charge: Charge, text: str) -> Decimal:
     figure, is_percentage = parse_figure(text)
     if charge.kind == "percentage" and not is_percentage:
-        raise BadInput(say("pricing.needs_percentage", name=charge.name))
+        raise BadInput(say("pricing.needs_percentage", name=show_name(charge.name)))
     if charge.kind != "percentage" and (is_percentage or figure < 0):
-        raise BadInput(say("pricing.needs_amount", name=charge.name))
+        raise BadInput(say("pricing.needs_amount", name=show_name(charge.name)))
     return figure

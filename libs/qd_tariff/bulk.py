@@ -9,6 +9,7 @@ from qd_messages import joined, say
 from qd_tariff import formula
 from qd_tariff.amounts import Measured, amount_of, chargeable_weight, holds
 from qd_tariff.breakdown import BAD_SIZE, BAD_TOTAL, BAD_WEIGHT
+from qd_tariff.charge_wording import show_name
 from qd_tariff.flags import flag_key, flags_in
 from qd_tariff.formula import SIZE_PLACES, Truth, whole
 from qd_tariff.placements import placements_of
@@ -105,7 +106,8 @@ def _priced(parcels: pl.DataFrame, table: SpanTable, provisions: Provisions) -> 
     for charge in provisions.charges:
         is_due = holds(charge.when, parcel)
         if charge.figure is None:
-            missing[charge.name] = missing.get(charge.name, False) | is_due
+            name = show_name(charge.name).worded()
+            missing[name] = missing.get(name, False) | is_due
         else:
             amount = amount_of(charge, charge.figure, weight, pl.col("net_freight"), total)
             sums = pl.col("total", "net_freight") if charge.changes_freight else total

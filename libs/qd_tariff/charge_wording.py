@@ -12,7 +12,13 @@ from qd_text.weights import show_number, show_weight
 def show_charge(charge: Charge) -> Sentence:
     """`Fuel: 14.5% of the freight (from 2026-06-01)`."""
     text = _with_condition(show_figure(charge), charge.when)
-    return say("wording.labelled", label=printable(charge.name), text=text)
+    return say("wording.labelled", label=show_name(charge.name), text=text)
+
+
+def show_name(name: str) -> Sentence:
+    """A charge's name. The usual ones are named alike on every sheet, and worded in each language."""
+    usual = (say("wording.fuel"), say("wording.tax"), say("wording.discount"), say("wording.minimum_name"))
+    return next((worded for worded in usual if worded == name), None) or verbatim(printable(name))
 
 
 def show_figure(charge: Charge) -> Sentence:

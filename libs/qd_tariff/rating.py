@@ -7,6 +7,7 @@ from qd_messages import Sentence, verbatim
 from qd_tariff import formula
 from qd_tariff.amounts import Measured
 from qd_tariff.breakdown import BAD_SIZE, BAD_WEIGHT, breakdown_of
+from qd_tariff.charge_wording import show_name
 from qd_tariff.flags import flag_key, flag_remark
 from qd_tariff.formula import SIZE_PLACES, WEIGHT_PLACES, decimal, whole
 from qd_tariff.records import Grams, Money, Record
@@ -34,7 +35,7 @@ class Rating(Record):
     freight: Money | None = None
     currency: str
     # The names of charges that are due but have no figure.
-    left_out: list[str] = []
+    left_out: list[Sentence] = []
     reason: Sentence = verbatim("")
     charged_weight_g: Grams
     # The tariff's destination that gave the freight.
@@ -62,7 +63,7 @@ class Rater:
             price=None if parts.cents is None else decimal(parts.cents, 2),
             freight=None if parts.cents is None else decimal(formula.cents(parts.freight), 2),
             currency=self.tariff.currency,
-            left_out=[] if parts.cents is None else parts.left_out,
+            left_out=[] if parts.cents is None else [*map(show_name, parts.left_out)],
             reason=parts.reason or verbatim(""),
             charged_weight_g=formula.trimmed(parts.weight, WEIGHT_PLACES),
             destination=placement.schedule.destination or None,

@@ -8,6 +8,7 @@ from itertools import groupby
 
 from qd_errors import BadInput
 from qd_messages import Sentence, say
+from qd_tariff.charge_wording import show_name
 from qd_tariff.charges import Charge, Condition
 from qd_tariff.formula import LARGEST_AMOUNT, LARGEST_FRACTION
 from qd_tariff.records import Money, Record
@@ -41,7 +42,12 @@ class Setting(Record):
             figure = f"{show_number(self.figure * 100)}%" if self.is_percentage else show_number(self.figure)
         days = show_dates(Condition(valid_from=self.valid_from, valid_to=self.valid_to))
         return say(
-            "pricing.setting", name=self.name, figure=figure, days=days, person=self.by, day=self.at.date()
+            "pricing.setting",
+            name=show_name(self.name),
+            figure=figure,
+            days=days,
+            person=self.by,
+            day=self.at.date(),
         )
 
 

@@ -70,6 +70,13 @@ def test_what_is_due_without_a_figure_is_named_beside_the_price():
     ]
 
 
+def test_a_usual_charge_is_named_in_the_persons_language():
+    of = base(charges=[charge("fuel", "percentage", None)])
+    with speaking("zh"):
+        assert rating(of, "江苏", 500).model_dump(mode="json")["left_out"] == ["燃油附加费"]
+        assert priced_rows(of, "destination,weight_g\n江苏,500\n")[0]["left_out"] == "燃油附加费"
+
+
 def test_a_price_is_never_negative():
     of = base(charges=[charge("减", "amount", -30)])
     (row,) = priced_rows(of, "destination,weight_g\n新疆,500\n")

@@ -10,6 +10,7 @@ from qd_messages import say
 from qd_tariff import formula
 from qd_tariff.amounts import holds
 from qd_tariff.breakdown import ordinary_parcel
+from qd_tariff.charge_wording import show_name
 from qd_tariff.charges import Charge, Condition, Weighing
 from qd_tariff.formula import MONEY_PLACES, WEIGHT_PLACES, whole
 from qd_tariff.ladders import fee_of
@@ -93,7 +94,7 @@ def _with_charge(piece: Piece, charge: Charge) -> list[Piece]:
     if not piece.freight or not holds(charge.when, ordinary_parcel(piece.top)):
         return [piece]
     if charge.figure is None:
-        raise NoFigure(say("export.no_figure", name=charge.name))
+        raise NoFigure(say("export.no_figure", name=show_name(charge.name)))
     base = (piece.freight,) if charge.of == "freight" else piece.parts
     match charge.kind:
         case "amount":
@@ -115,7 +116,7 @@ def _amount(charge: Charge, figure: Decimal) -> RowPart:
 def _with_minimum(piece: Piece, charge: Charge, least: int, base: Sequence[RowPart]) -> list[Piece]:
     """The weights that fall short of the minimum become a piece of their own."""
     if any(part.increment_price < 0 for part in base):
-        raise NotExact(say("export.minimum_of_falling", name=charge.name))
+        raise NotExact(say("export.minimum_of_falling", name=show_name(charge.name)))
     short, enough = piece.bottom, piece.top + 1
     while enough - short > 1:
         middle = (short + enough) // 2
