@@ -13,6 +13,7 @@ from qd_operations.rules import RuleOperations
 from qd_operations.runs import RunOperations
 from qd_operations.sheets import SheetOperations
 from qd_operations.timelines import TimelineOperations
+from qd_operations.wordings import WordingOperations
 
 
 class Operations(
@@ -24,6 +25,7 @@ class Operations(
     CostOperations,
     AccountOperations,
     TimelineOperations,
+    WordingOperations,
     RuleOperations,
     SettingOperations,
     PriceOperations,

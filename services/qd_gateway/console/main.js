@@ -3,7 +3,8 @@ import { holder, signIn, signOut } from "./core/api.js";
 import { fill, h } from "./core/dom.js";
 import { failure } from "./core/widgets.js";
 import { isChinese, loadCatalogue, say, switchLanguage } from "./core/language.js";
-import { accountPage, accountsPage } from "./pages/accounts.js";
+import { accountPage } from "./pages/account.js";
+import { accountsPage } from "./pages/accounts.js";
 import { apiPage } from "./pages/api.js";
 import { billPage } from "./pages/bill.js";
 import { comparePage } from "./pages/compare.js";
@@ -73,7 +74,7 @@ function drawBar(current) {
       ],
     ),
     holder && h("span.muted", holder.name, holder.role === "read-only" && ` · ${say("console.read_only")}`),
-    h("button.plain", { onclick: () => show(switchLanguage()) }, isChinese() ? "English" : "中文"),
+    h("button.plain", { onclick: switchLanguage }, isChinese() ? "English" : "中文"),
     holder && h("button.plain", { onclick: signOut }, say("console.sign_out")),
   );
 }

@@ -1,10 +1,12 @@
 // Calls to the gateway. The token stays in this origin's storage, which no other site or port can read.
+import { redraw, save } from "./dom.js";
 import { language, say } from "./language.js";
-import { redraw } from "./dom.js";
+import { memory } from "./memory.js";
 
 const KEY = "quotedispatch.token";
 const RETRY_MS = 1500;
 
+// Calls carry the token of the name that this tab shows, whatever another tab has stored since.
 export let holder = null;
 export const mayChange = () => holder?.role === "operator";
 
@@ -14,18 +16,33 @@ export async function signIn(token) {
   const headers = { Authorization: `Bearer ${token.replace(/[^!-~]/g, "")}` };
   const grant = await (await send("sign-in", { method: "POST", headers })).json();
   localStorage.setItem(KEY, grant.token);
-  holder = { name: grant.name, role: grant.role };
+  if (grant.token !== holder?.token) memory.clear();
+  holder = grant;
 }
 
 export function signOut() {
-  localStorage.removeItem(KEY);
+  if (localStorage.getItem(KEY) === holder?.token) localStorage.removeItem(KEY);
   holder = null;
+  memory.clear();
   redraw();
 }
+
+// Another tab has signed in or out.
+addEventListener("storage", () => {
+  if (localStorage.getItem(KEY) !== (holder?.token ?? null)) signOut();
+});
 
 export const get = async (path, query) => (await send(withQuery(path, query))).json();
 export const getFile = async (path, query) => (await send(withQuery(path, query))).blob();
 export const runPath = (run, ...rest) => ["runs", run, ...rest].map(encodeURIComponent).join("/");
+export const unlessMissing = (error) => (error.status === 404 ? null : Promise.reject(error));
+
+// Saves a file under the name that the gateway gives it.
+export async function download(path, query) {
+  const response = await send(withQuery(path, query));
+  const name = response.headers.get("Content-Disposition").split("''").pop();
+  save(await response.blob(), decodeURIComponent(name));
+}
 
 // The body is a FormData, a value to send as JSON, or nothing.
 export async function post(path, body, query) {
@@ -45,13 +62,12 @@ export function formOf(fields) {
   return form;
 }
 
-// A run's events past `after`, until it ends or asks. A stream that is cut goes on from its last event.
+// A run's events past `after`, until the signal fires. A stream that is cut goes on from its last event.
 export async function* events(run, after, signal) {
   while (!signal.aborted) {
     try {
-      const response = await send(runPath(run, "events"), { headers: { "Last-Event-ID": after }, signal });
-      for await (const line of linesOf(response)) {
-        if (line === ": at rest") return;
+      const path = withQuery(runPath(run, "events"), { after, stay: true });
+      for await (const line of linesOf(await send(path, { signal }))) {
         if (!line.startsWith("data:")) continue;
         const event = JSON.parse(line.slice("data:".length));
         after = event.seq;
@@ -77,7 +93,7 @@ async function* linesOf(response) {
 // A refusal is thrown as an Error with its status and the fields of the gateway's Problem.
 async function send(path, request = {}) {
   const headers = {
-    Authorization: `Bearer ${localStorage.getItem(KEY)}`,
+    Authorization: `Bearer ${holder?.token}`,
     "Accept-Language": language(),
     ...request.headers,
   };

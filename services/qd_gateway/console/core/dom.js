@@ -41,3 +41,16 @@ export function groupBy(items, keyOf) {
   }
   return [...groups.values()];
 }
+
+// Gives the element back with these lengths set, such as { top: 24, width: 80 }.
+export function placed(element, lengths, unit = "px") {
+  for (const [name, length] of Object.entries(lengths)) element.style[name] = `${length}${unit}`;
+  return element;
+}
+
+// An image that has loaded. It is rejected if the browser cannot show the picture.
+export async function imageOf(blob, alt) {
+  const image = h("img", { src: URL.createObjectURL(blob), alt, draggable: "false" });
+  await image.decode().finally(() => URL.revokeObjectURL(image.src));
+  return image;
+}

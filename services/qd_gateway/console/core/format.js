@@ -29,9 +29,12 @@ export const signed = (text) => (Number(text) > 0 ? "+" : "") + money(text);
 export const duration = (ms) => (ms < 1000 ? `${ms} ms` : `${rounded(ms / 1000, 1)} s`);
 // Swedish writes a local time as 2026-06-15 09:30.
 export const moment = (iso) => new Date(iso).toLocaleString("sv", { dateStyle: "short", timeStyle: "short" });
+export const today = () => new Date().toLocaleDateString("sv");
 export const accountName = (account) => `${account.warehouse} / ${account.express_type} / ${account.site}`;
 export const place = (name) => (name === "all others" ? say("console.all_others") : name);
-export const places = (names) => listed(names.map(place));
+// Where no other place has a price of its own, "all others" is everywhere.
+export const places = (names, { isEverywhere = false } = {}) =>
+  isEverywhere && names[0] === "all others" ? say("console.everywhere") : listed(names.map(place));
 
 export function period(from, to) {
   if (from && to) return `${from} – ${to}`;
@@ -39,3 +42,4 @@ export function period(from, to) {
 }
 
 export const violation = ({ where, problem }) => say("wording.labelled", { label: where, text: problem });
+export const percentage = (fraction) => `${Number(`${fraction}e2`)}%`;

@@ -1,19 +1,25 @@
 // The console's words, from the catalogue that the gateway serves. The gateway words its own replies.
+import { redraw } from "./dom.js";
+
 const KEY = "quotedispatch.language";
 
 let templates = {};
 let loaded;
 
-export const language = () =>
-  (localStorage.getItem(KEY) ?? navigator.language).startsWith("zh") ? "zh" : "en";
-export const isChinese = () => language() === "zh";
-export const switchLanguage = () => localStorage.setItem(KEY, isChinese() ? "en" : "zh");
+const wanted = () => ((localStorage.getItem(KEY) ?? navigator.language).startsWith("zh") ? "zh" : "en");
+export const language = () => loaded;
+export const isChinese = () => loaded === "zh";
+
+export function switchLanguage() {
+  localStorage.setItem(KEY, isChinese() ? "en" : "zh");
+  redraw();
+}
 
 export async function loadCatalogue() {
-  const wanted = language();
-  if (wanted === loaded) return;
-  const response = await fetch(`catalogue?language=${wanted}`);
-  [templates, loaded] = [await response.json(), wanted];
+  const asked = wanted();
+  if (asked === loaded) return;
+  const response = await fetch(`catalogue?language=${asked}`);
+  [templates, loaded] = [await response.json(), asked];
 }
 
 export const isWorded = (code) => Object.hasOwn(templates, code);

@@ -4,19 +4,29 @@ import { h } from "./dom.js";
 import { accountName, moment } from "./format.js";
 import { badge, pageLink, table } from "./widgets.js";
 
-export const needsConfirming = (run) =>
-  run.status === "converged" && !!run.account && !run.asset_version && (!run.reused || run.holds.length > 0);
+// Its tariff is trusted: a person confirmed it, or it was reused with nothing to look at.
+export const stands = (run) =>
+  run.status === "converged" &&
+  !run.withdrawn_by &&
+  (!!run.asset_version || (run.reused && !run.holds.length));
 
 export function statusBadge(run) {
   if (run.status === "running") return badge("busy", say("console.reading"));
+  if (run.revised_in) return badge("quiet", say("console.revised"));
   if (run.status === "awaiting_answers") return badge("warn", say("console.needs_answers"));
-  if (run.status === "not_converged") return badge("bad", say("console.not_converged"));
+  if (run.status === "not_converged")
+    return badge(run.needs.length ? "bad" : "quiet", say("console.not_converged"));
   if (run.withdrawn_by) return badge("quiet", say("console.withdrawn"));
   if (run.asset_version) return badge("good", say("console.confirmed"));
-  if (needsConfirming(run))
+  if (run.account && !stands(run))
     return badge("warn", run.reused ? say("console.reused_needs_a_look") : say("console.needs_confirming"));
   return badge("good", run.reused ? say("console.reused") : say("console.converged"));
 }
+
+const needBadges = (run) =>
+  run.needs.map((need) =>
+    badge(run.status === "not_converged" ? "bad" : "warn", say(`console.need_${need}`)),
+  );
 
 export const verdictOf = (verdict) =>
   ({
@@ -36,22 +46,19 @@ export const authorName = (author) =>
     auditor: say("console.audit"),
   })[author];
 
-export const evidenceName = (evidence) =>
-  ({
-    person: say("console.checked_by_eye"),
-    golden: say("console.golden_file"),
-    bill: say("console.courier_bill"),
-  })[evidence];
+export const evidenceName = (evidence) => say(`console.evidence_by_${evidence}`);
+export const runAddress = (id) => pageLink("run", { id });
+export const runLink = (run) => h("a", { href: runAddress(run.run_id) }, run.filename);
 
-export const runLink = (run) => h("a", { href: pageLink("run", { id: run.run_id }) }, run.filename);
-
-export const runTable = (runs, { withAccount = true } = {}) =>
+export const runTable = (runs, { withAccount = true, withNeeds = false } = {}) =>
   table(runs, [
-    [say("console.sheet"), runLink],
+    [say("console.sheet"), (run) => [runLink(run), run.worksheet && h("div.hint", run.worksheet)]],
     ...(withAccount
       ? [[say("console.account"), (run) => (run.account ? accountName(run.account) : "–")]]
       : []),
-    [say("console.status"), statusBadge],
-    [say("console.effective"), (run) => run.effective ?? "–", "tight"],
-    [say("console.submitted"), (run) => moment(run.submitted_at), "tight"],
+    withNeeds
+      ? [say("console.to_do"), (run) => h("div.row", needBadges(run))]
+      : [say("console.status"), statusBadge],
+    [say("console.effective"), (run) => run.effective ?? "–", "tight.optional"],
+    [say("console.submitted"), (run) => moment(run.submitted_at), "tight.optional"],
   ]);

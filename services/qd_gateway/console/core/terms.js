@@ -9,3 +9,4 @@ function worded(group, name) {
 // A row's field, or the reason why a note sets no price.
 export const termName = (term) => worded("term", term);
 export const optionName = (option) => worded("option", option);
+export const flagName = (flag) => worded("flag", flag);

@@ -23,9 +23,42 @@ export const field = (label, attributes) => h("label.field", h("span", label), h
 export const heading = (title, subtitle, ...actions) =>
   h("div.heading", h("div", h("h1", title), subtitle && h("p.muted", subtitle)), h("div.row", actions));
 
-// Clicking it lights those cells of the sheet.
+export const section = (title, content) => content && [h("h3", title), content];
+export const facts = (...items) =>
+  items
+    .flat()
+    .filter(Boolean)
+    .map((item) => h("span.fact", item));
+export const button = (label, onclick, look = "") => h(`button.${look}`, { type: "button", onclick }, label);
+export const choice = (label, attributes) =>
+  h("label.choice", h("input", { type: "radio", ...attributes }), label);
+export const tick = (label, attributes) =>
+  h("label.tick", h("input", { type: "checkbox", ...attributes }), label);
+
+// Each option is [value, label].
+export const menu = (label, attributes, options) =>
+  h(
+    "label.field",
+    h("span", label),
+    h(
+      "select",
+      attributes,
+      options.map(([value, text]) => h("option", { value }, text)),
+    ),
+  );
+
+// The attribute of an element that lights these cells of the sheet when it is clicked.
+export const citing = (cells) => ({ "data-cells": cells.map(encodeURIComponent).join(" ") });
+export const citedBy = (element) => element.dataset.cells.split(" ").filter(Boolean).map(decodeURIComponent);
 export const cellLinks = (cells, most = 8) =>
-  cells.slice(0, most).map((cell) => h("button.cell-link", { type: "button", "data-cells": cell }, cell));
+  cells.slice(0, most).map((cell) => h("button.cell-link", { type: "button", ...citing([cell]) }, cell));
+
+// It shows a bar until the promise gives its content, or else what went wrong.
+export function awaited(promise) {
+  const holder = h("div.stack", h("progress"));
+  promise.catch(failure).then((content) => fill(holder, content));
+  return holder;
+}
 
 // Each column is [title, item => content, class].
 export function table(items, columns) {
@@ -73,24 +106,21 @@ export function form(act, ...content) {
 // It closes when `act` has succeeded.
 export function dialog(title, verb, act, ...content) {
   const close = () => box.close();
-  const buttons = h(
-    "div.row.end",
-    h("button", { type: "button", onclick: close }, say("console.back")),
-    h("button.primary", verb),
-  );
+  const buttons = h("div.row.end.buttons", button(say("console.back"), close), h("button.primary", verb));
   const box = h(
     "dialog",
     { onclose: () => box.remove() },
     h("h2", title),
-    form((values) => act(values).then(close), content, buttons),
+    form((...given) => act(...given).then(close), content, buttons),
   );
   document.getElementById("page").append(box);
   box.showModal();
 }
 
 // A button for a step that should not be taken by a slip of the hand.
-export const askingButton = (label, consequence, act) =>
-  h("button", { type: "button", onclick: () => dialog(label, label, act, h("p", consequence)) }, label);
+// `preview` makes whatever else she should see first.
+export const askingButton = (label, consequence, act, preview) =>
+  button(label, () => dialog(label, label, act, h("p", consequence), preview?.()));
 
 export function dropZone(name, invitation, { multiple = false, required = true } = {}) {
   const chosen = h("strong", invitation);
@@ -123,3 +153,12 @@ export function dropZone(name, invitation, { multiple = false, required = true }
   }
   return zone;
 }
+
+export const searchField = (label) =>
+  h("input.search", {
+    type: "search",
+    name: "search",
+    placeholder: label,
+    "aria-label": label,
+    autocomplete: "off",
+  });

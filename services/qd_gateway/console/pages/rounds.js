@@ -3,7 +3,7 @@ import { get, runPath } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { count, duration, place, violation } from "../core/format.js";
 import { authorName, runLink, verdictOf } from "../core/runs.js";
-import { badge, card, empty, fold, heading, list, table } from "../core/widgets.js";
+import { badge, card, empty, fold, heading, list, section, table } from "../core/widgets.js";
 import { say } from "../core/language.js";
 import { termName } from "../core/terms.js";
 
@@ -34,7 +34,6 @@ const costs = (
 ];
 
 function roundCard(round) {
-  const section = (title, content) => content && [h("h3", title), content];
   const answers = round.human_answers.map(({ question, answer, by }) => [
     question.text,
     " ",

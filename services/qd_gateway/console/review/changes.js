@@ -1,15 +1,16 @@
 // The prices that moved since the account's last tariff.
 import { groupBy, h } from "../core/dom.js";
 import { period, places, weight } from "../core/format.js";
-import { badge, callout, empty, pageLink, table } from "../core/widgets.js";
+import { badge, callout, citing, empty, pageLink, table } from "../core/widgets.js";
 import { say } from "../core/language.js";
 
 export function changesPanel(run) {
-  const { moves, added, removed, terms } = run.diff;
+  const { moves, more_moves: more, added, removed, terms, charges } = run.diff;
   const shared = groupBy(moves, (move) => ({ ...move, destination: null }));
   shared.sort(([one], [other]) => !one.suspicious - !other.suspicious || !!one.fee - !!other.fee);
-  const cellsOf = citations(run.tariff.details);
-  const now = ([move]) => h("button.cited", { "data-cells": cellsOf(move) }, move.new ?? "–");
+  const now = (same) => h("button.cited", citing(same.flatMap((move) => move.cells)), same[0].new ?? "–");
+  const isForEverywhere = ([{ fee }]) =>
+    !!fee && run.tariff.details.every((row) => row.fee_name !== fee || row.destination === "all others");
   return h(
     "div.stack",
     h(
@@ -19,11 +20,20 @@ export function changesPanel(run) {
     ),
     removed.length > 0 && callout("warn", say("console.removed_places", { places: places(removed) })),
     terms.map((term) => callout("warn", term)),
+    charges.map((charge) => callout("quiet", charge)),
+    more > 0 && h("p.hint", say("console.first_of", { shown: moves.length, count: moves.length + more })),
     added.length > 0 && callout("quiet", say("console.added_places", { places: places(added) })),
     moves.length === 0
       ? empty(say("console.no_price_changed"))
       : table(shared, [
-          [say("console.destination"), (same) => places(same.map((move) => move.destination))],
+          [
+            say("console.destination"),
+            (same) =>
+              places(
+                same.map((move) => move.destination),
+                { isEverywhere: isForEverywhere(same) },
+              ),
+          ],
           [say("console.band"), ([move]) => what(move), "tight"],
           [say("console.before"), ([move]) => move.old ?? "–", "number"],
           [say("console.now"), now, "number"],
@@ -44,17 +54,4 @@ function change({ old, new: now, suspicious }) {
     share &&
     share.toLocaleString("en", { style: "percent", signDisplay: "always", maximumFractionDigits: 1 });
   return [text && badge(suspicious ? "bad" : "quiet", text), suspicious && h("div.hint.bad", suspicious)];
-}
-
-function citations(details) {
-  const schedules = new Map(
-    groupBy(details, (row) => row.destination).map((rows) => [rows[0].destination, rows]),
-  );
-  return ({ destination, fee, weight_g: grams }) => {
-    const covers = (row) =>
-      row.fee_name === fee && row.limit_bottom < grams && grams <= (row.limit_top ?? Infinity);
-    const { base_amount: first, increment_price: further } =
-      schedules.get(destination)?.find(covers)?.sources ?? {};
-    return `${first} ${further}`.match(/\b[A-Z]{1,3}\d+\b/g)?.join(" ");
-  };
 }

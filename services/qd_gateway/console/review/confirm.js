@@ -1,14 +1,28 @@
-// The truth gate: a person's word, a bill or a golden file.
+// The truth gate. It shows all that is being vouched for, and takes a person's word, a bill or a golden file.
+import { timelineAfter } from "../account/timeline.js";
 import { ColumnChoices } from "../bill/columns.js";
-import { formOf, holder, post, runPath } from "../core/api.js";
+import { formOf, get, holder, post, runPath } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
-import { accountName } from "../core/format.js";
-import { evidenceName } from "../core/runs.js";
-import { callout, dialog, dropZone, field, fold, list } from "../core/widgets.js";
+import { period } from "../core/format.js";
 import { say } from "../core/language.js";
+import { evidenceName, runLink, statusBadge } from "../core/runs.js";
+import {
+  awaited,
+  callout,
+  choice,
+  dialog,
+  dropZone,
+  facts,
+  fold,
+  list,
+  section,
+  tick,
+} from "../core/widgets.js";
+import { answerText, grounds } from "./grounds.js";
 import { isOpen } from "./notices.js";
 
-export function confirmDialog(run, update) {
+export function confirmDialog(session) {
+  const { run } = session;
   const columns = new ColumnChoices();
   const [proof, findings] = [h("div.stack"), h("div")];
   const proofs = {
@@ -16,28 +30,24 @@ export function confirmDialog(run, update) {
     bill: () => columns.element,
     golden: () => dropZone("golden", say("console.drop_golden")),
   };
-  function choice(value) {
-    const onchange = () => fill(proof, proofs[value]());
-    const input = h("input", {
-      type: "radio",
+  const evidenceChoice = (value) =>
+    choice(evidenceName(value), {
       name: "evidence",
       value,
       checked: value === "person",
-      onchange,
+      onchange: () => fill(proof, proofs[value]()),
     });
-    return h("label.choice", input, evidenceName(value));
-  }
 
-  async function promote({ evidence, leave_out: leftOut, ...given }) {
+  async function promote({ evidence, ...given }, data) {
     fill(findings);
-    const leave_out = leftOut.split(/[\s,，]+/).filter(Boolean);
+    const decision = { leave_out: data.getAll("leave_out"), version: run.version };
     const fields = columns.split(given);
     // Checking the bill first is what raises any question about its columns.
     if (evidence === "bill") await columns.asking(post(runPath(run.run_id, "check-bill"), formOf(fields)));
     const promotion = await (evidence === "person"
-      ? post(runPath(run.run_id, "promote"), { leave_out })
-      : post(runPath(run.run_id, "promote", evidence), formOf({ ...fields, leave_out })));
-    await update();
+      ? post(runPath(run.run_id, "promote"), decision)
+      : post(runPath(run.run_id, "promote", evidence), formOf({ ...fields, ...decision })));
+    await session.refresh();
     if (promotion.promoted) return;
     fill(findings, gateFindings(promotion.report));
     throw new Error(say("console.not_promoted", { reason: promotion.report.reason }));
@@ -47,13 +57,41 @@ export function confirmDialog(run, update) {
     say("console.confirm_and_promote"),
     say("console.confirm"),
     promote,
-    h("p.muted", say("console.becomes", { account: accountName(run.account), day: run.effective })),
     run.diff?.needs_review && callout("warn", say("console.unusual_changes")),
     run.notices.some(isOpen) && callout("warn", say("console.notice_undecided")),
-    h("div.row", Object.keys(proofs).map(choice)),
+    timelineAfter(run, "confirm"),
+    section(
+      say("console.confirmed_with_it"),
+      laterSheets(run.later.filter((one) => run.confirms_too.includes(one.run_id))),
+    ),
+    section(say("console.answers"), list(run.answers.map(answerText))),
+    grounds(run),
+    h("h3", say("console.evidence")),
+    h("div.row", Object.keys(proofs).map(evidenceChoice)),
     fill(proof, proofs.person()),
     findings,
-    fold(say("console.more_options"), field(say("console.leave_out"), { name: "leave_out" })),
+    awaited(leavingOut(run)),
+  );
+}
+
+export const laterSheets = (runs) =>
+  list(runs.map((one) => facts(runLink(one), period(one.effective, one.ends), statusBadge(one))));
+
+// The answers and a model's rules, any of which may hold for this sheet alone.
+async function leavingOut(run) {
+  const { rounds } = run.model_calls ? await get(runPath(run.run_id, "review")) : { rounds: [] };
+  const edits = rounds
+    .flatMap((round) => round.turns)
+    .flatMap((turn) => turn.edits)
+    .filter((edit) => edit.kind !== "scratch");
+  const own = run.answers.filter((given) => !given.given_in);
+  const kept = [...own.map(({ key, about }) => [key, about]), ...edits.map(({ id, text }) => [id, text])];
+  return (
+    kept.length > 0 &&
+    fold(
+      say("console.leave_out"),
+      kept.map(([value, text]) => tick(text, { name: "leave_out", value })),
+    )
   );
 }
 

@@ -1,19 +1,21 @@
 // Price against weight for one destination, over the tariff before. The gateway prices every point.
-import { formOf, post, runPath } from "../core/api.js";
+import { post, runPath } from "../core/api.js";
 import { h } from "../core/dom.js";
+import { UNIT_GRAMS } from "../core/format.js";
 import { say } from "../core/language.js";
 
-const POINTS = 600;
+const POINTS = 300;
 const [WIDTH, HEIGHT, LEFT, RIGHT, TOP, BOTTOM] = [620, 230, 44, 22, 10, 24];
 
-export async function curve(run, destination, date, priced, unitGrams, unit) {
+export async function curve(run, address, priced, unit) {
+  const unitGrams = UNIT_GRAMS[unit];
   const across = ticks(Math.max(5, (1.5 * priced.charged_weight_g) / unitGrams));
   // Each point stands for a slice of weight, and is priced in its middle.
   const slice = across.at(-1) / POINTS;
   const grams = Array.from({ length: POINTS }, (_, index) => ((index + 0.5) * slice * unitGrams).toFixed(3));
   const [now, before] = await Promise.all([
-    pricesAt(run.run_id, destination, grams, date),
-    run.compared_with && pricesAt(run.compared_with, destination, grams),
+    pricesAt(run.run_id, address, grams),
+    run.compared_with && pricesAt(run.compared_with, { ...address, date: null }, grams),
   ]);
   const up = ticks(Math.max(1, ...now, ...(before ?? [])));
   const x = (amount) => LEFT + (amount / across.at(-1)) * (WIDTH - LEFT - RIGHT);
@@ -61,13 +63,8 @@ function ticks(most) {
   );
 }
 
-async function pricesAt(run, destination, grams, date) {
-  const address = `"${destination.replaceAll('"', '""')}"`;
-  const parcels = new File(
-    [["weight_g,destination", ...grams.map((one) => `${one},${address}`)].join("\n")],
-    "curve.csv",
-  );
-  const { csv } = await post(runPath(run, "rates"), formOf({ parcels }), { date, draft: true });
-  const thirdField = /^[\d.]+,(?:"(?:[^"]|"")*"|[^,]*),([^,]*)/gm;
-  return [...csv.matchAll(thirdField)].map(([, price]) => (price ? Number(price) : null));
+async function pricesAt(run, address, grams) {
+  const parcels = grams.map((weight_g) => ({ ...address, weight_g }));
+  const priced = await post(runPath(run, "rate"), { parcels }, { draft: true });
+  return priced.map(({ price }) => (price === null ? null : Number(price)));
 }

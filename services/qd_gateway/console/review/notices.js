@@ -1,9 +1,22 @@
 // The pictures on the worksheet, what was read from each, and a person's decision on it.
+import { timelineAfter } from "../account/timeline.js";
 import { getFile, mayChange, post, runPath } from "../core/api.js";
-import { h } from "../core/dom.js";
+import { h, imageOf } from "../core/dom.js";
 import { period, places, signed } from "../core/format.js";
-import { badge, callout, field, fold, form, table } from "../core/widgets.js";
 import { say } from "../core/language.js";
+import { remembering } from "../core/memory.js";
+import {
+  awaited,
+  badge,
+  callout,
+  dialog,
+  facts,
+  field,
+  fold,
+  form,
+  section,
+  table,
+} from "../core/widgets.js";
 
 export const isOpen = (notice) => ["unread", "pending"].includes(notice.state);
 
@@ -16,66 +29,91 @@ const stateOf = ({ state }) =>
     no_change: ["quiet", say("console.changes_no_price")],
   })[state];
 
-export const noticesPanel = (run, update) =>
+export const noticesPanel = (run, session) =>
   h(
     "div.stack",
     h("p.muted", say("console.notice_hint")),
-    run.notices.map((notice) =>
-      h(
-        "div.question",
-        h(
-          "div.row",
-          badge(...stateOf(notice)),
-          h("span.muted", [notice.anchor, notice.decided_by].filter(Boolean).join(" · ")),
-        ),
-        picture(run, notice),
-        isOpen(notice) && notice.hint && callout("quiet", notice.hint),
-        notice.adjustments.length > 0 && adjustments(notice.adjustments),
-        notice.text && fold(say("console.notice_text"), h("pre", notice.text)),
-        mayChange() &&
-          (isOpen(notice)
-            ? decision(run, notice, update)
-            : fold(say("console.decide_again"), decision(run, notice, update))),
-      ),
-    ),
+    run.notices.map((notice) => noticeCard(session, notice)),
   );
 
-function picture(run, notice) {
-  const image = h("img.notice", {
-    alt: say("console.the_notice_picture"),
-    onclick: () => image.classList.toggle("whole"),
-  });
-  const shown = (blob) => (image.src = URL.createObjectURL(blob));
-  image.onload = () => URL.revokeObjectURL(image.src);
-  image.onerror = () => image.replaceWith(callout("quiet", say("console.picture_not_shown")));
-  getFile(runPath(run.run_id, "notices", notice.id, "picture")).then(shown, image.onerror);
-  return image;
+function noticeCard(session, notice) {
+  const { run } = session;
+  const decision = mayChange() && !run.revised_in && decisionForm(session, notice);
+  return h(
+    "div.question",
+    h("div.row", badge(...stateOf(notice)), h("span.muted", facts(notice.anchor, notice.decided_by))),
+    awaited(picture(run, notice)),
+    isOpen(notice) && notice.hint && callout("quiet", notice.hint),
+    notice.adjustments.length > 0 && adjustments(notice.adjustments),
+    notice.text && fold(say("console.notice_text"), h("pre", notice.text)),
+    decision && (isOpen(notice) ? decision : fold(say("console.decide_again"), decision)),
+  );
+}
+
+async function picture(run, notice) {
+  try {
+    const blob = await getFile(runPath(run.run_id, "notices", notice.id, "picture"));
+    const image = await imageOf(blob, say("console.the_notice_picture"));
+    image.classList.add("notice");
+    image.onclick = () => image.classList.toggle("whole");
+    return image;
+  } catch {
+    return !run.carried_notices.includes(notice.id) && callout("quiet", say("console.picture_not_shown"));
+  }
 }
 
 const adjustments = (proposed) =>
   table(proposed, [
-    [say("console.destination"), (one) => places(one.places)],
+    [say("console.destination"), (one) => places(one.places, { isEverywhere: one.places.length === 1 })],
     [say("console.dates"), (one) => period(one.valid_from, one.valid_to) || "–"],
     [say("console.per_parcel"), (one) => (one.per_parcel ? signed(one.per_parcel) : "–"), "number"],
     [say("console.per_kg"), (one) => (one.per_kg ? signed(one.per_kg) : "–"), "number"],
   ]);
 
-function decision(run, notice, update) {
-  const decide = async ({ choice, restated }) =>
-    update(await post(runPath(run.run_id, "notices", notice.id), { accept: choice === "accept", restated }));
-  const example = say("console.notice_example");
+function decisionForm(session, notice) {
+  const isCarried = session.run.carried_notices.includes(notice.id);
+  const labels = {
+    accept: isCarried ? say("console.keep_fee") : say("console.accept_as_a_fee"),
+    dismiss: isCarried ? say("console.end_fee") : say("console.dismiss"),
+  };
+
+  // Nothing is sent until she has seen what was understood, and the timeline that follows.
+  async function preview({ choice, restated: typed }) {
+    const { run } = session;
+    const accept = choice === "accept";
+    const restated = accept ? typed.trim() : "";
+    const understood = restated
+      ? await post(runPath(run.run_id, "preview", "notice"), { restated })
+      : notice.adjustments;
+    if (accept && !understood.length) throw new Error(say("console.write_notice_first"));
+    dialog(
+      labels[choice],
+      labels[choice],
+      () => session.decide(`notices/${notice.id}`, { accept, restated }, run),
+      accept
+        ? section(say("console.understood"), adjustments(understood))
+        : h("p", say("console.dismiss_effect")),
+      timelineAfter(run, "decide_notice", [notice.id]),
+    );
+  }
+
+  const words = field(say("console.write_what_it_says"), {
+    name: "restated",
+    placeholder: say("console.notice_example"),
+    autocomplete: "off",
+  });
   const restating = fold(
     say("console.unread_or_misread"),
-    field(say("console.write_what_it_says"), { name: "restated", placeholder: example, autocomplete: "off" }),
+    remembering(`notice ${session.run.run_id} ${notice.id}`, words),
   );
-  restating.open = notice.adjustments.length === 0;
+  restating.open = !notice.adjustments.length || !!words.querySelector("input").value;
   return form(
-    decide,
+    preview,
     restating,
     h(
       "div.row",
-      h("button.primary", { name: "choice", value: "accept" }, say("console.accept_as_a_fee")),
-      h("button", { name: "choice", value: "dismiss" }, say("console.dismiss")),
+      h("button.primary", { name: "choice", value: "accept" }, labels.accept),
+      h("button", { name: "choice", value: "dismiss" }, labels.dismiss),
     ),
   );
 }

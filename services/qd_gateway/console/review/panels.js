@@ -1,48 +1,38 @@
-// The tabs beside the sheet.
+// The tabs beside the sheet, and what is said above all of them.
 import { fill, h } from "../core/dom.js";
-import { callout, empty } from "../core/widgets.js";
 import { say } from "../core/language.js";
+import { memory } from "../core/memory.js";
+import { runAddress } from "../core/runs.js";
+import { callout, empty, list } from "../core/widgets.js";
 import { changesPanel } from "./changes.js";
+import { laterSheets } from "./confirm.js";
+import { groundsPanel } from "./grounds.js";
 import { isOpen, noticesPanel } from "./notices.js";
 import { parcelPanel } from "./parcel.js";
 import { questionsPanel } from "./questions.js";
 import { tariffPanel } from "./tariff.js";
 
-// The first tab that the run has is the one that opens. A panel is kept, with whatever was typed into it,
-// for as long as `from` stays the same.
+// The first tab that the run has is the one that opens. A panel is kept for as long as `from` stays the same.
 const tabsOf = (run) =>
   [
     {
       name: "questions",
-      label: say("console.questions"),
       todo: run.questions.length,
       has: run.questions.length,
       from: run.questions,
       draw: questionsPanel,
     },
-    { name: "changes", label: say("console.changes"), has: run.diff, from: run.diff, draw: changesPanel },
-    {
-      name: "tariff",
-      label: say("console.tariff"),
-      has: run.tariff,
-      from: [run.tariff, run.status, run.confirmation],
-      draw: tariffPanel,
-    },
-    {
-      name: "parcel",
-      label: say("console.try_a_parcel"),
-      has: run.tariff,
-      from: [run.tariff, run.compared_with],
-      draw: parcelPanel,
-    },
+    { name: "changes", has: run.diff, from: run.diff, draw: changesPanel },
+    { name: "tariff", has: run.tariff, from: [run.tariff, run.status, run.confirmation], draw: tariffPanel },
+    { name: "parcel", has: run.tariff, from: [run.tariff, run.compared_with], draw: parcelPanel },
     {
       name: "notices",
-      label: say("console.notices"),
       todo: run.notices.filter(isOpen).length,
       has: run.notices.length,
-      from: run.notices,
+      from: [run.notices, run.revised_in],
       draw: noticesPanel,
     },
+    { name: "grounds", has: run.tariff || run.answers.length, from: run.version, draw: groundsPanel },
   ].filter((tab) => tab.has);
 
 export class Panels {
@@ -50,30 +40,35 @@ export class Panels {
   #alerts = h("div.alerts");
   #body = h("div.panel", { role: "tabpanel" });
   #drawn = new Map();
-  #update;
-  #run;
-  #current;
+  #session;
   element = h("section.pane", this.#bar, this.#alerts, this.#body);
 
-  constructor(update) {
-    this.#update = update;
+  constructor(session) {
+    this.#session = session;
   }
 
+  // The open tab stays while the run's state does. After a mark, the tariff that it made is shown.
   show(run) {
-    const stays = run.status === this.#run?.status;
-    this.#run = run;
+    const left = memory.get(this.#key);
+    const isNewlyMarked = left && left.marks !== JSON.stringify(run.marks);
+    const stays = left?.status === run.status || run.marks.length > 0;
     fill(this.#alerts, alerts(run));
-    this.#open(stays && this.#current);
+    this.#open(isNewlyMarked ? "tariff" : stays && left?.tab);
   }
 
   // Shows what was read from a cell of the sheet: in the open tab if it cites the cell, else in the tariff.
-  point(address) {
-    const citing = () => [...this.#body.querySelectorAll(`[data-cells~="${address}"]`)];
-    if (!citing().length && this.#run.tariff) this.#open("tariff");
+  point(name) {
+    const citing = () => [
+      ...this.#body.querySelectorAll(`[data-cells~="${CSS.escape(encodeURIComponent(name))}"]`),
+    ];
+    const { tariff, questions } = this.#session.run;
+    if (!citing().length && tariff && !questions.length) this.#open("tariff");
     const found = citing();
     this.mark(found);
     found[0]?.closest("details")?.setAttribute("open", "");
-    found[0]?.scrollIntoView({ block: "center", inline: "nearest" });
+    // On a phone the panel is below the sheet, and scrolling to it would take the sheet away.
+    if (this.element.offsetLeft > this.element.parentNode.firstChild.offsetLeft)
+      found.at(0)?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
   mark(elements) {
@@ -81,35 +76,62 @@ export class Panels {
     for (const element of elements) element.classList.add("lit");
   }
 
+  get #key() {
+    return `panels ${this.#session.run.run_id}`;
+  }
+
   #open(name) {
-    const tabs = tabsOf(this.#run);
+    const { run } = this.#session;
+    const tabs = tabsOf(run);
     const chosen = tabs.find((tab) => tab.name === name) ?? tabs[0];
     const button = (tab) =>
       h(
         "button",
         { role: "tab", "aria-selected": String(tab === chosen), onclick: () => this.#open(tab.name) },
-        tab.label,
+        say(`console.tab_${tab.name}`),
         tab.todo > 0 && h("span.todo", tab.todo),
       );
-    this.#current = chosen?.name;
+    memory.set(this.#key, { tab: chosen?.name, status: run.status, marks: JSON.stringify(run.marks) });
     fill(this.#bar, tabs.map(button));
     const panel = chosen
       ? this.#panel(chosen)
-      : empty(this.#run.working ? say("console.reading_sheet") : say("console.there_is_no_tariff"));
+      : empty(run.working ? say("console.reading_sheet") : say("console.there_is_no_tariff"));
     if (panel.parentNode !== this.#body) fill(this.#body, panel).scrollTop = 0;
   }
 
   #panel({ name, from, draw }) {
     const source = JSON.stringify(from);
     if (this.#drawn.get(name)?.source !== source)
-      this.#drawn.set(name, { source, panel: draw(this.#run, this.#update) });
+      this.#drawn.set(name, { source, panel: draw(this.#session.run, this.#session) });
     return this.#drawn.get(name).panel;
   }
 }
 
-const alerts = (run) => [
-  run.status === "not_converged" && callout("bad", run.reason),
-  run.holds.length > 0 &&
-    !run.withdrawn_by &&
-    callout("warn", say("console.held", { reasons: [...new Set(run.holds)].join(" · ") })),
-];
+function alerts(run) {
+  const link = (id, text) => h("a", { href: runAddress(id) }, text);
+  if (run.revised_in)
+    return callout(
+      "warn",
+      say("console.was_revised"),
+      " ",
+      link(run.revised_in, say("console.see_revision")),
+    );
+  const isPending = !run.withdrawn_by && !run.confirmation;
+  return [
+    run.status === "not_converged" && callout("bad", run.reason),
+    run.withdrawn_by && callout("quiet", say("console.withdrawn_by", { name: run.withdrawn_by })),
+    isPending &&
+      run.revises &&
+      callout(
+        "warn",
+        say("console.is_revision"),
+        " ",
+        link(run.revises, say("console.see_original")),
+        run.later.length > 0 && [h("p", say("console.later_read_again")), laterSheets(run.later)],
+      ),
+    isPending &&
+      !run.revises &&
+      run.holds.length > 0 &&
+      callout("warn", say("console.held"), list([...new Set(run.holds)])),
+  ];
+}

@@ -15,6 +15,9 @@ const STEPS = {
   judged: ({ verdict }) => verdict !== "await_human_input" && verdictOf(verdict),
   questions_asked: ({ questions }) => ["warn", say("console.questions_asked", { count: questions.length })],
   answered: () => ["good", say("console.answered")],
+  marked: () => ["good", say("console.marked")],
+  changed: () => ["good", say("console.changed")],
+  revised: () => ["quiet", say("console.revised")],
   audited: ({ verdict }) => verdictOf(verdict),
   converged: ({ reused }) => ["good", reused ? say("console.reused") : say("console.converged")],
   not_converged: () => ["bad", say("console.not_converged")],
@@ -29,10 +32,12 @@ const STEPS = {
 };
 
 export function addStep(trail, { type, data, round }) {
+  // Each mark has the sheet read anew, and the steps before it no longer matter.
+  if (type === "marked") trail.replaceChildren();
   const [tone, text] = STEPS[type]?.(data, round) || [];
   // An answer has the sheet read again, within the same round.
   if (!text || (type === "extracted" && [...trail.children].some((step) => step.textContent === text)))
     return;
-  trail.append(h(`li.${tone}`, { title: data.reason && data.reason }, text));
+  trail.append(h(`li.${tone}`, text));
   trail.scrollLeft = trail.scrollWidth;
 }

@@ -1,55 +1,75 @@
 // The open questions as one form. The question in hand lights its cells in the sheet beside it.
-import { mayChange, post, runPath } from "../core/api.js";
+import { mayChange } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { cellLinks, form } from "../core/widgets.js";
 import { say } from "../core/language.js";
+import { remembering } from "../core/memory.js";
 import { optionName } from "../core/terms.js";
+import { cellLinks, choice, citing, form } from "../core/widgets.js";
+import { smallPrintQuestion } from "./small-print.js";
 
-export function questionsPanel(run, update) {
+export function questionsPanel(run, session) {
+  const parts = run.questions.map((question) => ({ question, ...partsOf(question, run) }));
+
   async function answer(values) {
-    const given = run.questions.map(({ key }) => [key, values[`${key} typed`]?.trim() || values[key]]);
-    const answers = Object.fromEntries(given.filter(([, text]) => text));
+    const answers = {};
+    for (const { question, answerFrom } of parts) {
+      const text = await answerFrom(values);
+      if (text) answers[question.key] = text;
+    }
     if (!Object.keys(answers).length) throw new Error(say("console.answer_first"));
-    await update(await post(runPath(run.run_id, "answers"), { answers }));
+    await session.decide("answers", { answers });
   }
-  return form(
-    answer,
-    run.questions.map(question),
-    mayChange() && h("div.row", h("button.primary", say("console.send_answers"))),
+
+  const cards = parts.map(questionCard);
+  if (!mayChange()) return h("div.stack", cards);
+  const isSmallPrintAlone = run.questions.every(({ kind }) => kind === "small_print");
+  const send = h(
+    "button.primary",
+    isSmallPrintAlone ? say("console.wave_the_rest") : say("console.send_answers"),
   );
+  return remembering(`answers ${run.run_id}`, form(answer, cards, h("div.row", send)));
 }
 
-function question(asked) {
-  const { key, kind, options, suggested, cells } = asked;
-  const isWeight = kind.endsWith("_weight");
+// A question's `fields`, and `answerFrom`, which makes its answer from the form's values.
+// One that asks about several things has their `items` too, and a `text` that does not quote them.
+const partsOf = (question, run) =>
+  question.kind === "small_print" ? smallPrintQuestion(question, run) : plainQuestion(question);
+
+const questionCard = ({ question: { key, kind, cells, text: asked }, text = asked, items, fields }) =>
+  h(
+    "div.question",
+    { ...citing(cells), role: "group", "aria-label": key },
+    h(
+      "div.row",
+      h("strong.kind", say(`states.kind_${kind}`)),
+      h("span.muted", key),
+      !items && cellLinks(cells),
+    ),
+    h("p", text),
+    items,
+    mayChange() && fields,
+  );
+
+function plainQuestion({ key, kind, options, suggested, items }) {
   const isClosed = ["table", "dispute"].includes(kind) && options.length > 0;
   const typed = h("input", {
     name: `${key} typed`,
+    type: kind === "effective_date" ? "date" : "text",
     "aria-label": say("console.another_answer"),
-    placeholder: isWeight ? say("console.another_weight") : say("console.own_words"),
+    placeholder: kind.endsWith("_weight") ? say("console.another_weight") : say("console.own_words"),
     autocomplete: "off",
-    oninput: () => radios.forEach((radio) => (radio.checked = false)),
+    oninput: () => choices.forEach((label) => (label.control.checked = false)),
   });
-  const radios = options.map((value) =>
-    h("input", {
-      type: "radio",
-      name: key,
-      value,
-      checked: value === suggested,
-      onchange: () => (typed.value = ""),
-    }),
-  );
-  return h(
-    "div.question",
-    { "data-cells": cells.join(" "), role: "group", "aria-label": key },
-    h("div.row", h("span.muted", key), cellLinks(cells)),
-    h("p", asked.text),
-    h(
-      "div.row",
-      radios.map((radio) =>
-        h("label.choice", radio, kind === "table" ? radio.value : optionName(radio.value)),
-      ),
-    ),
-    !isClosed && typed,
-  );
+  const choices = options.map((value) => {
+    const attributes = { name: key, value, checked: value === suggested, onchange: () => (typed.value = "") };
+    const cells = items.find((item) => item.text === value)?.cells;
+    return choice(kind === "table" ? value : optionName(value), {
+      ...attributes,
+      ...(cells && citing(cells)),
+    });
+  });
+  return {
+    fields: [h("div.row", choices), !isClosed && typed],
+    answerFrom: (values) => values[`${key} typed`]?.trim() || values[key],
+  };
 }

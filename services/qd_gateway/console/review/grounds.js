@@ -1,0 +1,73 @@
+// All that a tariff rests on besides the sheet's own words, and who changed what.
+import { logTable } from "../account/log.js";
+import { get, mayChange, runPath } from "../core/api.js";
+import { h } from "../core/dom.js";
+import { period } from "../core/format.js";
+import { say } from "../core/language.js";
+import { runAddress } from "../core/runs.js";
+import { optionName } from "../core/terms.js";
+import { awaited, button, callout, cellLinks, facts, list, section } from "../core/widgets.js";
+import { cellsIn, onWorksheet } from "../sheet/addresses.js";
+import { answerDialog, datesDialog, isCorrection, isItemised } from "./changing.js";
+
+export function groundsPanel(run, session) {
+  const isChangeable = mayChange() && !run.revised_in;
+  const line = (content, change) =>
+    h("div.given", h("div", content), isChangeable && button(say("console.change_it"), change));
+  const answers = run.answers.map((given) => line(answerText(given), () => answerDialog(session, given)));
+  return h(
+    "div.stack",
+    run.effective &&
+      section(
+        say("console.dates"),
+        line(period(run.effective, run.ends), () => datesDialog(session)),
+      ),
+    section(say("console.answers"), answers.length > 0 && answers),
+    grounds(run),
+    section(say("console.history"), awaited(get(runPath(run.run_id, "log")).then(logTable))),
+  );
+}
+
+export const answerText = (given) => [
+  h("div.muted", isItemised(given) && !given.given_in ? say(`states.kind_${given.kind}`) : given.about),
+  facts(
+    !isItemised(given) && h("strong", isCorrection(given) ? given.answer : optionName(given.answer)),
+    given.by,
+    given.given_in && h("a", { href: runAddress(given.given_in) }, say("console.given_earlier")),
+  ),
+];
+
+// What was recognised, assumed, waved through, restated, corrected, marked, overruled or not priced.
+export function grounds(run) {
+  const clauses = (outcome) =>
+    list(
+      run.clauses
+        .filter((one) => one.outcome === outcome)
+        .map(({ cell, text }) => [cellLinks(cellsIn(cell)), text]),
+    );
+  const correction = ({ cell, was, text, by }) => [
+    cellLinks(cellsIn(cell)),
+    facts([[h("s", was), " → ", text]], by),
+  ];
+  const mark = ({ worksheet, area, role, says }) =>
+    facts(onWorksheet(worksheet, area), say(`console.role_name_${role}`), says);
+  const listedAbove = new Set(run.clauses.map(({ text }) => text));
+  const unpriced = (run.tariff?.notes ?? []).filter((note) => note.not_priced && !listedAbove.has(note.text));
+  return [
+    run.from_picture && callout("warn", say("console.from_picture")),
+    section(say("console.assumed"), list(run.assumptions.map(({ text }) => text))),
+    section(say("console.waved_through"), clauses("waved")),
+    section(say("console.found_harmless"), clauses("harmless")),
+    section(say("console.restated"), clauses("restated")),
+    section(say("console.corrected"), list(run.corrections.map(correction))),
+    section(say("console.marked"), list(run.marks.map(mark))),
+    section(
+      say("console.overruled"),
+      list(run.overruled.map(({ cells, text }) => [cellLinks(cells, 3), text])),
+    ),
+    section(
+      say("console.unpriced_charges"),
+      list(unpriced.map(({ cell, text }) => [cellLinks([cell]), text])),
+    ),
+  ];
+}
