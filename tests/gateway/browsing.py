@@ -1,8 +1,14 @@
 """What a person does in the console."""
 
+import re
+from urllib.parse import urlencode
+
 from playwright.sync_api import expect
 
 expect.set_options(timeout=30_000)
+
+_ENGLISH_PROSE = r"(?:\b[A-Za-z]{2,} ){2}[a-z]{2,}"
+_RAW = r"\b[a-z]+_[a-z]+\b|--[a-z]+|\b(?:undefined|null|None|true|false|NaN)\b|[{}]"
 
 
 def press(page, name):
@@ -22,3 +28,35 @@ def drop(page, *files):
 def go(page, address):
     expect(page.locator("nav a").first).to_be_visible()
     page.evaluate("address => { location.hash = address }", address)
+
+
+def open_run(page, run):
+    go(page, f"/run?id={run['run_id']}")
+    expect(page.locator(".heading")).to_contain_text(run["run_id"][:8])
+
+
+def open_account(page, account):
+    go(page, f"/account?{urlencode(account)}")
+    expect(page.locator("h1")).to_have_text(" / ".join(account.values()))
+
+
+def open_tab(page, name):
+    page.get_by_role("tab", name=name).click()
+
+
+def cell(page, address):
+    return page.locator(f"[data-address={address}]")
+
+
+def expect_timeline(holder, *lines):
+    """Each line is a pattern for its days, its state and its sheet."""
+    expect(holder.locator(".timeline li")).to_have_text([re.compile(line) for line in lines])
+
+
+def expect_chinese(page):
+    """Outside the sheet's own cells, the page has no English prose, raw key or command-line option."""
+    expect(page.locator("progress")).to_have_count(0)
+    texts = page.locator(
+        "#bar, .page, .heading, .steps, .alerts, .panel, .pointing, dialog"
+    ).all_inner_texts()
+    assert re.findall(f"{_ENGLISH_PROSE}|{_RAW}", "\n".join(texts)) == []

@@ -52,8 +52,9 @@ def visit(browser):
     """Opens a page. Afterwards no script may have failed, and no other host may have been asked."""
     faults, pages = [], []
 
-    def opened(gateway, locale="en-GB", address=None):
-        page = browser.new_page(locale=locale, viewport={"width": 1366, "height": 768})
+    def opened(gateway, locale="en-GB", address=None, width=1366):
+        context = browser.new_context(locale=locale, viewport={"width": width, "height": 768})
+        page = context.new_page()
         pages.append(page)
         page.on("pageerror", faults.append)
         page.on("request", lambda request: gateway.url in request.url or faults.append(request.url))
@@ -62,5 +63,5 @@ def visit(browser):
 
     yield opened
     for page in pages:
-        page.close()
+        page.context.close()
     assert faults == []

@@ -17,6 +17,7 @@ POSTED_TO_READ = {
     "/accounts/rates",
     "/accounts/rates-by-column",
     "/runs/{run}/rate",
+    "/runs/{run}/preview/answers",
     "/runs/{run}/preview/notice",
     "/sign-in",
     "/runs/{run}/rates",

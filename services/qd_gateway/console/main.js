@@ -69,6 +69,7 @@ function drawBar(current) {
       holder && [
         link("", say("console.quotes")),
         link("accounts", say("console.accounts")),
+        link("compare", say("bill_page.compare_tariffs")),
         link("proposals", say("console.rule_proposals")),
         link("api", "API"),
       ],

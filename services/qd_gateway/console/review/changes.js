@@ -1,7 +1,7 @@
 // The prices that moved since the account's last tariff.
 import { groupBy, h } from "../core/dom.js";
 import { period, places, weight } from "../core/format.js";
-import { badge, callout, citing, empty, pageLink, table } from "../core/widgets.js";
+import { badge, callout, citing, empty, facts, pageLink, table } from "../core/widgets.js";
 import { say } from "../core/language.js";
 
 export function changesPanel(run) {
@@ -16,7 +16,11 @@ export function changesPanel(run) {
     h(
       "p",
       run.reused && `${say("console.layout_fits")} `,
-      h("a", { href: pageLink("run", { id: run.compared_with }) }, say("console.see_the_earlier_tariff")),
+      facts(
+        h("a", { href: pageLink("run", { id: run.compared_with }) }, say("console.see_the_earlier_tariff")),
+        run.status === "converged" &&
+          h("a", { href: pageLink("compare", { id: run.run_id }) }, say("console.compare_on_a_list")),
+      ),
     ),
     removed.length > 0 && callout("warn", say("console.removed_places", { places: places(removed) })),
     terms.map((term) => callout("warn", term)),

@@ -41,7 +41,11 @@ function noticeCard(session, notice) {
   const decision = mayChange() && !run.revised_in && decisionForm(session, notice);
   return h(
     "div.question",
-    h("div.row", badge(...stateOf(notice)), h("span.muted", facts(notice.anchor, notice.decided_by))),
+    h(
+      "div.row",
+      badge(...stateOf(notice)),
+      h("span.muted", facts(notice.id, notice.anchor, notice.decided_by)),
+    ),
     awaited(picture(run, notice)),
     isOpen(notice) && notice.hint && callout("quiet", notice.hint),
     notice.adjustments.length > 0 && adjustments(notice.adjustments),
