@@ -6,7 +6,7 @@ RUN python -m venv /opt/quotedispatch \
     && /opt/quotedispatch/bin/pip install --no-cache-dir --constraint requirements.lock ".[${EXTRAS}]"
 
 FROM python:3.11.13-slim-bookworm
-RUN useradd --uid 10001 --no-create-home quotedispatch
+RUN useradd --uid 10001 --no-create-home quotedispatch && install -d -o 10001 /payloads
 COPY --from=build /opt/quotedispatch /opt/quotedispatch
 USER 10001
 # The gateway and the other services answer /health on the same port.

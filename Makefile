@@ -7,7 +7,7 @@ UV := $(BIN)/uv
 INSTALLED := $(VENV)/.installed
 READY := $(VENV)/.ready
 
-.PHONY: demo install test lint lock bench
+.PHONY: demo install test lint lock wheels bench
 
 demo: $(INSTALLED)
 	@$(BIN)/python examples/demo.py
@@ -22,6 +22,15 @@ lint: $(READY)
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+# Every dependency has a wheel where clerks work, so that installing needs no compiler.
+# The `ocr` extra has none yet for Python 3.15.
+wheels: | $(UV)
+	@for version in 3.11 3.12 3.13 3.14 3.15; do for platform in x86_64-pc-windows-msvc aarch64-apple-darwin; do \
+		extras=$$([ $$version = 3.15 ] || echo --all-extras); echo "Python $$version $$platform $$extras"; \
+		MACOSX_DEPLOYMENT_TARGET=15.0 $(UV) pip compile --quiet --only-binary :all: $$extras -c requirements.lock \
+			--python-version $$version --python-platform $$platform pyproject.toml >/dev/null || exit 1; \
+	done; done
 
 # After a change to the dependencies in pyproject.toml.
 lock: $(UV)

@@ -18,6 +18,11 @@ x-service: &service
   env_file:
     - {path: "${SERVICE_SETTINGS:-.local/system/services.env}", required: false, format: raw}
   environment: *server-urls
+  volumes: ["${PROMPTS_FOLDER:-./prompts/qd_prompts}:/prompts:ro", "payloads:/payloads"]
+  # Where a model or a proxy on this machine is found.
+  extra_hosts: ["host.docker.internal:host-gateway"]
+  # Libraries write temporary files.
+  tmpfs: [/tmp]
   depends_on:
     nats: {condition: service_healthy}
     redis: {condition: service_healthy}
@@ -43,8 +48,6 @@ services:
       QUOTEDISPATCH_TOKEN: ${QUOTEDISPATCH_TOKEN:?run make up}
       QUOTEDISPATCH_HOST: 0.0.0.0
       QUOTEDISPATCH_PORT: 8470
-    # openpyxl writes an Excel file by way of temporary ones.
-    tmpfs: [/tmp]
     ports: ["127.0.0.1:${GATEWAY_PORT:-8470}:8470"]
 
   nats:
@@ -65,7 +68,7 @@ services:
       test: [CMD, wget, -q, --spider, "http://127.0.0.1:8222/healthz"]
 
   redis:
-    image: redis:8.2.1-alpine
+    image: redis:8.2.2-alpine
     command: [redis-server, /etc/redis.conf]
     restart: unless-stopped
     configs: [{source: redis, target: /etc/redis.conf}]
@@ -78,10 +81,12 @@ services:
       test: [CMD-SHELL, redis-cli ping | grep -q PONG]
 
   mongo:
-    image: mongo:8.0.13
+    image: mongo:8.0.20
     command: [--quiet, --wiredTigerCacheSizeGB, "0.5"]
     restart: unless-stopped
     environment:
+      # Without it, MongoDB 8 crashes on Linux 6.19 and later (SERVER-121912).
+      GLIBC_TUNABLES: glibc.pthread.rseq=1
       MONGO_INITDB_ROOT_USERNAME: quotedispatch
       MONGO_INITDB_ROOT_PASSWORD: ${MONGO_PASSWORD:?run make up}
     volumes: ["mongo:/data/db"]
@@ -101,3 +106,4 @@ volumes:
   nats:
   redis:
   mongo:
+  payloads:

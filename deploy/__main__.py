@@ -37,7 +37,7 @@ def _up(installation: Installation, env_file: Path, extractors: int, in_docker: 
     settings = user_settings(env_file, os.environ)
     if in_docker:
         compose.prepare(installation, settings)
-        write_env_file(env_file, installation.variables() | compose.variables(installation))
+        write_env_file(env_file, installation.variables() | compose.variables(installation, settings))
         compose.up(env_file, extractors)
     else:
         local.up(installation, settings, extractors)

@@ -8,7 +8,7 @@ from dotenv import dotenv_values
 
 from deploy.installation import write_private
 
-SETTING = re.compile(r"QUOTEDISPATCH_\w+|\w+_API_(KEY|TOKEN)")
+SETTING = re.compile(r"QUOTEDISPATCH_\w+|\w+_API_(KEY|TOKEN)|(HTTPS?|NO)_PROXY")
 _GENERATED = re.compile(
     r"QUOTEDISPATCH_(SERVER|TOKEN|HOME|PORT|HEALTH_PORT|(NATS|MONGO|REDIS|PUBLISHER|DASHBOARD|OPERATOR)_URL)"
 )

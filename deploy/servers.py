@@ -13,6 +13,8 @@ from deploy.processes import Process
 
 NATS_CONFIG = CHECKOUT / "deploy" / "nats.conf"
 SERVERS = ("nats", "redis", "mongo")
+# Without it, MongoDB 8 crashes on Linux 6.19 and later (SERVER-121912).
+_RSEQ = {"GLIBC_TUNABLES": "glibc.pthread.rseq=1"}
 
 _AUTHENTICATION_FAILED = 18
 
@@ -45,7 +47,7 @@ def _redis(installation: Installation, data: Path, port: int) -> _Launch:
 
 def _mongo(_: Installation, data: Path, port: int) -> _Launch:
     place: list[str | Path] = ["--bind_ip", LOOPBACK, "--port", str(port), "--nounixsocket", "--dbpath", data]
-    return [program("mongod"), "--auth", "--quiet", "--wiredTigerCacheSizeGB", "0.5", *place], {}
+    return [program("mongod"), "--auth", "--quiet", "--wiredTigerCacheSizeGB", "0.5", *place], _RSEQ
 
 
 _LAUNCHES: dict[str, Callable[[Installation, Path, int], _Launch]] = {

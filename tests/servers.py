@@ -78,6 +78,17 @@ async def mongo_documents(bare_system):
         yield documents
 
 
+@pytest.fixture
+async def pymongo_documents(bare_system):
+    """The same adapter over the client that will take Motor's place."""
+    from pymongo import AsyncMongoClient
+
+    from qd_cluster.mongo import MongoDocuments
+
+    async with AsyncMongoClient(bare_system.environment["QUOTEDISPATCH_MONGO_URL"]) as client:
+        yield await MongoDocuments.opened(client.get_default_database())
+
+
 @contextmanager
 def _system(servers, tmp_path_factory):
     installation = Installation(tmp_path_factory.mktemp("system"), database=uuid.uuid4().hex)

@@ -48,12 +48,17 @@ class MongoDocuments:
         except (ConfigurationError, ValueError):
             raise BadInput("QUOTEDISPATCH_MONGO_URL is not a usable MongoDB address") from None
         try:
-            documents = cls(client.get_default_database("quotedispatch"))
-            await documents._prepare()
-            await upgrade(documents)
-            yield documents
+            yield await cls.opened(client.get_default_database("quotedispatch"))
         finally:
             client.close()
+
+    @classmethod
+    async def opened(cls, database: AsyncIOMotorDatabase[Document]) -> Self:
+        """The documents of this database, indexed and in this release's format."""
+        documents = cls(database)
+        await documents._prepare()
+        await upgrade(documents)
+        return documents
 
     async def ping(self) -> None:
         with _faults_named():

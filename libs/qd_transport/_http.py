@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import json
+import logging
 import time
 from pathlib import Path
 from typing import Self
@@ -13,11 +14,16 @@ from qd_transport._errors import BadResponse, DeadlineExceeded, Misconfigured, U
 from qd_transport._exchange import Reply, Request
 from qd_transport._failures import Failure, raise_for_error
 from qd_transport._json import Node
-from qd_transport._wire import Call
+from qd_transport._usage import Usage
+from qd_transport._wire import EMPTY_REPLY, Call
 
 _CONNECT_TIMEOUT_S = 15
 _LONGEST_WAIT_S = 120
 _MAX_RESPONSE_BYTES = 64 * 2**20
+# A proxy cannot reach this machine's loopback, and must not see what is sent to it.
+_NEVER_PROXIED = ("all://localhost", "all://127.0.0.1", "all://[::1]")
+
+logger = logging.getLogger("qd_transport")
 
 
 class HttpClient:
@@ -32,7 +38,9 @@ class HttpClient:
         timeout = httpx.Timeout(None, connect=_CONNECT_TIMEOUT_S)
         limits = httpx.Limits(max_connections=None, max_keepalive_connections=20)
         try:
-            self._http = httpx.AsyncClient(timeout=timeout, limits=limits)
+            self._http = httpx.AsyncClient(
+                timeout=timeout, limits=limits, mounts=dict.fromkeys(_NEVER_PROXIED)
+            )
         except (ImportError, ValueError, httpx.InvalidURL):
             raise Misconfigured(
                 "The proxy in the environment cannot be used: give an http:// one, or install httpx[socks]."
@@ -51,10 +59,20 @@ class HttpClient:
         call, model, started = Call(request), request.model, time.monotonic()
         try:
             async with asyncio.timeout(model.deadline_s):
-                body = await self._with_retries(call, started + model.deadline_s)
+                return await self._reply(call, started)
         except TimeoutError:
             raise DeadlineExceeded(f"{model} did not answer within {model.deadline_s:g} s.") from None
-        return call.reply(body, elapsed_ms=(time.monotonic() - started) * 1000)
+
+    async def _reply(self, call: Call, started: float) -> Reply:
+        """The reply, whose usage includes that of any empty ones before it."""
+        model, spent = call.model, Usage()
+        for attempt in range(1 + (model.retries if model.quirks.retries_empty else 0)):
+            body = await self._with_retries(call, started + model.deadline_s)
+            reply = call.reply(body, elapsed_ms=(time.monotonic() - started) * 1000)
+            spent = spent + reply.usage if attempt else reply.usage
+            if reply.reason != EMPTY_REPLY:
+                break
+        return reply.model_copy(update={"message": reply.message.model_copy(update={"usage": spent})})
 
     async def _with_retries(self, call: Call, deadline: float) -> Node:
         attempts = itertools.count()
@@ -124,7 +142,13 @@ def _events(call: Call, response: httpx.Response, lines: bytes) -> list[Node]:
 
 def _dump(folder: Path, call: Call, received: bytearray) -> None:
     payloads = {"url": call.url, "request": call.body, "response": received.decode(errors="replace")}
-    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     path = folder / f"{time.time_ns()}-{call.request.digest[:12]}.json"
-    path.touch(mode=0o600)
-    path.write_text(call.model.redact(json.dumps(payloads, ensure_ascii=False, indent=1)), encoding="utf-8")
+    try:
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        path.touch(mode=0o600)
+        path.write_text(
+            call.model.redact(json.dumps(payloads, ensure_ascii=False, indent=1)), encoding="utf-8"
+        )
+    except OSError as error:
+        # The reply is paid for, and matters more than its copy.
+        logger.warning("cannot save a payload in %s: %s", folder, error.strerror)

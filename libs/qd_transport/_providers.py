@@ -33,6 +33,9 @@ class Quirks(Record):
     call_defaults: JsonObject = {}
     output_omits_thinking: bool = False
     empty_means_overflow: bool = False
+    # It sends an empty reply now and then, and says to try again.
+    retries_empty: bool = False
+    always_streams: bool = False
     # Words of an error that mean a spent quota elsewhere, and only a short wait here.
     throttle_words: tuple[str, ...] = ()
 
@@ -53,11 +56,14 @@ PROVIDERS: dict[str, dict[str, object]] = {
         "base_url": "https://dashscope-intl.aliyuncs.com/compatible-mode/v1",
         "key_variables": ["DASHSCOPE_API_KEY"],
         "throttle_words": ["insufficient_quota"],
+        # Some of its models only stream, and it cuts any other call short after a few minutes.
+        "always_streams": True,
     },
     "deepseek": {
         "base_url": "https://api.deepseek.com",
         "key_variables": ["DEEPSEEK_API_KEY"],
         "json_mode": True,
+        "retries_empty": True,
         "assistant_defaults": {"reasoning_content": " "},
     },
     "gemini": {
@@ -124,8 +130,11 @@ _MODELS: tuple[tuple[tuple[str, ...], dict[str, object]], ...] = (
     (("openai:gpt-[5-9]*", "openai:o[1-9]*"), {"takes_temperature": False}),
     # Chat Completions takes these models' tools only with reasoning off...
     (("openai:gpt-5.[4-9]*", "openai:gpt-6*"), {"body_with_tools": {"reasoning_effort": "none"}}),
-    # ...and these cannot turn it off.
-    (("openai:gpt-*-astra*", "openai:gpt-6.[1-9]-sol*"), {"dialect": "responses", "body_with_tools": {}}),
+    # ...and these take tools through Responses.
+    (
+        ("openai:gpt-*-astra*", "openai:gpt-6.[1-9]-sol*", "openai:gpt-6.[1-9]-terra*"),
+        {"dialect": "responses", "body_with_tools": {}},
+    ),
     # Only Responses serves these at all.
     (
         tuple(f"openai:*-{kind}*" for kind in ("pro", "codex", "cyber", "daybreak", "rosalind")),

@@ -15,6 +15,8 @@ from qd_transport._messages import Message
 from qd_transport._output import without_thinking
 from qd_transport._providers import DialectName
 
+EMPTY_REPLY = "empty reply"
+
 _DIALECTS: dict[DialectName, Dialect] = {
     "chat": ChatCompletions(),
     "anthropic": AnthropicMessages(),
@@ -54,7 +56,7 @@ class Call:
         read = self.dialect.read(body, Node(self.body), model.quirks)
         text, finish, reason = without_thinking(read.text), read.finish, read.reason or "no reason given"
         if finish == "complete" and not text.strip() and not read.calls:
-            finish, reason = "overflow" if model.quirks.empty_means_overflow else "unfinished", "empty reply"
+            finish, reason = "overflow" if model.quirks.empty_means_overflow else "unfinished", EMPTY_REPLY
         if self.request.on_text and text and not self.has_spoken:  # The server did not stream.
             self.request.on_text(text)
         usage = read.usage

@@ -23,6 +23,8 @@ def sqlite_documents(tmp_path):
         yield documents
 
 
-@pytest.fixture(params=BOTH)
+@pytest.fixture(
+    params=["sqlite", *(pytest.param(name, marks=pytest.mark.servers) for name in ("mongo", "pymongo"))]
+)
 def documents(request):
-    return request.getfixturevalue("mongo_documents" if request.param == "servers" else "sqlite_documents")
+    return request.getfixturevalue(f"{request.param}_documents")

@@ -229,7 +229,7 @@ async def test_a_cut_off_reply_keeps_its_usage_and_gives_no_text_or_calls(comple
             ("deepseek:m", Say("Hi", finish=reason), Unfinished)
             for reason in ("insufficient_system_resource", "aborted", "error", "brand_new", None)
         ),
-        ("deepseek:m", Say(""), Unfinished),
+        ("compatible:m", Say(""), Unfinished),
         ("minimax:m", Say("<think>Still thinking"), Unfinished),
         ("lmstudio:m", Say(""), ContextOverflow),
     ],

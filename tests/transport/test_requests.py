@@ -160,6 +160,8 @@ In JSON.\
                 "model": "qwen3.8-flash",
                 "max_tokens": 99,
                 "temperature": 0.0,
+                "stream": True,
+                "stream_options": {"include_usage": True},
                 "tools": [
                     {
                         "type": "function",

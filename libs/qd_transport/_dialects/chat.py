@@ -26,13 +26,14 @@ class ChatCompletions:
 
     def write(self, request: Request) -> JsonObject:
         model = request.model
+        streams = bool(request.on_text) or model.quirks.always_streams
         return present(
             model=model.name,
             **{model.quirks.token_limit_field: model.max_tokens},
             temperature=base.temperature(model),
             cache_control=base.CACHE_MARKER if model.quirks.cache_markers else None,
-            stream=True if request.on_text else None,
-            stream_options={"include_usage": True} if request.on_text else None,
+            stream=True if streams else None,
+            stream_options={"include_usage": True} if streams else None,
             response_format=_response_format(request),
             tools=base.function_tools(request),
             messages=base.system_messages(request)
