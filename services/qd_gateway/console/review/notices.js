@@ -2,7 +2,7 @@
 import { timelineAfter } from "../account/timeline.js";
 import { getFile, mayChange, post, runPath } from "../core/api.js";
 import { h, imageOf } from "../core/dom.js";
-import { period, places, signed } from "../core/format.js";
+import { money, percentage, period, places, signed } from "../core/format.js";
 import { say } from "../core/language.js";
 import { remembering } from "../core/memory.js";
 import {
@@ -66,13 +66,27 @@ async function picture(run, notice) {
   }
 }
 
-const adjustments = (proposed) =>
-  table(proposed, [
-    [say("console.destination"), (one) => places(one.places, { isEverywhere: one.places.length === 1 })],
+// Each kind of amount that an adjustment may have, and how it is written.
+const AMOUNTS = {
+  per_parcel: signed,
+  per_kg: signed,
+  percentage: (fraction) => (fraction > 0 ? "+" : "") + percentage(fraction),
+  per_further_kg: signed,
+  further_rate: money,
+};
+
+function adjustments(proposed) {
+  const amounts = Object.entries(AMOUNTS).filter(([name]) => proposed.some((one) => one[name] !== null));
+  return table(proposed, [
+    [say("console.destination"), (one) => places(one.places, { isEverywhere: proposed.length === 1 })],
     [say("console.dates"), (one) => period(one.valid_from, one.valid_to) || "–"],
-    [say("console.per_parcel"), (one) => (one.per_parcel ? signed(one.per_parcel) : "–"), "number"],
-    [say("console.per_kg"), (one) => (one.per_kg ? signed(one.per_kg) : "–"), "number"],
+    ...amounts.map(([name, write]) => [
+      say(`console.adjustment_${name}`),
+      (one) => (one[name] === null ? "–" : write(one[name])),
+      "number",
+    ]),
   ]);
+}
 
 function decisionForm(session, notice) {
   const isCarried = session.run.carried_notices.includes(notice.id);

@@ -4,8 +4,19 @@ import { h } from "../core/dom.js";
 import { say } from "../core/language.js";
 import { remembering } from "../core/memory.js";
 import { optionName } from "../core/terms.js";
-import { cellLinks, choice, citing, form } from "../core/widgets.js";
+import { cellLinks, citing, form } from "../core/widgets.js";
+import { choicesOrTyped } from "./choices.js";
+import { itemsQuestion } from "./items.js";
 import { smallPrintQuestion } from "./small-print.js";
+
+const ITEM_TOPICS = ["label", "place", "cell", "recognised", "slip"];
+const EXAMPLES = {
+  first_weight: () => say("console.another_weight"),
+  step_weight: () => say("console.another_weight"),
+  unit: () => say("console.another_weight"),
+  currency: () => say("console.another_currency"),
+  only_destination: () => say("console.item_words_place"),
+};
 
 export function questionsPanel(run, session) {
   const parts = run.questions.map((question) => ({ question, ...partsOf(question, run) }));
@@ -32,8 +43,11 @@ export function questionsPanel(run, session) {
 
 // A question's `fields`, and `answerFrom`, which makes its answer from the form's values.
 // One that asks about several things has their `items` too, and a `text` that does not quote them.
-const partsOf = (question, run) =>
-  question.kind === "small_print" ? smallPrintQuestion(question, run) : plainQuestion(question);
+function partsOf(question, run) {
+  if (question.kind === "small_print") return smallPrintQuestion(question, run);
+  const isAboutItems = ITEM_TOPICS.includes(question.topic.split(":")[0]) && question.items.length > 0;
+  return isAboutItems ? itemsQuestion(question) : plainQuestion(question);
+}
 
 const questionCard = ({ question: { key, kind, cells, text: asked }, text = asked, items, fields }) =>
   h(
@@ -43,7 +57,7 @@ const questionCard = ({ question: { key, kind, cells, text: asked }, text = aske
       "div.row",
       h("strong.kind", say(`states.kind_${kind}`)),
       h("span.muted", key),
-      !items && cellLinks(cells),
+      !items && kind !== "table" && cellLinks(cells),
     ),
     h("p", text),
     items,
@@ -51,25 +65,18 @@ const questionCard = ({ question: { key, kind, cells, text: asked }, text = aske
   );
 
 function plainQuestion({ key, kind, options, suggested, items }) {
-  const isClosed = ["table", "dispute"].includes(kind) && options.length > 0;
-  const typed = h("input", {
-    name: `${key} typed`,
-    type: kind === "effective_date" ? "date" : "text",
-    "aria-label": say("console.another_answer"),
-    placeholder: kind.endsWith("_weight") ? say("console.another_weight") : say("console.own_words"),
-    autocomplete: "off",
-    oninput: () => choices.forEach((label) => (label.control.checked = false)),
-  });
-  const choices = options.map((value) => {
-    const attributes = { name: key, value, checked: value === suggested, onchange: () => (typed.value = "") };
+  const isClosed = ["table", "dispute", "basis"].includes(kind) && options.length > 0;
+  const offered = options.map((value) => {
     const cells = items.find((item) => item.text === value)?.cells;
-    return choice(kind === "table" ? value : optionName(value), {
-      ...attributes,
-      ...(cells && citing(cells)),
-    });
+    return [
+      value,
+      kind === "table" ? value : optionName(value),
+      { checked: value === suggested, ...(cells && citing(cells)) },
+    ];
   });
-  return {
-    fields: [h("div.row", choices), !isClosed && typed],
-    answerFrom: (values) => values[`${key} typed`]?.trim() || values[key],
-  };
+  const { choices, typed, answerFrom } = choicesOrTyped(key, offered, {
+    type: kind === "effective_date" ? "date" : "text",
+    placeholder: EXAMPLES[kind]?.() ?? say("console.own_words"),
+  });
+  return { fields: h("div.row", choices, !isClosed && typed), answerFrom };
 }
