@@ -6,11 +6,12 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from qd_notices.lines import mended
+from qd_text.clauses.cutting import best_parts
 from qd_text.clauses.fees import PER_PARCEL
 from qd_text.clauses.meanings import BareAmount, Meaning, Plain, ScopeOnly, SheetDate, StatedPrice
 from qd_text.clauses.parts import read_part
 from qd_text.clauses.scopes import Scope, grams_of, has_any, has_only, take_scope, without
-from qd_text.clauses.sentences import CLAUSE_TOPICS, best_parts, sentences_in
+from qd_text.clauses.sentences import CLAUSE_TOPICS, sentences_in
 from qd_text.grammar import Rule
 from qd_text.tokens import Token, Tokens, tokens_in
 

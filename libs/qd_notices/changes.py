@@ -173,9 +173,7 @@ def _dates(announcements: Sequence[Announcement], at: int, near: date) -> list[D
     periods = []
     for days in scope.days if scope else [Days()]:
         # A day on its own is a first day, except in a table whose other rows have ranges.
-        is_a_start = (
-            days.first == days.last and days.first and days.first.token.dates[0].day and not has_ranges
-        )
+        is_a_start = days.is_one_day and not has_ranges
         first, last = _resolved(Days(days.first) if is_a_start else days, near)
         periods.append(Dates(first, last or ending))
     if any(first and last and last < first for first, last in periods):

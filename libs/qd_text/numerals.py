@@ -28,7 +28,7 @@ _SPOKEN = (
     rf"(?:[元块圆](?P<tenths>{_ONE_DIGIT})(?:[角毛]|(?![\d.\w]| ?[-~a-z公斤克%])|(?=[每一/]))|[角毛])"
     rf"(?:(?P<hundredths>{_ONE_DIGIT})(?:分|(?![\d.\w]| ?[-~a-z公斤克%])))?钱?"
 )
-_SUFFIX = rf"(?: ?(?P<ratio>[%‰折倍]|个点|percent\b)|(?P<spoken>{_SPOKEN}))?"
+_SUFFIX = rf"(?: ?(?P<ratio>[%‰倍]|折(?![算合])|个点|percent\b)|(?P<spoken>{_SPOKEN}))?"
 _SHARES = {"%": 100, "个点": 100, "percent": 100, "‰": 1000}
 
 

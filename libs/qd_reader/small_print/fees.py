@@ -24,6 +24,9 @@ def with_fee(effects: Effects, claim: Claim, fee: Fee, given: Circumstances) -> 
     if fee.on in ("first_price", "further_rate"):
         return _with_changed_part(effects, claim, fee, given)
     scope = fee.scope
+    if not claim.answer and len(scope.days) == 1 and scope.days[0].is_one_day:
+        # A day on its own may be the fee's first day, or its only one.
+        raise Inapplicable(say("small_print.unclear_days"))
     is_by_place = not (scope.is_by_parcel or scope.excepted)
     if fee.kind == "amount" and fee.figure and is_by_place and not fee.is_reduction:
         band = _band(claim, fee, Sum.of(claim.cell_of(fee.figure)), given)

@@ -110,7 +110,7 @@ def _notes(margins: Margins, sheet: Sheet, worksheet: str) -> Iterator[Line]:
             if prefix + cell.address in taken:
                 right, has_a_table = -1, True
             elif cell.text or cell.fault:
-                if right < 0 or not (cell.column - right <= 2 or _is_a_value(cell.text)):
+                if right < 0 or not (cell.column - right == 1 or _is_a_value(cell.text)):
                     groups.append([])
                 groups[-1].append(cell)
                 merge = merges.get((row, cell.column))

@@ -1,5 +1,6 @@
 """The small print as passages: each clause with its cells, and with any heading that may limit it."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,10 +14,12 @@ from qd_text.clauses.neighbours import KINDS_OF_PARCEL, PRICES, PRICING, is_a_lo
 from qd_text.clauses.scopes import Scope, has_any
 from qd_text.clauses.sentences import Clause, clauses_in
 from qd_text.numerals import numerals_in
+from qd_text.spelling import fold
 from qd_text.tokens import Token
 
 # In tokens, and in rows.
 _LONGEST_HEADING, _REACH_OF_A_PHRASE = 12, 6
+_WIDEST_INDENT = 2
 _IN_A_HEADER = ("heading", "title", "letterhead", "origin", "transit_time", "untaxed")
 _NUMBERING = str.maketrans("0123456789一二三四五六七八九十", "0" * 10 + "一" * 10)
 
@@ -73,10 +76,10 @@ def passages_of(margins: Margins) -> list[Passage]:
     run: list[Passage] = []
     for line in lines_of(margins):
         if run and not _goes_on(run[-1].line, line):
-            passages += _under_their_headings(run)
+            passages += _under_their_headings(run, margins.quote.sheet.name)
             run = []
         run += [Passage(line, clause) for clause in clauses_in(line.text, is_at_the_top=line.is_at_the_top)]
-    passages += _under_their_headings(run)
+    passages += _under_their_headings(run, margins.quote.sheet.name)
     return [_with_its_colours(_as_it_can_be_read(passage), margins) for passage in passages]
 
 
@@ -93,22 +96,33 @@ def _goes_on(before: Line, line: Line) -> bool:
     return before.kind == line.kind == "note" and is_same_worksheet and not line.follows_a_table
 
 
-def _under_their_headings(passages: Sequence[Passage]) -> Iterator[Passage]:
-    heading: Passage | None = None
+def _under_their_headings(passages: Sequence[Passage], product: str) -> Iterator[Passage]:
+    # By column, since two lists may stand side by side.
+    headings: dict[int, Passage] = {}
     held: list[Passage] = []
     for passage, following in zip(passages, [*passages[1:], None], strict=False):
-        if heading and (_ends_the_reach(heading, passage) or _starts_a_section(passage)):
-            heading = None
-        if heading and _limits(heading, passage):
+        column = passage.line.cells[0].column
+        near = [at for at in headings if abs(column - at) <= _WIDEST_INDENT]
+        for at in near:
+            if _ends_the_reach(headings[at], passage) or _starts_a_section(passage):
+                del headings[at]
+        over = (headings[at] for at in near if at in headings and _limits(headings[at], passage))
+        if heading := next(over, None):
             held.append(passage.unread(heading))
-        elif following and _is_a_rider(following, passage):
-            held.append(passage.unread())
         else:
-            held.append(passage)
+            held.append(passage.unread() if following and _is_a_rider(following, passage) else passage)
         if _is_a_heading(passage):
-            heading = passage
+            headings = {at: other for at, other in headings.items() if at not in near}
+            if not _names_the_product(passage, product):
+                headings[column] = passage
     shown_above = {id(passage.heading) for passage in held}
     return (passage for passage in held if passage.clause.is_whole or id(passage) not in shown_above)
+
+
+def _names_the_product(heading: Passage, product: str) -> bool:
+    """On a worksheet of charges, `Ground & 3DS` heads what holds for the worksheet `Ground`."""
+    names = re.split("[&,、/]", fold(heading.text).rstrip(":"))
+    return bool(heading.cell.worksheet) and fold(product) in map(str.strip, names)
 
 
 def _has(passage: Passage, kinds: type[Meaning] | tuple[type[Meaning], ...]) -> bool:
@@ -121,7 +135,7 @@ def _is_a_heading(passage: Passage) -> bool:
     if passage.line.is_a_side_label:
         return not is_a_neutral_heading(passage.line.text.partition(BETWEEN_CELLS)[0])
     is_of_a_kind = any(isinstance(one, Plain) and one.about in KINDS_OF_PARCEL for one in clause.meanings)
-    if clause.is_whole and not (is_of_a_kind or _has(passage, ScopeOnly)):
+    if clause.is_whole and not (is_of_a_kind or _has(passage, ScopeOnly) or _is_a_condition(passage)):
         return False
     if _announces(passage):
         return True
@@ -130,6 +144,11 @@ def _is_a_heading(passage: Passage) -> bool:
     return is_a_phrase and not (
         has_a_figure or passage.line.is_at_the_top or has_any(clause.tokens, "comma", "negated")
     )
+
+
+def _is_a_condition(passage: Passage) -> bool:
+    """重量不超过3kg: with its colon, it is no limit."""
+    return _has(passage, PRICES) and passage.clause.tokens[-1].is_a("colon")
 
 
 def _announces(passage: Passage) -> bool:
@@ -160,7 +179,8 @@ def _starts_a_section(passage: Passage) -> bool:
 
 
 def _limits(heading: Passage, passage: Passage) -> bool:
-    if _announces(heading):
+    # On another worksheet, a short line may name another product.
+    if _announces(heading) or passage.cell.worksheet:
         return any(isinstance(one, PRICING) or is_a_loose_date(one) for one in passage.clause.meanings)
     return any(
         isinstance(one, PRICES) and one.scope == Scope() and not (isinstance(one, Fee) and not one.figure)
@@ -197,6 +217,7 @@ def _as_it_can_be_read(passage: Passage) -> Passage:
     is_unclear = _has(passage, (ScopeOnly, BareAmount)) or (
         _has(passage, PRICING) and not _may_set_prices(line)
     )
+    is_unclear |= _is_a_condition(passage)
     if line.kind == "header":
         is_unclear |= not all(map(_fits_a_header, clause.meanings))
     return passage.unread() if is_unclear else passage
@@ -221,8 +242,9 @@ def _as_dates(passage: Passage) -> Iterable[Meaning]:
     days = [days for meaning in meanings for days in meaning.scope.days]
     if not _only_days(passage) or len(days) != 1 or passage.clause.tokens[-1].is_a("colon"):
         return []
-    is_one_day = days[0].first == days[0].last and days[0].first and days[0].first.token.dates[0].day
     dated = SheetDate(role="issued", days=days[0])
     return (
-        [dated if isinstance(meaning, ScopeOnly) else meaning for meaning in meanings] if is_one_day else []
+        [dated if isinstance(meaning, ScopeOnly) else meaning for meaning in meanings]
+        if days[0].is_one_day
+        else []
     )

@@ -20,6 +20,11 @@ _PER_WEIGHT = Rule("(every | slash) unit:(weight_unit | weight)")
 _ALL_PARCELS = Rule("toward? all_of (parcels | freight)")
 _NAME = Rule("(fuel | tax | fee_name | by_size | by_weight) (fuel | tax | fee_name | fee_word)* | fee_word")
 _PART = Rule("first_word weight? joining? further_word | first_word weight? | further_word")
+_ACTUALLY = Rule("actually")
+_PLACE_WORD = Rule("particle place_word colon")
+_SHORT_OF_A_MINIMUM = Rule(
+    f"{PER_PARCEL}? freight (short_of | band_under_before) least:money (particle | comma)+ least:money charging?"
+)
 _FILLERS = ("charging", "freight", "this_sheet", "parcels", "on_the_basis", "when_word", "equals")
 _VERBS = ("adding", "plus", "reducing", "once_more")
 
@@ -49,7 +54,13 @@ def read_fee(scope: Scope, tokens: Tokens) -> Meaning | None:
     figures = [token for token in tokens if token.is_a("money", "number", "percentage", "factor")]
     if not figures:
         return _without_a_figure(scope, tokens)
-    parts = _parts_of(scope, tokens)
+    if short := _SHORT_OF_A_MINIMUM.whole(tokens):
+        least, charged = short["least"]
+        is_one = least.value == charged.value and not scope.is_by_parcel
+        return (
+            Fee(scope=scope, kind="minimum", name=MINIMUM, figure=charged, on="freight") if is_one else None
+        )
+    parts = _parts_of(scope, without(tokens, _PLACE_WORD) if scope.places else tokens)
     if not parts or (parts.adds and parts.reduces) or parts.figure.value < 0:
         return None
     if parts.figure.kind == "factor":
@@ -128,7 +139,7 @@ def _on_its_part(fee: Fee | None, parts: _Parts) -> Fee | None:
 
 def _amount(parts: _Parts) -> Meaning | None:
     scope, rest = parts.scope, parts.rest
-    if not has_only(rest, *_FILLERS, *_VERBS) or not parts.figure.value:
+    if not has_only(rest, *_FILLERS, *_VERBS, *_spared(parts, "not_adding")) or not parts.figure.value:
         return None
     # A cell that shows 15% may hold 0.15.
     if parts.figure.kind == "number" and has_any(parts.name, "fuel", "tax"):
@@ -147,6 +158,11 @@ def _amount(parts: _Parts) -> Meaning | None:
     return _on_its_part(fee and replace(fee, per_weight=parts.per_weight), parts)
 
 
+def _spared(parts: _Parts, concept: str) -> tuple[str, ...]:
+    """The word that spares the excepted places, as in 全国8折,新疆不打折."""
+    return (concept,) if parts.scope.excepted and parts.rest[-1:] and parts.rest[-1].is_a(concept) else ()
+
+
 def _minimum(parts: _Parts) -> Fee | None:
     is_plain = not (parts.name or parts.part or parts.per_weight or parts.scope.flag)
     says_of_what = parts.is_per_parcel or has_any(parts.rest, "freight", "charging") or parts.scope.places
@@ -156,6 +172,14 @@ def _minimum(parts: _Parts) -> Fee | None:
 
 
 def _percentage(parts: _Parts) -> Fee | None:
+    if (
+        has_any(parts.rest, "settling")
+        and has_any(parts.rest, "freight")
+        and not has_any(parts.rest, *_VERBS)
+    ):
+        # 按表价的90%结算
+        is_a_share = Decimal("0.5") <= parts.figure.value < 1
+        return _factor(parts._replace(rest=without(parts.rest, _ACTUALLY))) if is_a_share else None
     is_due = parts.adds or parts.reduces or has_any(parts.name, "fuel", "fee_name")
     if not (is_due and has_only(parts.rest, *_FILLERS, *_VERBS, "discounting")) or parts.per_weight:
         return None
@@ -168,7 +192,11 @@ def _percentage(parts: _Parts) -> Fee | None:
 
 def _factor(parts: _Parts) -> Fee | None:
     """8折 or 翻倍. 加收2倍 is not read, as it may double the price or treble it."""
-    if parts.name or parts.per_weight or not has_only(parts.rest, *_FILLERS, "discounting", "times"):
+    if (
+        parts.name
+        or parts.per_weight
+        or not has_only(parts.rest, *_FILLERS, "discounting", "times", *_spared(parts, "not_discounted"))
+    ):
         return None
     is_discount = parts.figure.value < 1
     if not parts.figure.value or (parts.reduces and not is_discount):

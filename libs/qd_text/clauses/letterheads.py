@@ -13,7 +13,7 @@ _IN_A_NAME = Rule(
     " | adding | reducing | changed_to | discounting | refusal | documents_only | voided | least | excepting"
     " | excepted | leaves_out | same_as | alike | following | first_word | further_word | by_volume"
     " | half_volume | rounding_up | fuel | fee_name | about_handling | weight_limit | currency_label"
-    " | season)"
+    " | season | start_label | end_label | term_label | issue_label | unit_label | origin_label)"
 )
 _TITLE = Rule(f"{_IN_A_NAME}* title_word (title_word | year | dash)*")
 _ENGLISH_TITLE = Rule(f"{_IN_A_NAME}* title_word ((since | toward | particle) {_IN_A_NAME}+)?")

@@ -35,6 +35,7 @@ _SUBJECTS = tuple(
 )
 # Subjects that name some kind of parcel. Whatever follows may be for that kind alone.
 KINDS_OF_PARCEL = ("handling", "extras", "goods", "compensation", "left_out", "labels", "payment", "terms")
+_NARROWING = ("excepted", "excepting", "only_word", "not_adding", "not_takes_effect", "refusal", "voided")
 
 
 class Part(NamedTuple):
@@ -72,17 +73,55 @@ def may_limit_each_other(one: Part, following: Part) -> bool:
     return bool(unplaced and is_narrow) or is_a_fees_minimum
 
 
+def independent_at(parts: Sequence[Part]) -> int:
+    """Where the read parts meet unread ones that cannot limit them; 0 if there is no such place."""
+    unread = [at for at, part in enumerate(parts) if not part.meanings]
+    if not unread:
+        return 0
+    head = _start_of_its_clause(parts, unread[0])
+    read = [meaning for part in parts[:head] for meaning in part.meanings]
+    rest = tuple(token for part in parts[head:] for token in part.tokens)
+    if any(isinstance(one, PRICING) for one in read) and not has_any(rest, *_NARROWING):
+        has_its_own_amount = has_any(rest, "money") and not has_any(rest, "weight")
+        if has_any(parts[head].tokens, *_SUBJECTS) or (
+            has_its_own_amount and not any(map(_is_a_price, read))
+        ):
+            return head
+    tail = unread[-1] + 1
+    before = tuple(token for part in parts[:tail] for token in part.tokens)
+    is_of_scales = has_any(parts[tail - 1].tokens, "about_scales") and before[-1].is_a("comma")
+    return (
+        tail
+        if is_of_scales and not has_any(before, "place", "weight", *_NARROWING) and unread == [tail - 1]
+        else 0
+    )
+
+
+def _start_of_its_clause(parts: Sequence[Part], at: int) -> int:
+    while at and not parts[at - 1].tokens[-1].is_a("comma"):
+        at -= 1
+    return at
+
+
+def is_a_limit(meaning: Meaning) -> bool:
+    """Whether it limits the weight or the size of parcels."""
+    if isinstance(meaning, Plain):
+        return meaning.about == "size_limit"
+    return isinstance(meaning, NoService) and meaning.scope.weights is not None
+
+
 def stands_alone(meaning: Meaning) -> bool:
     """Whether it holds whatever the words beside it say."""
     if isinstance(meaning, SheetDate):
         return not is_a_loose_date(meaning)
+    if isinstance(meaning, Plain):
+        return meaning.about == "title"
     return isinstance(meaning, SheetMoney) and meaning.scale is None
 
 
 def _is_a_price(meaning: Meaning) -> bool:
     """A limit on the weight of parcels is not one: it says what it is about."""
-    is_a_limit = isinstance(meaning, NoService) and meaning.scope.weights is not None
-    return isinstance(meaning, PRICES) and _has_a_figure(meaning) and not is_a_limit
+    return isinstance(meaning, PRICES) and _has_a_figure(meaning) and not is_a_limit(meaning)
 
 
 def _sets_a_price(sentence: Part) -> bool:
@@ -115,6 +154,9 @@ def _after(meaning: Meaning, earlier: Sequence[Meaning], parts: Sequence[Part]) 
     ):
         return None
     if any(isinstance(one, BareAmount) for one in earlier):
+        return None
+    # 单件不超过3kg,每票加1元 may be a fee for light parcels.
+    if any(map(is_a_limit, earlier)) and _is_a_price(meaning) and meaning.scope == Scope():
         return None
     if before is None:
         names_places = any(has_any(part.tokens, "place") and not _is_a_letterhead(part) for part in parts)

@@ -10,6 +10,7 @@ from qd_text.tokens import Tokens
 
 _SHEET = ("this_sheet", "freight", "formally")
 _IN_FORCE = ("takes_effect", "start_label", "end_label", "term_label", "expires")
+_LABELS = ("start_label", "end_label", "term_label", "issue_label")
 _SCALES = {
     "hundredths": Decimal("0.01"),
     "tenths": Decimal("0.1"),
@@ -40,6 +41,9 @@ def read_date(tokens: Tokens) -> Meaning | None:
             return None
         return _older(days_of(match) if match else None, rest)
     if not match:
+        return None
+    labels = [token for token in rest if token.is_a(*_LABELS)]
+    if len(labels) > 1 or any(label.start > match.tokens[0].start for label in labels):
         return None
     days, is_one_day = days_of(match), bool(match["only"])
     if has_any(rest, "issue_label", "issued") and has_only(

@@ -5,8 +5,8 @@ from qd_text.clauses.formulas import read_example, read_formula, read_stated_pri
 from qd_text.clauses.letterheads import read_letterhead
 from qd_text.clauses.meanings import Meaning, Plain, ScopeOnly
 from qd_text.clauses.particulars import read_date, read_money, read_weight_unit
-from qd_text.clauses.plain import read_coverage, read_plain
-from qd_text.clauses.scopes import Scope, has_any, has_only, take_scope, take_weights
+from qd_text.clauses.plain import REASON, read_coverage, read_plain
+from qd_text.clauses.scopes import Scope, has_any, has_only, take_scope, take_weights, without
 from qd_text.clauses.service import read_same_price, read_service, read_zone
 from qd_text.clauses.volume import read_volume
 from qd_text.clauses.weights import read_weight_term
@@ -33,7 +33,7 @@ def read_part(tokens: Tokens, *, is_at_the_top: bool) -> list[Meaning] | None:
     for whole_frame in _WHOLE_FRAMES:
         if meaning := whole_frame(tokens):
             return [meaning]
-    scope, rest = take_scope(tokens)
+    scope, rest = take_scope(without(tokens, REASON))
     for scoped_frame in _SCOPED_FRAMES:
         if meaning := scoped_frame(scope, rest):
             return [meaning]

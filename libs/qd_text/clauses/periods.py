@@ -29,6 +29,11 @@ class Days(NamedTuple):
     first: Day | None = None
     last: Day | None = None
 
+    @property
+    def is_one_day(self) -> bool:
+        """Whether it is a day with no `from` or `until`."""
+        return self.first is not None and self.first == self.last and bool(self.first.token.dates[0].day)
+
 
 class Dates(NamedTuple):
     """From the first day to the last, both included. None is open."""

@@ -28,32 +28,40 @@ _SUBJECTS = (
     _Subject(
         "compensation", (*_FIGURES, *_OF_PARCELS, "freight", "currency", "slash"), (), ("with_compensation",)
     ),
-    _Subject("transit_time", ("place", "place_word", "toward", "dash", "time", *_OF_PARCELS)),
+    _Subject("transit_time", ("place", "place_word", "toward", "dash", "time", "number", *_OF_PARCELS)),
     _Subject("payment", ("freight", "charging", "percentage", "time", *_OF_PARCELS)),
     _Subject("goods", (*_OF_PARCELS, "serving"), ("serving",)),
     _Subject("scales", ("weight_word", "actual_weight", "charging", "freight", *_OF_PARCELS)),
     _Subject("terms", ("this_sheet", "freight", "takes_effect")),
     _Subject("labels", _OF_PARCELS, ("serving",)),
     _Subject("thanks"),
+    _Subject(
+        "prepayment", (*_FIGURES, "slash", "freight", "offsetting", "about_payment"), (), ("offsetting",)
+    ),
     _Subject("invoice", ("charging",)),
-    _Subject("handling", (*_CHARGED, *_OF_PARCELS, "freight"), ("charging", "adding"), ("least",), True),
+    _Subject(
+        "handling", (*_CHARGED, *_OF_PARCELS, "freight", "fee_name"), ("charging", "adding"), ("least",), True
+    ),
     _Subject("extras", (*_CHARGED, "by_choice", "dash", "number"), (), ("least", "by_choice"), True),
 )
 _SPAN = Rule("number ((dash | until) number)? time_unit")
 _PARTS = Rule("!comma+")
 _LEADING_PLACES = Rule(f"{PLACE_LIST} (with_goods | about_goods | particle)")
 _SIZE_LIMIT = Rule(f"(weight_limit | {PER_PARCEL} | parcels | particle | list_comma | joining | {SIZE})+")
+_LONGEST_ALLOWED = Rule("length_limit colon? length")
 _THING = Rule("percentage? (tax | fuel) | included_thing | fee_name | flag_residential fee_name?")
 _LEAVING_OUT = Rule("excepting | not_includes | leaves_out")
 _NONE_DUE = Rule(
     "(not_fuel | not_fee_name | not_everyday fee_name) (fuel | fee_name | either | flag_residential)*"
 )
-_REASON = Rule("because (cause | particle | joining | list_comma | season | during)+")
+REASON = Rule("because (particle | joining | list_comma)* cause (cause | particle | joining | list_comma)*")
 _NO_CHANGE = Rule("(place | everyday | freight | parcels)* unchanged")
 
 
 def read_plain(tokens: Tokens) -> Meaning | None:
-    if has_any(tokens, "heading_word") and has_only(tokens, "heading_word", "following", "number", "joining"):
+    if has_any(tokens, "heading_word") and has_only(
+        tokens, "heading_word", "following", "number", "joining", "parcels"
+    ):
         # 附件1 and 表2 are numbered, but 加收 2 is not.
         is_numbered = has_any(tokens, "number")
         return (
@@ -61,11 +69,13 @@ def read_plain(tokens: Tokens) -> Meaning | None:
             if is_numbered and has_any(tokens, "adding", "fee_name", "freight", "reducing", "discounting")
             else Plain(about="heading")
         )
-    if _REASON.whole(tokens):
+    if REASON.whole(tokens):
         return Plain(about="reason")
     if _NO_CHANGE.whole(tokens) and all(place.kind == "others" for token in tokens for place in token.places):
         return Plain(about="reason")
-    if _SIZE_LIMIT.whole(tokens) and _is_a_size_limit(tokens):
+    if has_any(tokens, "in_service") and has_only(tokens, "in_service"):
+        return Plain(about="in_service")
+    if _LONGEST_ALLOWED.whole(tokens) or (_SIZE_LIMIT.whole(tokens) and _is_a_size_limit(tokens)):
         return Plain(about="size_limit")
     rest = without(tokens, _SPAN)
     subject = next((subject for subject in _SUBJECTS if _is_about(subject, rest)), None)
@@ -117,6 +127,9 @@ def _is_a_size_limit(tokens: Tokens) -> bool:
 def _is_about(subject: _Subject, tokens: Tokens) -> bool:
     own = (f"about_{subject.name}", f"not_about_{subject.name}")
     if not has_any(tokens, *own):
+        return False
+    # Only a payment that comes off the bill again adds nothing to it.
+    if subject.name == "prepayment" and has_any(tokens, *_FIGURES) and not has_any(tokens, "offsetting"):
         return False
     if subject.name == "goods" and (places := _LEADING_PLACES.at(tokens)):
         tokens = tokens[places.end - 1 :]

@@ -23,17 +23,16 @@ FLAGS = (
 )
 MARKS = ("comma", "colon", "open", "close", "quote", "bullet", "list_comma")
 
-# 3.01kg以上 is a way to write "above 3kg".
-_JUST_ABOVE = ("0.01", "0.001")
 _ENTERED = {"to_beijing": "北京", "to_shanghai": "上海", "to_xinjiang": "新疆", "to_tibet": "西藏"}
 _ONE_PLACE = Rule(f"(place | {' | '.join(_ENTERED)}) place_word?")
 _JOINT = Rule("list_comma | comma joining? | joining | either | slash | stop")
 PLACE_LIST = Rule(f"{_ONE_PLACE} ({_JOINT}? {_ONE_PLACE})*")
 _PLACES = Rule(
-    f"(since place)? toward? (remote place_word? (open | colon)?)? to:{PLACE_LIST} (remote? place_word)*"
+    f"(since place)? toward? (remote place_word? (open | colon)?)? to:{PLACE_LIST} (remote? place_word | joining abroad)*"
 )
 _EXCEPTIONS = Rule(
     f"excepting toward? to:{PLACE_LIST} place_word* outside? | to:{PLACE_LIST} place_word* excepted"
+    f" | comma to:{PLACE_LIST} place_word* spared:(not_discounted | not_adding)"
 )
 _PERIODS = Rule(f"(season+ during? open?)? days:{DAYS} (close? (list_comma | joining) days:{DAYS})*")
 _OF_PERIODS = Rule("season | during | formally | takes_effect")
@@ -79,6 +78,7 @@ def take_scope(tokens: Tokens) -> tuple[Scope, Tokens]:
     days, rest = _take_days(tokens)
     sizes, any_size, rest = _take_sizes(rest)
     exceptions, rest = _EXCEPTIONS.take(rest)
+    rest += exceptions["spared"] if exceptions else ()
     everywhere, rest = _EVERYWHERE.take(rest)
     places, rest = _take_places(rest)
     flagged, rest = _FLAG.take(rest)
@@ -125,11 +125,16 @@ def _weights_of(bounds: Bounds) -> Weights | None:
     bottom, top = (edge.grams if edge else Decimal(0) for edge in (bounds.bottom, bounds.top))
     if bottom is None or top is None:
         return None
-    if bounds.bottom and str(bounds.bottom.value % 1) in _JUST_ABOVE:
+    if bounds.bottom and _is_just_above(bounds.bottom.value):
         bottom -= bounds.bottom.value % 1 * bottom / bounds.bottom.value
     elif bottom and bounds.holds_bottom:
         bottom -= HAIR
     return Weights(bottom, top - (HAIR if bounds.lacks_top else 0) if bounds.top else None)
+
+
+def _is_just_above(value: Decimal) -> bool:
+    """3.01kg以上 and 2.1-5kg are ways to write "above 3kg" and "above 2kg"."""
+    return value > 1 and str(value % 1) in ("0.1", "0.01", "0.001")
 
 
 def _named_by(token: Token) -> tuple[Place, ...]:
@@ -161,7 +166,11 @@ def _take_sizes(tokens: Tokens) -> tuple[tuple[Size, ...], bool, Tokens]:
 
 def _take_places(tokens: Tokens) -> tuple[tuple[Place, ...], Tokens]:
     match, rest = _PLACES.take(tokens)
-    return (places_of(match["to"]), rest) if match and not _is_a_remote_part(match) else ((), tokens)
+    if not match or _is_a_remote_part(match):
+        return (), tokens
+    # 进京费 names both a place and a fee.
+    names = tuple(token for token in match["to"] if token.is_a("fee_name"))
+    return places_of(match["to"]), (*tokens[: match.start], *names, *tokens[match.end :])
 
 
 def _is_a_place_and_its_exception(exceptions: Match) -> bool:

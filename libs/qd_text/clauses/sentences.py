@@ -1,19 +1,17 @@
 """A text's sentences, each read whole or not at all."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
-from qd_text.clauses.meanings import Meaning
-from qd_text.clauses.neighbours import Part, may_limit_each_other, read_together, stands_alone
+from qd_text.clauses.cutting import best_parts
+from qd_text.clauses.meanings import BareAmount, Fee, Meaning
+from qd_text.clauses.neighbours import Part, independent_at, may_limit_each_other, read_together, stands_alone
 from qd_text.clauses.parts import read_part
 from qd_text.tokens import Token, Tokens, tokens_in
 
 CLAUSE_TOPICS = ("marks", "units", "negation", "bands", "notes", "plain")
-# A longer sentence is shown, and no statement runs over more pieces.
-_MOST_TOKENS, _MOST_PIECES = 150, 10
-_WIDE_GAP = 3
 
 
 class Clause(NamedTuple):
@@ -38,8 +36,9 @@ def clauses_in(text: str, *, is_at_the_top: bool = False) -> tuple[Clause, ...]:
     for item, tokens in enumerate(_items(clause_tokens(text))):
         mark = tokens[0].text if tokens[0].kind == "list_mark" else ""
         sentences = [
-            Clause(sentence, *_read(sentence, is_at_the_top=is_at_the_top), item, mark, has_stop)
+            clause._replace(item=item, list_mark=mark, ends_in_a_stop=has_stop)
             for sentence, has_stop in _sentences(tokens[1:] if mark else tokens)
+            for clause in _read(sentence, is_at_the_top=is_at_the_top)
         ]
         clauses += _with_what_limits_them(sentences)
     return tuple(clauses)
@@ -56,6 +55,9 @@ def _with_what_limits_them(sentences: list[Clause]) -> list[Clause]:
     joined = sentences[:1]
     for before, sentence in pairwise(sentences):
         parts = [Part(one.tokens, list(one.meanings) if one.is_whole else []) for one in (before, sentence)]
+        if more := _as_more_fees(before, sentence, joined[-1]):
+            joined[-1] = more
+            continue
         if not may_limit_each_other(*parts):
             joined.append(sentence)
             continue
@@ -65,6 +67,19 @@ def _with_what_limits_them(sentences: list[Clause]) -> list[Clause]:
             sentence._replace(tokens=first.tokens + sentence.tokens, meanings=alone, is_whole=False)
         )
     return joined
+
+
+def _as_more_fees(before: Clause, sentence: Clause, read: Clause) -> Clause | None:
+    """北京加1元;上海0.5元 as one clause."""
+    is_a_list = before.is_whole and read.is_whole and isinstance(read.meanings[-1], Fee)
+    if not (is_a_list and sentence.is_whole and isinstance(sentence.meanings[0], BareAmount)):
+        return None
+    meanings = read_together([Part(one.tokens, list(one.meanings)) for one in (read, sentence)])
+    return (
+        sentence._replace(tokens=read.tokens + sentence.tokens, meanings=tuple(meanings))
+        if meanings
+        else None
+    )
 
 
 def _items(tokens: Tokens) -> Iterator[Tokens]:
@@ -102,55 +117,16 @@ def _is_inside_a_sentence(tokens: Tokens, at: int) -> bool:
     return is_in_a_word or before.kind == after.kind == "place"
 
 
-def _cuts(tokens: Tokens) -> list[int]:
-    """Where one statement may end and another start."""
-    cuts = [0]
-    for at, (before, token) in enumerate(pairwise(tokens), 1):
-        is_spaced = token.start - before.end >= (_WIDE_GAP if (before.text + token.text).isascii() else 1)
-        follows_an_amount = before.is_a("money", "counter", "weight_unit") and token.is_a(
-            "place", "every", "plus"
-        )
-        is_marked = before.is_a("comma", "colon", "close", "bullet") or token.is_a("open", "linking")
-        if (is_spaced or follows_an_amount or is_marked) and not token.is_a("comma", "colon", "close"):
-            cuts.append(at)
-    return [*cuts, len(tokens)]
-
-
-def _read(tokens: Tokens, *, is_at_the_top: bool) -> tuple[tuple[Meaning, ...], bool]:
+def _read(tokens: Tokens, *, is_at_the_top: bool) -> list[Clause]:
+    """One clause; or two, where some parts are read and the others are plainly about something else."""
     parts = best_parts(tokens, partial(read_part, is_at_the_top=is_at_the_top))
+    at = independent_at(parts)
+    return [_clause(side) for side in (parts[:at], parts[at:]) if side]
+
+
+def _clause(parts: Sequence[Part]) -> Clause:
+    tokens = tuple(token for part in parts for token in part.tokens)
     if all(part.meanings for part in parts) and (meanings := read_together(parts)) is not None:
-        return tuple(meanings), True
-    return tuple(meaning for part in parts for meaning in part.meanings if stands_alone(meaning)), False
-
-
-def best_parts(tokens: Tokens, read: Callable[[Tokens], list[Meaning] | None]) -> list[Part]:
-    """The way to cut the sentence that leaves the fewest pieces unread, and then has the fewest parts."""
-    if len(tokens) > _MOST_TOKENS:
-        return [Part(tokens, [])]
-    cuts = _cuts(tokens)
-    best: dict[int, tuple[tuple[int, int], list[Part]]] = {len(cuts) - 1: ((0, 0), [])}
-    for first in reversed(range(len(cuts) - 1)):
-        choices = []
-        for last in range(min(first + _MOST_PIECES, len(cuts) - 1), first, -1):
-            run = tokens[cuts[first] : cuts[last]]
-            meanings = read(_trimmed(run))
-            if meanings or last == first + 1:
-                (unread, count), following = best[last]
-                choices.append(
-                    ((unread + (not meanings), count + 1), [Part(run, meanings or []), *following])
-                )
-        best[first] = min(choices, key=lambda choice: choice[0])
-    return best[0][1]
-
-
-def _trimmed(tokens: Tokens) -> Tokens:
-    """Without the marks around it, but for a bracket whose other half is inside."""
-    start, end = 0, len(tokens)
-    while start < end and tokens[start].is_a("comma", "bullet", "colon", "quote", "linking"):
-        start += 1
-    while start < end and tokens[end - 1].is_a("comma", "bullet", "colon"):
-        end -= 1
-    is_in_brackets = end - start > 1 and tokens[start].is_a("open") and tokens[end - 1].is_a("close")
-    if is_in_brackets and not any(token.is_a("open", "close") for token in tokens[start + 1 : end - 1]):
-        return tokens[start + 1 : end - 1]
-    return tokens[start:end]
+        return Clause(tokens, tuple(meanings), is_whole=True)
+    alone = tuple(meaning for part in parts for meaning in part.meanings if stands_alone(meaning))
+    return Clause(tokens, alone, is_whole=False)

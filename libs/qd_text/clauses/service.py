@@ -20,7 +20,9 @@ _AROUND_A_REFUSAL = ("serving", "for_now", "freight", "this_sheet", "parcels", "
 _LIMIT = Rule(
     "weight_limit+ colon? particle? (band_at_most_before | less_or_equal)? top:weight band_at_most_after?"
     "| (band_at_most_before | less_or_equal) top:weight"
+    "| weight_limit colon? number less band_variable less_or_equal top:weight"
 )
+_HEAVIER_REFUSED = Rule("(overweight | band_over_before) particle? (refusal | not_serving)")
 _ZONE = Rule(f"zone:place (colon | open | equals | zone_has colon?) members:{PLACE_LIST} close?")
 _SAME = Rule(
     f"to:{PLACE_LIST}? (freight | colon | particle)* same_as other:place (particle | freight | charging)*"
@@ -57,8 +59,16 @@ def _limit(scope: Scope, tokens: Tokens) -> NoService | None:
     if not limit or scope.days:
         return None
     # 不超过3kg on its own may head the prices of light parcels.
-    is_of_parcels = has_any(limit.tokens, "weight_limit") or PER_PARCEL.search(rest)
-    if not (is_of_parcels and has_only(without(rest, PER_PARCEL), "weight_word", "actual_weight", "parcels")):
+    is_of_parcels = (
+        has_any(tokens, "weight_limit") or PER_PARCEL.search(rest) or has_any(tokens[:1], "weight_word")
+    )
+    if tokens[-1].is_a("particle", "parcels") and not has_any(tokens, "weight_limit"):
+        return None
+    rest = without(rest, _HEAVIER_REFUSED)
+    if not (
+        is_of_parcels
+        and has_only(without(rest, PER_PARCEL), "weight_word", "actual_weight", "parcels", "sized")
+    ):
         return None
     return NoService(scope=scope._replace(weights=Weights(above=limit["top"][0].measure)))
 
@@ -66,7 +76,11 @@ def _limit(scope: Scope, tokens: Tokens) -> NoService | None:
 def _refusal(scope: Scope, tokens: Tokens) -> NoService | None:
     scope, rest = take_weights(scope, tokens)
     others = without(without(rest, _REFUSAL), PER_PARCEL)
-    if not (_REFUSAL.search(rest) and has_only(others, *_AROUND_A_REFUSAL)) or scope.is_everywhere:
+    around = (
+        *_AROUND_A_REFUSAL,
+        *(("sized",) if scope.weights else ("place_word", "following") if scope.places else ()),
+    )
+    if not (_REFUSAL.search(rest) and has_only(others, *around)) or scope.is_everywhere:
         return None
     if scope.weights:
         return NoService(scope=scope) if scope.weights.up_to is None and not scope.days else None

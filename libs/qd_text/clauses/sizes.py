@@ -51,6 +51,16 @@ class Size(NamedTuple):
 def size_of(match: Match) -> Size | None:
     """What a match of `SIZE` says. None where it names no unit, unless it is in Chinese."""
     side = next(side for side in _SIDES if match[side])
+    following = match.source[match.end : match.end + 1]
+    # In 0<W≤2kg, W is the weight.
+    if any(token.is_a("less", "less_or_equal") for token in following):
+        return None
+    if (
+        side == "second"
+        and match[side][0].text == "w"
+        and not any(token.kind == "length" for token in match.tokens)
+    ):
+        return None
     values = {name: match[name] for name in ("over", "from", "under", "up_to") if match[name]}
     if any(len(match.each(name)) > 1 for name in values):
         return None

@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from qd_text.clauses.meanings import Meaning, Volumetric
 from qd_text.clauses.scopes import Scope, has_any, has_only, take_weights, without
-from qd_text.clauses.sizes import CUBIC_CENTIMETRES
+from qd_text.clauses.sizes import CUBIC_CENTIMETRES, Size
 from qd_text.grammar import Rule
 from qd_text.tokens import Token, Tokens
 from qd_text.units import KILOGRAM, POUND
@@ -17,6 +17,7 @@ _BOX = Rule(
 _DIVISOR = Rule(
     f"({_BOX} close? | volume_weight) {_UNIT}? (divided | divided_by) by:number"
     "| divisor_word (colon | particle | equals)* (divided | divided_by)? (number colon)? by:number"
+    "| divisor_word greater cube:number by:number"
     "| by:number particle? (divisor_word | by_volume) | by_volume (colon | divided) by:number"
 )
 _DENSITY = Rule(
@@ -46,6 +47,10 @@ def read_volume(scope: Scope, tokens: Tokens) -> Meaning | None:
         return None
     figure, divisor, rest = _take_divisor(tokens)
     scope, rest = take_weights(scope, rest)
+    if (stated := _DIVISOR.search(tokens)) and (cube := stated.first("cube")):
+        if not figure or figure.value == divisor:
+            return None
+        scope = scope._replace(sizes=(Size("volume", cube.value * CUBIC_CENTIMETRES["cubic_inch"]),))
     ratio, rest = _RATIO.take(rest)
     up_to_ratio, rest = _UP_TO_A_RATIO.take(rest)
     rest = without(without(rest, _HEAVIER), _UNIT)

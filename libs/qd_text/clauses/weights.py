@@ -19,13 +19,19 @@ _ROUNDED = Rule(
     "for_example? colon? (weight_word | particle)* weight:(weight | number) comma?"
     " (particle | charging | weight_word | actual_weight)+ rounded:(weight | number) charging?"
 )
-_EXCESS = Rule("band_over_before first_word particle? portion? | excess_weight | portion")
+_UNIT_OF_A_HEADER = Rule("open weight_unit close")
+_CARRIER_WILL = Rule("carrier future")
+_ON_THE_LAST_PRICE = Rule(
+    "particle* base:weight particle? freight on_the_basis? (every weight | plus | adding | one_of)+ further_word"
+)
+_EXCESS = Rule("first_word plus | band_over_before first_word particle? portion? | excess_weight | portion")
 _PRICE_BY_WEIGHT = Rule("(every | slash) weight_unit | unit_rate | particle weight_unit")
 
 
 def read_weight_term(scope: Scope, tokens: Tokens) -> Meaning | None:
     if scope.days or scope.sizes or scope.flag or has_any(tokens, "money", "percentage", "factor"):
         return None
+    tokens = without(tokens, _UNIT_OF_A_HEADER)[2 if _CARRIER_WILL.at(tokens) else 0 :]
     if example := _rounding_example(tokens):
         return example
     short_of, rest = _SHORT_OF.take(tokens)
@@ -65,10 +71,12 @@ def _least_weight(scope: Scope, tokens: Tokens) -> WeightTerm | None:
     )
 
 
-def _short_of(scope: Scope, sizes: Tokens, rest: Tokens) -> WeightTerm | None:
+def _short_of(scope: Scope, sizes: Tokens, rest: Tokens) -> Meaning | None:
     """不足1kg按1kg: a step, unless it is said of the first weight, or is no usual step."""
     if len({grams_of(token) for token in (*sizes, *_weights_in(rest))}) != 1:
         return None
+    if scope.weights and 0 < scope.weights.above < grams_of(sizes[0]):
+        return RoundingExample(weight=scope.weights.above + 1, rounded=grams_of(sizes[0]))
     words = (
         *_WORDS,
         *_OF_ROUNDING,
@@ -101,6 +109,8 @@ def _first_weight(scope: Scope, tokens: Tokens) -> WeightTerm | None:
 
 def _step(scope: Scope, tokens: Tokens) -> WeightTerm | None:
     weights = _weights_in(tokens)
+    # "Rates are rounded up" may be said of the money.
+    of_rates = ("freight",) if weights and has_any(tokens, "precise_to", "rounding_up") else ()
     words = (
         *_WORDS,
         *_OF_ROUNDING,
@@ -111,7 +121,12 @@ def _step(scope: Scope, tokens: Tokens) -> WeightTerm | None:
         "actual_weight",
         "and_so_on",
     )
-    if not has_only(tuple(token for token in tokens if token not in weights), *words):
+    if not has_only(
+        without(tuple(token for token in tokens if token not in weights), PER_PARCEL),
+        *words,
+        "in_the_table",
+        *of_rates,
+    ):
         return None
     if len({grams_of(weight) for weight in weights}) > 1:
         return None
@@ -125,6 +140,14 @@ def _step(scope: Scope, tokens: Tokens) -> WeightTerm | None:
 
 def _excess(scope: Scope, tokens: Tokens) -> WeightTerm | None:
     """超过首重的部分按续重计费."""
+    added, rest = _ON_THE_LAST_PRICE.take(tokens)
+    if (
+        added
+        and scope.weights
+        and added["base"][0].measure == scope.weights.above
+        and has_only(rest, *_WORDS)
+    ):
+        return WeightTerm(kind="excess", scope=scope, grams=scope.weights.above)
     excess, rest = _EXCESS.take(tokens)
     is_above = excess or (scope.weights and scope.weights.above)
     is_whole = has_any(rest, "further_word") and has_only(rest, *_WORDS, "further_word")
@@ -142,6 +165,8 @@ def _basis(scope: Scope, tokens: Tokens) -> WeightTerm | None:
         return WeightTerm(kind="per_parcel", scope=scope)
     rest = without(tokens, _PRICE_BY_WEIGHT)
     is_by_weight = (
-        len(rest) < len(tokens) and has_any(rest, "freight", "this_sheet") and has_only(rest, *words)
+        len(rest) < len(tokens)
+        and has_any(tokens, "freight", "this_sheet", "every")
+        and has_only(rest, *words)
     )
     return WeightTerm(kind="per_weight", scope=scope) if is_by_weight else None

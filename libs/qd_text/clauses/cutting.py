@@ -1,0 +1,86 @@
+"""A sentence cut into the parts that each make one statement."""
+
+from collections.abc import Callable
+from functools import cache
+from itertools import pairwise
+
+from qd_text.clauses.meanings import Meaning, NoService, ScopeOnly
+from qd_text.clauses.neighbours import Part, is_a_limit
+from qd_text.tokens import Tokens
+
+Reader = Callable[[Tokens], list[Meaning] | None]
+
+# A longer sentence is not read, and no statement runs over more pieces.
+_MOST_TOKENS, _MOST_PIECES = 150, 10
+# In spaces, between words of Latin letters.
+_WIDE_GAP = 3
+
+
+def best_parts(tokens: Tokens, read: Reader) -> list[Part]:
+    """The way to cut the sentence that leaves the fewest pieces unread, and then has the fewest parts."""
+    if len(tokens) > _MOST_TOKENS:
+        return [Part(tokens, [])]
+    cuts = _cuts(tokens)
+
+    @cache
+    def meanings_of(start: int, end: int) -> list[Meaning]:
+        return read(_trimmed(tokens[start:end])) or []
+
+    best: dict[int, tuple[tuple[int, int], list[Part]]] = {len(tokens): ((0, 0), [])}
+    for first, start in reversed(list(enumerate(cuts[:-1]))):
+        choices = []
+        for end in reversed(cuts[first + 1 : first + 1 + _MOST_PIECES]):
+            meanings = meanings_of(start, end)
+            if end == cuts[first + 1] or (meanings and _may_be_one_part(tokens, start, end, meanings_of)):
+                (unread, count), following = best[end]
+                part = Part(tokens[start:end], meanings)
+                choices.append(((unread + (not meanings), count + 1), [part, *following]))
+        best[start] = min(choices, key=lambda choice: choice[0])
+    return best[0][1]
+
+
+def _cuts(tokens: Tokens) -> list[int]:
+    """Where one statement may end and another start."""
+    cuts = [0]
+    for at, (before, token) in enumerate(pairwise(tokens), 1):
+        is_spaced = token.start - before.end >= (_WIDE_GAP if (before.text + token.text).isascii() else 1)
+        ends_an_amount = before.is_a("money", "counter", "weight_unit") and token.is_a(
+            "place", "every", "plus"
+        )
+        is_marked = before.is_a("comma", "colon", "close", "bullet") or token.is_a(
+            "open", "linking", "leaves_out"
+        )
+        if (is_spaced or ends_an_amount or is_marked) and not token.is_a("comma", "colon", "close"):
+            cuts.append(at)
+    return [*cuts, len(tokens)]
+
+
+def _may_be_one_part(
+    tokens: Tokens, start: int, end: int, meanings_of: Callable[[int, int], list[Meaning]]
+) -> bool:
+    """A label belongs to what follows it. A limit on parcels is not the condition of the fee beside it."""
+    if tokens[end - 1].is_a("colon") and end < len(tokens) and _has_a_value(tokens[start:end]):
+        return False
+    commas = [at + 1 for at in range(start, end - 1) if tokens[at].is_a("comma")]
+    if not commas or isinstance(meanings_of(start, end)[0], NoService):
+        return True
+    pieces = [meanings_of(*piece) for piece in pairwise([start, *commas, end])]
+    ends_in_a_scope = any(isinstance(one, ScopeOnly) and one.scope.is_by_parcel for one in pieces[-1])
+    return not (ends_in_a_scope or any(is_a_limit(meaning) for piece in pieces for meaning in piece))
+
+
+def _has_a_value(tokens: Tokens) -> bool:
+    return any(token.is_a("date", "money", "percentage", "factor") for token in tokens)
+
+
+def _trimmed(tokens: Tokens) -> Tokens:
+    """Without the marks around it, but for a bracket whose other half is inside."""
+    start, end = 0, len(tokens)
+    while start < end and tokens[start].is_a("comma", "bullet", "colon", "quote", "linking"):
+        start += 1
+    while start < end and tokens[end - 1].is_a("comma", "bullet", "colon"):
+        end -= 1
+    is_in_brackets = end - start > 1 and tokens[start].is_a("open") and tokens[end - 1].is_a("close")
+    if is_in_brackets and not any(token.is_a("open", "close") for token in tokens[start + 1 : end - 1]):
+        return tokens[start + 1 : end - 1]
+    return tokens[start:end]
