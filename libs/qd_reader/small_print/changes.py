@@ -18,7 +18,7 @@ from qd_reader.small_print.effects import Circumstances, Effects, Inapplicable
 from qd_reader.small_print.fees import with_fee, with_fee_rows, with_own_lists
 from qd_reader.small_print.rulings import Claim
 from qd_recipe.full import FullBand
-from qd_recipe.sources import Stated, Sum
+from qd_recipe.sources import CellSource, Stated, Sum
 from qd_text.clauses.meanings import Fee, FirstPrice, NoService, SamePrice, StatedPrice, WeightTerm
 from qd_text.clauses.particulars import is_any_unit
 
@@ -69,9 +69,11 @@ def _with_price(effects: Effects, claim: Claim, price: StatedPrice, given: Circu
         }
         for band in price.bands
     ]
+    cell, fee, words = cells.pop(), price.fee or "", claim.passage.text
     bands, questions = complete_prose(
-        prose, cells.pop(), places, price.fee or "", margins.quote, margins.answers
+        prose, cell, places, fee, margins.quote, margins.answers, given.weight_rules, words
     )
+    bands = [_with_its_sources(band, cell, claim) for band in bands]
     if questions:
         return replace(effects, questions=(*effects.questions, *questions))
     if not bands:
@@ -90,6 +92,18 @@ def _with_price(effects: Effects, claim: Claim, price: StatedPrice, given: Circu
     ):
         raise _does_not_fit()
     return replace(effects, prices=tuple(amended(effects.prices, places, lambda _: bands)))
+
+
+def _with_its_sources(band: FullBand, cell: CellSource, claim: Claim) -> FullBand:
+    """The weights were counted among the numerals of the words parsed, which may be a restatement's."""
+    cited = {
+        field: Stated(weight.value, claim.source_of(weight.source.nth))
+        for field, weight in band
+        if isinstance(weight, Stated)
+        and isinstance(weight.source, CellSource)
+        and weight.source.address == cell.address
+    }
+    return band.model_copy(update=cited)
 
 
 def _are_unpriced(effects: Effects, places: list[Stated[str]]) -> bool:

@@ -63,7 +63,8 @@ def _is_borne_out(term: WeightTerm, ladders: Sequence[Bands]) -> bool:
             ]
             return set(firsts or tops) == {grams}
         case "step":
-            return _has_step(rated or bands, grams)
+            is_quoted_so = term.is_rounding or all(band.per and band.per.value == grams for band in rated)
+            return is_quoted_so and _has_step(rated or bands, grams)
         case "least_weight":
             return grams is not None and all(_charges_at_least(ladder[0], grams) for ladder in ladders)
         case "unit":
@@ -128,7 +129,6 @@ def _rounds_so(example: RoundingExample, ladders: Sequence[Bands]) -> bool:
 
 def _comes_to(example: WorkedExample, effects: Effects, given: Circumstances) -> bool:
     from qd_recipe.evaluate import evaluate
-
     from qd_tariff.rating import Parcel, Rater
 
     currency = Stated(given.currency or "CNY", NamedSource("convention", "currency"))

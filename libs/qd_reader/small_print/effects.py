@@ -6,7 +6,7 @@ from datetime import date
 
 from qd_messages import Sentence, say
 from qd_reader.small_print.amendments import freight_places
-from qd_reader.small_print.interface import Margins
+from qd_reader.small_print.interface import Margins, WeightRule
 from qd_reader.small_print.rulings import Claim
 from qd_recipe.full import FullCharge, PriceList
 from qd_recipe.questions import Question
@@ -36,6 +36,7 @@ class Circumstances:
     margins: Margins
     tables: Sequence[PriceList]
     zones: Mapping[str, Sequence[Stated[str]]]
+    weight_rules: Sequence[WeightRule]
     # The sheet's first day, or the day that it was submitted.
     near: date
     currency: str | None
@@ -81,7 +82,8 @@ class Circumstances:
         names = {member.value for member in members}
         # A city that is priced apart from its province is not in the province's zone.
         has_an_outsider = any(name not in names and names & set(place_named(name).within) for name in priced)
-        if not members or has_an_outsider:
+        zoned = {member.value for zone in self.zones.values() for member in zone}
+        if not members or has_an_outsider or not zoned.issuperset(priced):
             raise Inapplicable(say("small_print.unknown_zone", zone=place.value))
         return members
 

@@ -11,7 +11,7 @@ from qd_text.clauses.scopes import Weights
 
 def table_rules(margins: Margins) -> TableRules:
     claims = claims_in(rulings_of(margins))
-    return TableRules(list(_weight_rules(claims)), zones_in(claims), _only_destination(claims))
+    return TableRules(list(weight_rules(claims)), zones_in(claims), _only_destination(claims))
 
 
 def zones_in(claims: Sequence[Claim]) -> dict[str, list[Stated[str]]]:
@@ -24,7 +24,7 @@ def zones_in(claims: Sequence[Claim]) -> dict[str, list[Stated[str]]]:
     return zones
 
 
-def _weight_rules(claims: Sequence[Claim]) -> Iterator[WeightRule]:
+def weight_rules(claims: Sequence[Claim]) -> Iterator[WeightRule]:
     for claim in claims:
         meaning, cell = claim.meaning, claim.passage.cell
         above, up_to = meaning.scope.weights or Weights()

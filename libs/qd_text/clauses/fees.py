@@ -23,7 +23,8 @@ _PART = Rule("first_word weight? joining? further_word | first_word weight? | fu
 _ACTUALLY = Rule("actually")
 _PLACE_WORD = Rule("particle place_word colon")
 _SHORT_OF_A_MINIMUM = Rule(
-    f"{PER_PARCEL}? freight (short_of | band_under_before) least:money (particle | comma)+ least:money charging?"
+    f"{PER_PARCEL}? freight (short_of | band_under_before) least:money"
+    " (particle | comma)+ least:money charging?"
 )
 _FILLERS = ("charging", "freight", "this_sheet", "parcels", "on_the_basis", "when_word", "equals")
 _VERBS = ("adding", "plus", "reducing", "once_more")

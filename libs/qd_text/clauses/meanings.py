@@ -118,6 +118,8 @@ class WeightTerm(Meaning):
     grams: Decimal | None = None
     # Which numeral states the weight; 0 for a unit on its own.
     nth: int = 0
+    # For a step: whether it plainly rounds. 续重0.5kg may also say what the further rate is quoted for.
+    is_rounding: bool = True
     # For a formula: whether it has a price for each parcel beside its rate.
     has_base: bool = True
 

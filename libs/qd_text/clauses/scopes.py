@@ -28,7 +28,8 @@ _ONE_PLACE = Rule(f"(place | {' | '.join(_ENTERED)}) place_word?")
 _JOINT = Rule("list_comma | comma joining? | joining | either | slash | stop")
 PLACE_LIST = Rule(f"{_ONE_PLACE} ({_JOINT}? {_ONE_PLACE})*")
 _PLACES = Rule(
-    f"(since place)? toward? (remote place_word? (open | colon)?)? to:{PLACE_LIST} (remote? place_word | joining abroad)*"
+    f"(since place)? toward? (remote place_word? (open | colon)?)? to:{PLACE_LIST}"
+    " (remote? place_word | joining abroad)*"
 )
 _EXCEPTIONS = Rule(
     f"excepting toward? to:{PLACE_LIST} place_word* outside? | to:{PLACE_LIST} place_word* excepted"
@@ -165,7 +166,7 @@ def _take_sizes(tokens: Tokens) -> tuple[tuple[Size, ...], bool, Tokens]:
 
 
 def _take_places(tokens: Tokens) -> tuple[tuple[Place, ...], Tokens]:
-    match, rest = _PLACES.take(tokens)
+    match = _PLACES.search(tokens)
     if not match or _is_a_remote_part(match):
         return (), tokens
     # 进京费 names both a place and a fee.

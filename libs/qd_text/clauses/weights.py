@@ -1,5 +1,6 @@
 """Clauses about how weight is charged: the first weight, the step, rounding and the least weight."""
 
+from dataclasses import replace
 from decimal import Decimal
 
 from qd_text.clauses.fees import PER_PARCEL
@@ -22,7 +23,8 @@ _ROUNDED = Rule(
 _UNIT_OF_A_HEADER = Rule("open weight_unit close")
 _CARRIER_WILL = Rule("carrier future")
 _ON_THE_LAST_PRICE = Rule(
-    "particle* base:weight particle? freight on_the_basis? (every weight | plus | adding | one_of)+ further_word"
+    "particle* base:weight particle? freight on_the_basis?"
+    " (every weight | plus | adding | one_of)+ further_word"
 )
 _EXCESS = Rule("first_word plus | band_over_before first_word particle? portion? | excess_weight | portion")
 _PRICE_BY_WEIGHT = Rule("(every | slash) weight_unit | unit_rate | particle weight_unit")
@@ -135,7 +137,10 @@ def _step(scope: Scope, tokens: Tokens) -> WeightTerm | None:
     is_by_the_gram = grams_of(weights[0]) == Decimal(1) and has_any(tokens, "charging")
     is_of_charging = has_any(tokens, "unit_label") and has_any(tokens, "charging")
     says_so = has_any(tokens, *_OF_ROUNDING, "further_word") or is_by_the_gram or is_of_charging
-    return _term("step", scope, weights[0]) if says_so and grams_of(weights[0]) else None
+    if not (says_so and grams_of(weights[0])):
+        return None
+    is_rounding = has_any(tokens, *_OF_ROUNDING, "unit_label") or is_by_the_gram
+    return replace(_term("step", scope, weights[0]), is_rounding=is_rounding)
 
 
 def _excess(scope: Scope, tokens: Tokens) -> WeightTerm | None:
