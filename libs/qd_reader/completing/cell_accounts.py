@@ -50,10 +50,7 @@ def account_of(table: OpenedTable, labeller: Labeller) -> CellAccount:
         account.destination_cells.update(map(view.address, in_body))
     account.set_aside.update(_left_out(table))
     account.set_aside.update(map(view.address, header.repeated_cells()))
-    labelling = set(table.money_columns) | {
-        spot.left for one in table.readers for spot in one.spots.values() if not spot.top
-    }
-    labelling |= {table.limit.left} if table.limit and not table.limit.top else set()
+    labelling = {*table.money_columns, *(spot.left for spot in table.weight_spots)}
     for column in columns:
         label = header.label(column)
         if column in labelling or (label.label.is_money and not label.label.unknown):
@@ -105,8 +102,8 @@ def _left_out(table: OpenedTable) -> set[str]:
 
 def _unknown_words(addresses: Sequence[str], parts: Sequence[LabelPart]) -> Iterator[tuple[str, str]]:
     for address, part in zip(addresses, parts, strict=True):
-        if words := f"{part.unknown} {part.aside}".strip():
-            yield address, words
+        if part.left_over:
+            yield address, part.left_over
 
 
 def _plain_headings(table: OpenedTable, cells: Iterable[Cell]) -> Iterator[str]:

@@ -96,13 +96,11 @@ def complete(draft: Recipe, sent: Quote, answers: Sequence[Answer], given: Given
         [cells, *(table.account for table in read), CellAccount(set(zoning.explained), set(dismissed))]
     )
     unread = {address: Remark(places) for address, places in zoning.unread.items()}
-    explained = frozenset((cells.used | cells.set_aside) - unread.keys())
+    # A name with words beside it is also a remark on its entry.
+    with_remarks = (cells.remarks.keys() & cells.destination_cells) | unread.keys()
+    explained = frozenset((cells.used | cells.set_aside) - with_remarks)
     left_over = {address: words for address, words in cells.left_over.items() if address not in dismissed}
-    remarks = {
-        address: one
-        for address, one in (cells.remarks | unread).items()
-        if address not in explained or address in left_over
-    }
+    remarks = {address: one for address, one in (cells.remarks | unread).items() if address not in explained}
     margins = replace(margins, explained=explained, remarks=remarks, left_over=left_over, zones=members)
     rules = table_rules(margins)
     offers = with_members(without_doubtful_names(offers, quote, namer), {**members, **rules.zones})

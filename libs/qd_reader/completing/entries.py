@@ -17,7 +17,7 @@ from qd_reader.completing.weight_columns import (
     pointed_shape,
 )
 from qd_recipe.references import Spot
-from qd_recipe.sources import CellSource, NamedSource, Sum
+from qd_recipe.sources import CellSource, NamedSource, Stated, Sum
 
 _STAGES = ("first_price", "step_price", "rate", "minimum")
 
@@ -30,6 +30,7 @@ class BandReader:
     ) -> None:
         """`found` are the columns of weights that the labels show, for fields that the draft leaves out."""
         self.slot, self._view, self._labeller = slot, view, labeller
+        self.fee = _fee_of(slot)
         labels = {field: money.label for field, money in slot.money.items()}
         if self._is_pair:
             labels = dict.fromkeys(("first_price", "step_price"), labels["first_and_step"])
@@ -122,6 +123,11 @@ class BandReader:
         view, cell, _ = locate(spot)
         if figure and figure.value < 0 and not self.slot.fee and cell:
             raise UnreadableCell(view, cell)
+
+
+def _fee_of(slot: BandSlot) -> Stated[str] | None:
+    sources = [source for money in slot.money.values() for source in money.label.sources]
+    return Stated(slot.fee, sources[-1] if sources else NamedSource("author")) if slot.fee else None
 
 
 def _cues_of(slot: BandSlot) -> frozenset[str]:

@@ -154,6 +154,10 @@ class BandWriter:
             self._by_steps(span, rung, "further", rate, is_rate=True)
         elif not price and self._may_be_on_the_excess(span, rung, rate):
             self._as_answered(span, rung, rate, is_rate=True)
+        elif price and (first := rung.terms.shape.first_weight) and first.grams:
+            # A price that holds a first weight leaves it open whether the rate counts that weight again.
+            start = self._weights.rate_from(rung, [first.grams])
+            self._by_steps(span, rung, "first_weight", rate, price, start, is_rate=True)
         else:
             self._by_steps(span, rung, "whole_weight", rate, price, is_rate=True)
 
@@ -167,7 +171,11 @@ class BandWriter:
         if not before or before.formula == "whole_weight" or self._weights.is_tier(bottom):
             return False
         per = shape.per.grams if shape.per else self._weights.units.of_rates
-        falls = ceil((bottom + 1) / per) * rate.value < self._totals[-1]
+        whole = ceil((bottom + 1) / per) * rate.value
+        if before.rate:
+            # After steps, a rate for heavier parcels is usually a little cheaper on the whole weight.
+            return whole * 3 < self._totals[-1] * 2 or "beyond" in shape.cues or not shape.bounds
+        falls = whole < self._totals[-1]
         return falls or "beyond" in shape.cues or any(band.first_price for band in rung.offer.bands)
 
     def _as_answered(self, span: WeightSpan, rung: Rung, rate: Figure, *, is_rate: bool) -> None:

@@ -91,11 +91,11 @@ def contested(rungs: Sequence[Rung]) -> Iterator[tuple[Rung, Rung]]:
         return
     for lower, upper in pairwise(_in_order(rungs)):
         below, above = lower.terms.shape, upper.terms.shape
-        if not (below.bottom and below.top and above.bottom) or _is_just_above(below.bottom):
+        if not (below.top and above.bottom) or (below.bottom and _is_just_above(below.bottom)):
             continue
         is_shared = above.bottom.grams == below.top.grams and upper.bounds.holds_bottom and not upper.is_adder
         is_said = lower.bounds.holds_top or lower.bounds.lacks_top or lower.bounds.holds_bottom
-        if is_shared and not (upper.bounds.is_loose or is_said):
+        if is_shared and below.bottom and not (upper.bounds.is_loose or is_said):
             yield lower, upper
 
 
@@ -127,9 +127,15 @@ def _is_just_above(weight: CitedWeight) -> bool:
 
 def _yields_its_top(before: WeightSpan, rung: Rung) -> bool:
     """Whether the band before leaves out its top, and this one prices it. A further rate starts above it."""
-    if not (before.rung and before.top and before.rung.bounds.lacks_top):
+    if not (before.rung and before.top):
         return False
-    shape = rung.terms.shape
+    shape, lower = rung.terms.shape, before.rung.bounds
+    # 1kg(含)-2kg leaves 2 kg to 2kg(含)-3kg.
+    is_half_open = (
+        lower.holds_bottom and not lower.holds_top and rung.bounds.holds_bottom and not rung.bounds.is_loose
+    )
+    if not (lower.lacks_top or is_half_open):
+        return False
     may_hold = shape.bounds is not None and not rung.bounds.lacks_bottom and not rung.is_adder
     return may_hold and (not shape.bottom or shape.bottom.grams == before.top.value)
 

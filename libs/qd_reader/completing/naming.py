@@ -1,6 +1,6 @@
 """The places of a destination cell. A name that no list knows is asked, and never guessed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from qd_reader.completing.inquiry import IGNORE, KEEP, Inquiry, source_of
@@ -28,8 +28,8 @@ from qd_text.tokens import tokens_in
 class Naming(NamedTuple):
     places: tuple[NamedPlace, ...] = ()
     exceptions: tuple[NamedPlace, ...] = ()
-    # Words in the cell that are no name.
-    remark: str = ""
+    # The addresses of the cells that have words beside their names.
+    remarks: tuple[str, ...] = ()
 
 
 class Namer:
@@ -44,19 +44,28 @@ class Namer:
         header: str = "",
         also: Sequence[Cell] = (),
         within: Cell | None = None,
+        *,
+        is_part: bool = False,
     ) -> Naming:
-        """`header` is the text over the cell, `also` its other names, and `within` its province."""
+        """`header` is the text over the cell, `also` its other names, and `within` its province.
+
+        With `is_part`, the words beside its place make it a name of its own.
+        """
         source = view.source(cell)
         for own in (cell, *also):
             if (stated := self.as_stated(own.text, view.source(own))) is not None:
                 return Naming(stated)
         read = _read(cell.text, header, [other.text for other in also], within.text if within else "")
+        if is_part:
+            read = DestinationText(unknown=(" ".join(cell.text.split()),))
         if read.places and (answer := self._inquiry.answer(_topic(cell.text))) and answer.value != KEEP:
             return Naming(places_in(answer.value, source_of(answer)) if answer.value != IGNORE else ())
         places = [NamedPlace(place, source) for place in read.places]
         places += [place for name in read.unknown for place in self._unknown(name, source)]
         return Naming(
-            tuple(places), tuple(NamedPlace(place, source) for place in read.exceptions), read.remark
+            tuple(places),
+            tuple(NamedPlace(place, source) for place in read.exceptions),
+            (source.address,) if read.remark else (),
         )
 
     def doubt(self, cell: Cell, source: CellSource, options: Sequence[str]) -> bool:
@@ -83,7 +92,8 @@ class Namer:
             self._inquiry.ask_item(
                 Item(text=name, cells=[source.address], topic=_topic(name), options=options)
             )
-            return ()
+            # It is read as spelled meanwhile, so that its other questions come in the same turn.
+            return _as_spelled(name, source)
         if answer.value in (KEEP, IGNORE):
             return _as_spelled(name, source) if answer.value == KEEP else ()
         return places_in(answer.value, source_of(answer))
@@ -94,6 +104,16 @@ def places_in(text: str, source: Source) -> tuple[NamedPlace, ...]:
     read = read_destination(text)
     places = read.places if read.is_whole else (place_named(text),)
     return tuple(NamedPlace(place, source) for place in places)
+
+
+def parts_of_one_place(texts: Iterable[str]) -> set[str]:
+    """The names that share a country, and differ only in words that are no place: 爱尔兰LEI, 爱尔兰MAY."""
+    by_place: dict[tuple[Place, ...], set[str]] = {}
+    for text in set(texts):
+        read = read_destination(text)
+        if read.remark and [place.kind for place in read.places] == ["country"]:
+            by_place.setdefault(read.places, set()).add(text)
+    return {text for names in by_place.values() if len(names) > 1 for text in names}
 
 
 def places_in_title(text: str) -> tuple[Place, ...]:
@@ -119,9 +139,20 @@ def _as_spelled(name: str, source: Source) -> tuple[NamedPlace, ...]:
     return (NamedPlace(Place(" ".join(name.split()), "unknown"), source),)
 
 
+def _by_majority(names: Sequence[str], *, codes: bool) -> DestinationText:
+    """The place that most of a row's names agree on. Failing that, all the names together are unknown."""
+    readings = [read for name in names if (read := read_destination(name, codes=codes)).is_whole]
+    agreed = next((read for read in readings if 2 * readings.count(read) > len(names)), None)
+    return agreed or DestinationText(
+        unknown=(" / ".join(names) if read_destination(names[0]).places else names[0],)
+    )
+
+
 def _read(text: str, header: str, also: Sequence[str], province: str) -> DestinationText:
     codes = codes_are_countries(header)
     read = match_names([text, *also], codes=codes)
+    if len(also) > 1 and not read.places:
+        read = _by_majority([text, *also], codes=codes)
     if province and (not read.is_whole or read == read_destination(province)):
         # Under its province a name may be clear that alone is not, and 吉林 is the city.
         spellings = (read_destination(f"{province}{text}{ending}") for ending in ("市", ""))

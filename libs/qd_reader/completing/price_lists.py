@@ -12,7 +12,7 @@ from qd_reader.completing.formulas import BandWriter
 from qd_reader.completing.inquiry import LAST, Inquiry
 from qd_reader.completing.labelling import Labeller
 from qd_reader.completing.ladders import ZERO, Clash, Rung, WeightSpan, contested, spans_of
-from qd_reader.completing.terms import BandTerms, CitedWeight, FeeDays, NamedPlace, PlaceOffer
+from qd_reader.completing.terms import UNNAMED, BandTerms, CitedWeight, FeeDays, NamedPlace, PlaceOffer
 from qd_reader.completing.units import Units
 from qd_reader.completing.weights import PlaceWeights
 from qd_reader.small_print.interface import WeightRule
@@ -52,7 +52,7 @@ class PriceLister:
         is_abroad = any(place.kind == "country" and place.name not in _NOT_ABROAD for place in places)
         is_domestic = (
             not is_abroad
-            and any(is_mainland(p) or p.kind == "others" for p in places)
+            and any(is_mainland(p) or p.kind == "others" or p == UNNAMED for p in places)
             and self.units.is_chinese
         )
         weights = {
@@ -92,21 +92,14 @@ class PriceLister:
         return BandWriter(weights, spans).bands() if spans else None
 
     def _spans(self, weights: PlaceWeights, offers: Sequence[PlaceOffer]) -> list[WeightSpan]:
-        rungs: list[Rung] = []
-        for offer in offers:
-            for at, terms in enumerate(offer.bands):
-                shape = self.units.resolved(terms.shape)
-                # A row that is only 续重, or only a rate per pound, follows the row above it.
-                follows = at > 0 or bool(
-                    rungs and not shape.bounds and not (terms.first_price or terms.price)
-                )
-                rung = Rung(terms if shape is terms.shape else terms._replace(shape=shape), offer, follows)
-                rungs.append(
-                    _up_to_first_weight(rung, weights) if terms.first_price and not terms.step_price else rung
-                )
-        rungs = self._with_edges_settled(
-            _with_flat_starts([rung for rung in rungs if not _says_nothing(rung)] or rungs[:1])
-        )
+        rungs = [
+            _up_to_first_weight(rung, weights)
+            if rung.terms.first_price and not rung.terms.step_price
+            else rung
+            for rung in _with_halves_joined(list(self._rungs(offers)))
+        ]
+        rungs = [rung for rung in rungs if not _says_nothing(rung)] or rungs[:1]
+        rungs = self._with_edges_settled(_with_flat_starts(rungs))
         spans = spans_of(rungs, is_fee=offers[0].fee is not None) if rungs else []
         limits = [self.units.with_unit(offer.limit, offer.bands[0].shape) for offer in offers if offer.limit]
         return (
@@ -114,6 +107,14 @@ class PriceLister:
             if limits and not offers[0].fee
             else spans
         )
+
+    def _rungs(self, offers: Sequence[PlaceOffer]) -> Iterator[Rung]:
+        for offer in offers:
+            for at, terms in enumerate(offer.bands):
+                shape = self.units.resolved(terms.shape)
+                # A row that is only 续重, or only a rate per pound, follows the row above it.
+                follows = at > 0 or (offer is not offers[0] and not (terms.first_price or terms.price))
+                yield Rung(terms if shape is terms.shape else terms._replace(shape=shape), offer, follows)
 
     def _with_edges_settled(self, rungs: list[Rung]) -> list[Rung]:
         for lower, upper in list(contested(rungs)):
@@ -274,6 +275,24 @@ def _content(terms: BandTerms) -> tuple[object, ...]:
     return weights, *(
         figure and figure.value for figure in terms[1:] if not isinstance(figure, type(terms.shape))
     )
+
+
+def _with_halves_joined(rungs: list[Rung]) -> list[Rung]:
+    """A first price and a further rate that name the same band are one, though they are in two entries."""
+
+    def band_of(rung: Rung) -> tuple[object, ...]:
+        return tuple(edge and edge.grams for edge in (rung.terms.shape.bottom, rung.terms.shape.top))
+
+    adders = {band_of(rung): rung for rung in rungs if rung.is_adder and rung.terms.shape.bounds}
+    joined, taken = [], set()
+    for rung in rungs if adders else ():
+        is_half = rung.terms.first_price and not rung.terms.step_price and rung.terms.shape.bounds
+        if is_half and (adder := adders.pop(band_of(rung), None)):
+            taken.add(id(adder))
+            shape = replace(rung.terms.shape.over(adder.terms.shape), per=adder.terms.shape.per)
+            rung = rung._replace(terms=rung.terms._replace(shape=shape, step_price=adder.terms.step_price))
+        joined.append(rung)
+    return [rung for rung in joined if id(rung) not in taken] if taken else rungs
 
 
 def _says_nothing(rung: Rung) -> bool:

@@ -89,7 +89,11 @@ class SlotFinder:
         if label.role and not label.is_money:
             return not label.unknown and label.role != "weight"
         others = (self._header.label(other).label for other in self._header.columns if other != column)
-        return label.may_be_a_weight and any(
+        # first_kg is a price on its own, and a weight beside first_price.
+        is_only_a_unit = (
+            label.first_weight is not None and label.first_weight.is_unit and "price" not in label.cues
+        )
+        return (label.may_be_a_weight or is_only_a_unit) and any(
             other.role == label.role
             and "price" in other.cues
             and (other.unknown, other.fee, other.bounds) == (label.unknown, label.fee, None)

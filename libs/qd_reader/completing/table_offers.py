@@ -14,21 +14,26 @@ from qd_reader.completing.days import DayReader
 from qd_reader.completing.doubts import ask_to_mend
 from qd_reader.completing.inquiry import Inquiry, source_of
 from qd_reader.completing.labelling import Labeller
-from qd_reader.completing.naming import Namer, Naming, places_in, places_in_title
+from qd_reader.completing.naming import Namer, Naming, parts_of_one_place, places_in, places_in_title
 from qd_reader.completing.offers import OfferReader
 from qd_reader.completing.questions import Subject
 from qd_reader.completing.tables import OpenedTable, TableEntry
-from qd_reader.completing.terms import NamedPlace, PlaceOffer
+from qd_reader.completing.terms import UNNAMED, NamedPlace, PlaceOffer
 from qd_reader.completing.views import TableView
 from qd_reader.small_print.interface import Remark
 from qd_recipe.draft import Recipe
 from qd_recipe.quoting import masked
-from qd_recipe.sources import Stated
+from qd_recipe.sources import NamedSource, Stated
 from qd_sheets.cells import Quote
 from qd_tariff.charges import Weighing
+from qd_text.grammar import Rule
 from qd_text.places.destinations import read_destination
 from qd_text.places.mentions import place_named
 from qd_text.places.zone_names import zone_of
+from qd_text.tokens import tokens_in
+
+_MOST_TITLES = 6
+_ROUTE = Rule("place (!(route_word | route_origin))* route_word")
 
 
 class TableOffers(NamedTuple):
@@ -84,18 +89,17 @@ class TableOfferReader:
 
     def read(self, table: OpenedTable, about: str) -> TableOffers:
         found = TableOffers([], CellAccount(), {}, [])
-        reader = OfferReader(table, about, self.labeller, self.inquiry, self.days.days_in)
+        reader = OfferReader(table, about, self.labeller, self.days, self.inquiry)
         places: dict[int, list[Stated[str]]] = {}
+        parts = parts_of_one_place(cell.text for entry in table.entries for cell in entry.naming)
         for entry in table.entries:
-            naming = self._naming(table, entry)
-            places[entry.row] = [named.stated for named in naming.places]
-            # An entry whose name is still asked is read too, so that all its questions come in one turn.
+            naming = self._naming(table, entry, parts)
+            # A remark in a table that names no destination is about all of it, wherever that turns out to be.
+            places[entry.row] = [named.stated for named in naming.places] if entry.naming else []
             offers, left_over = reader.read(entry, naming)
             found.offers.extend(offers)
             found.account.left_over.update(left_over)
-            if naming.remark:
-                address = table.view.address(entry.naming[0])
-                found.account.left_over[address] = naming.remark
+            for address in naming.remarks:
                 found.account.remarks[address] = Remark(places[entry.row])
             if zone := _zone_of(table, entry):
                 found.members.setdefault(zone, []).extend(places[entry.row])
@@ -103,7 +107,7 @@ class TableOfferReader:
         found.account.remarks.update(remarks_of(table, places))
         return found
 
-    def _naming(self, table: OpenedTable, entry: TableEntry) -> Naming:
+    def _naming(self, table: OpenedTable, entry: TableEntry, parts: set[str]) -> Naming:
         view, draft = table.view, table.table
         if not entry.naming or (draft.destinations and view.turned(draft.destinations.spot).top):
             return self._whole_table(table, entry)
@@ -116,11 +120,13 @@ class TableOfferReader:
                 ask_to_mend(self.inquiry, view, cell)
                 continue
             header = " ".join(over.text for over in table.header.cells(view.position(cell)[1]))
-            namings.append(self.namer.name(view, cell, header, also, entry.province))
+            namings.append(
+                self.namer.name(view, cell, header, also, entry.province, is_part=cell.text in parts)
+            )
         return Naming(
             tuple(named for naming in namings for named in naming.places),
             tuple(named for naming in namings for named in naming.exceptions),
-            "; ".join(naming.remark for naming in namings if naming.remark),
+            tuple(address for naming in namings for address in naming.remarks),
         )
 
     def _whole_table(self, table: OpenedTable, entry: TableEntry) -> Naming:
@@ -134,10 +140,27 @@ class TableOfferReader:
                 return Naming(tuple(NamedPlace(place, table.view.source(title)) for place in places))
             if not title and (named := self.only_destination()):
                 return Naming(tuple(NamedPlace(place_named(name), at) for name, at in named))
+            if not title and (found := _led_title(table)):
+                return Naming(found)
         cells = [title] if title else [cell for _, cell in table.body.cells(entry.row)]
         subject = Subject("", tuple(map(table.view.address, cells)))
         answer = self.inquiry.ask(topic, partial(questions.only_destination, subject))
-        return Naming(places_in(answer.value, source_of(answer)) if answer else ())
+        return Naming(
+            places_in(answer.value, source_of(answer))
+            if answer
+            else (NamedPlace(UNNAMED, NamedSource("answer")),)
+        )
+
+
+def _led_title(table: OpenedTable) -> tuple[NamedPlace, ...]:
+    """The country that a title over the table starts with, as 加拿大专线 does, if no title names another."""
+    top = table.table.body.spot.top
+    titles = [cell for cell in table.view.sheet.cells[:_MOST_TITLES] if cell.row < top]
+    named = {cell: places for cell in titles if (places := places_in_title(cell.text))}
+    leading = [cell for cell in named if _ROUTE.at(tokens_in(cell.text, topics=("routes",)))]
+    if len(set(named.values())) != 1 or not leading:
+        return ()
+    return tuple(NamedPlace(place, table.view.source(leading[0])) for place in named[leading[0]])
 
 
 def _zone_of(table: OpenedTable, entry: TableEntry) -> str:

@@ -18,6 +18,7 @@ from qd_recipe.draft import Table, references
 from qd_recipe.quoting import masked
 from qd_recipe.references import Spot
 from qd_sheets.cells import Cell, Quote
+from qd_text.dates import dates_in
 from qd_text.lexicon import concepts_of
 from qd_text.phrases.prices import read_prices
 from qd_text.phrases.vocabulary import label_tokens
@@ -58,41 +59,33 @@ class OpenedTable:
         )
         self.body = BodyRows(table, self.header, quote)
         finder = SlotFinder(table, self.header, labeller, inquiry)
-        slots = finder.slots()
-        pointers = references(
-            [
-                table.destinations,
-                table.also,
-                table.within,
-                table.zone,
-                table.limit,
-                table.divisor,
-                list(table.only),
-                table.bands,
-            ]
-        )
-        spots = (view.turned(spot) for pointer in pointers for spot in pointer.spots)
-        pointed = {column for spot in spots if not spot.top for column in view.columns_in(spot)}
-        others = [
-            column
-            for column in view.columns_in(self.body.area)
-            if column not in skipped_columns(table, view) and not self._is_dismissed(column, dismissed)
+        slots, pointed = finder.slots(), _pointed_columns(table, view)
+        left_out = skipped_columns(table, view)
+        columns = [
+            one
+            for one in view.columns_in(self.body.area)
+            if one not in left_out and not self._is_dismissed(one, dismissed)
         ]
-        weighed = [
-            c for c in others if c not in pointed or (c in self.money_columns and finder.holds_weights(c))
-        ]
+        unpointed = [column for column in columns if column not in pointed]
+        in_runs = [column for column in self.money_columns if finder.holds_weights(column)]
         in_slots = {money.column for slot in slots for money in slot.money.values()}
-        found = self._weight_columns([c for c in weighed if c not in in_slots], finder, len(slots))
+        found = self._weight_columns(
+            [one for one in (*unpointed, *in_runs) if one not in in_slots], finder, len(slots)
+        )
         unread = [
-            c for c in others if c not in pointed and self._holds_money(c) and not finder.holds_weights(c)
+            column for column in unpointed if self._holds_money(column) and not finder.holds_weights(column)
         ]
         slots += filter(None, (finder.added_column(column, table.bands[0]) for column in unread))
         self.readers = [BandReader(slot, view, found, labeller) for slot in slots]
         self.limit = view.turned(table.limit.spot) if table.limit else found.get("limit")
-        used = [spot for reader in self.readers for spot in reader.spots.values()]
-        used += [self.limit] if self.limit else []
+        # In a table that has only fees, a column of dates is theirs.
+        self.dates = self._dates_column(unpointed) if all(slot.fee for slot in slots) else None
+        spots = [self.limit, *(spot for reader in self.readers for spot in reader.spots.values())]
+        self.weight_spots = list(dict.fromkeys(spot for spot in spots if spot and not spot.top))
         # The columns whose cells the table reads, or has asked about.
-        self.read_columns = pointed | set(unread) | {spot.left for spot in used if not spot.top}
+        self.read_columns = (
+            pointed | set(unread) | {spot.left for spot in (*self.weight_spots, self.dates) if spot}
+        )
         self._has_band_column = any(
             reader.spots.keys() & {"band", "above", "up_to"} for reader in self.readers
         )
@@ -128,15 +121,21 @@ class OpenedTable:
             found["band"] = found["limit"]
         return found
 
+    def _dates_column(self, columns: list[int]) -> Spot | None:
+        def has_dates(column: int) -> bool:
+            cells = (self.view.at(row, column) for row in self.body.rows)
+            return any(cell and dates_in(fold(cell.text)) for cell in cells)
+
+        return next((Spot(0, column, 0, column) for column in columns if has_dates(column)), None)
+
     def _holds_money(self, column: int) -> bool:
         """Whether its label, wholly understood, names a price, and it has numbers."""
         label = self.header.label(column).label
         if not label.is_money or label.unknown:
             return False
         cells = (self.view.at(row, column) for row in self.body.rows)
-        return any(
-            cell and self.view.position(cell)[1] == column and plain_number(cell.text) for cell in cells
-        )
+        own = (cell for cell in cells if cell and self.view.position(cell)[1] == column)
+        return any(plain_number(cell.text) for cell in own)
 
     def _entries(self) -> Iterator[TableEntry]:
         for row in self.body.rows:
@@ -176,3 +175,11 @@ class OpenedTable:
         subject = Subject(destination.text, (self.view.address(destination),))
         answer = self._inquiry.ask(f"merged:{masked(destination.text)}", partial(questions.merged, subject))
         return self.view.position(above)[0] if answer and answer.value == USE else row
+
+
+def _pointed_columns(table: Table, view: TableView) -> set[int]:
+    """The columns that the draft points at in each entry."""
+    names = [table.destinations, table.also, table.within, table.zone, list(table.only)]
+    pointers = references([names, table.limit, table.divisor, table.bands])
+    spots = (view.turned(spot) for pointer in pointers for spot in pointer.spots)
+    return {column for spot in spots if not spot.top for column in view.columns_in(spot)}

@@ -16,6 +16,8 @@ from qd_text.weights import parse_weight
 
 _GRAM = Decimal(1)
 _NO_WORDS = Subject()
+# Stands for a table's only destination while that is asked, so that its other questions can be asked too.
+UNNAMED = Place("?", "unknown")
 
 
 class Figure(NamedTuple):

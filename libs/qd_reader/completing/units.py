@@ -71,7 +71,7 @@ class Units:
         units = self.in_labels | ({self._of_bare_numbers} if self._bare else set()) or self.on_the_sheet
         if units & {POUND, OUNCE} and KILOGRAM not in units:
             return POUND
-        if (units or self.is_chinese) and not stated:
+        if not stated and (KILOGRAM in units or units == {GRAMS["gram"]} or (self.is_chinese and not units)):
             return KILOGRAM
         return self._asked(self._shapes[0].last_label, "")
 
@@ -99,7 +99,7 @@ class Units:
         if stated := next((rule.grams for rule in self._rules if rule.kind == "unit" and rule.grams), None):
             return stated.value
         values = [weight.value for weight in self._bare if weight.value] or [Decimal(0)]
-        if min(values) < _LIGHTEST_IN_GRAMS:
+        if min(values) < _LIGHTEST_IN_GRAMS or self._go_on_from_others(min(values)):
             if named := self.in_labels & {KILOGRAM, POUND}:
                 return max(named)
             if OUNCE in self.in_labels:
@@ -115,6 +115,15 @@ class Units:
         words = ", ".join(dict.fromkeys(f"{weight.value}" for weight in self._bare[:5]))
         is_american = max(values) == _US_LIMIT and not self.is_chinese
         return self._asked(Subject(words, cells), "1lb" if is_american else "")
+
+    def _go_on_from_others(self, lightest: Decimal) -> bool:
+        """Whether bare weights from this one take up where those with a unit end, as 70.1 does after 70 kg."""
+        tops = [
+            shape.top.value
+            for shape in self._shapes
+            if shape.top and (shape.top.unit or _unit_beside(shape)) in (KILOGRAM, POUND)
+        ]
+        return bool(tops) and lightest <= 2 * max(tops)
 
     def _asked(self, subject: Subject, suggested: str) -> Decimal:
         answer = self._inquiry.ask_weight("unit:", partial(questions.unit, subject, suggested))

@@ -30,6 +30,11 @@ class PlaceWeights:
     inquiry: Inquiry
     is_domestic: bool
 
+    @property
+    def _bound_to(self) -> str:
+        """The place that an answer is given for. A name that is not yet known binds it to none."""
+        return "" if self.place.kind == "unknown" else self.place.name
+
     def is_tier(self, bottom: Decimal) -> bool:
         """Whether a band from this weight is for heavy freight."""
         return bottom >= (HEAVY - 1) * POUND and bottom >= (HEAVY - 1) * self.units.of_rates
@@ -65,7 +70,7 @@ class PlaceWeights:
         )
         options = ("1kg", "3kg") if says_first else ("0kg", "1kg", "3kg")
         question = partial(questions.first_weight, shape.first_label, whose, options)
-        return self.inquiry.ask_weight(f"first_weight:{topic}", question, self.place.name)
+        return self.inquiry.ask_weight(f"first_weight:{topic}", question, self._bound_to)
 
     def rate_from(self, rung: Rung, options: Sequence[Decimal]) -> Stated[Decimal] | None:
         """From what weight a rate counts, where only the wording could tell and it does not."""
@@ -73,7 +78,7 @@ class PlaceWeights:
         shown = list(dict.fromkeys(["0kg", *(show_weight(grams) for grams in options if grams)]))
         label = masked(subject.words, numbers=False) if rung.offer.in_table else ""
         topic = f"rate_from:{rung.offer.about} {label}".strip()
-        return self.inquiry.ask_weight(topic, partial(questions.rate_from, subject, shown), self.place.name)
+        return self.inquiry.ask_weight(topic, partial(questions.rate_from, subject, shown), self._bound_to)
 
     def least_weight(self, rung: Rung) -> Stated[Decimal] | None:
         own, rule = rung.terms.shape.least_weight, self.rule("least_weight", rung)
@@ -124,7 +129,7 @@ class PlaceWeights:
     def _asked_step(self, rung: Rung, about: str, suggested: str) -> Stated[Decimal] | None:
         fee = f" {rung.offer.fee.value}" if rung.offer.fee else ""
         question = partial(questions.step_weight, rung.terms.shape.last_label, suggested)
-        return self.inquiry.ask_weight(f"step_weight:{about}{fee}", question, self.place.name)
+        return self.inquiry.ask_weight(f"step_weight:{about}{fee}", question, self._bound_to)
 
 
 def _covers(rule: WeightRule, rung: Rung) -> bool:

@@ -23,7 +23,7 @@ _UPPER = (
     f" | {_HIGH} at_most:band_at_most_after high_note:{_NOTE}?)"
 )
 _TO = "(dash | band_to)"
-_RANGE = f"({_LOWER} | {_LOW}) {_TO} {_HIGH} (at_most:band_at_most_after high_note:{_NOTE}?)?"
+_RANGE = f"({_LOWER} | {_LOW}) to:{_TO} {_HIGH} (at_most:band_at_most_after high_note:{_NOTE}?)?"
 _INTERVAL = f"opening:open low:{_SIZE} comma high:{_SIZE} closing:close"
 BAND = Rule(
     f"{_INTERVAL} | {_RANGE} | ({_LOWER} | {_LOW} {_TO}) (comma | {_TO})? {_UPPER} | {_LOWER} | {_UPPER}"
@@ -95,6 +95,10 @@ def bounds_of(match: Match) -> Bounds:
     brackets = "".join(token.text for token in (*match["opening"], *match["closing"]))
     is_loose = any(token.is_a("plus") or token.text == "起" for token in match["loosely"])
     holds_bottom = bool(match["holds"] or match["loosely"]) or "[" in brackets
+    # "From 1 to 3 kg" says no more of its edges than 1-3kg does.
+    holds_bottom = holds_bottom and not (
+        top and any(token.text.isalpha() for token in match["holds"]) and match["to"]
+    )
     lacks_bottom = bool(match["lacks"]) or "(" in brackets
     holds_top = bool(match["at_most"]) or "]" in brackets
     lacks_top = bool(match["under"]) or ")" in brackets

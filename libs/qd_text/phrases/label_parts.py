@@ -18,7 +18,7 @@ _BOX = Rule("weight band_box")
 _ROUNDING = Rule(
     "label_short_of weight (label_excess | label_filler | comma)* label_by size:weight label_rounding?"
     " | label_by label_filler? size:(weight | weight_unit) label_filler? label_rounding"
-    " | label_rounding colon? size:weight | size:weight label_rounding"
+    " | label_rounding colon? size:weight | label_per? size:weight label_rounding"
 )
 _FIRST = Rule(
     f"label_first {_GAP} (less_or_equal | band_at_most_before | slash | zero:number dash)? size:{_SIZE}"
@@ -75,6 +75,11 @@ class LabelPart(NamedTuple):
     unknown: str = ""
     # Words in brackets on what the price includes, which do not change what it is for.
     aside: str = ""
+
+    @property
+    def left_over(self) -> str:
+        """The words that must be shown to a person."""
+        return f"{self.unknown} {self.aside}".strip()
 
 
 def read_part(tokens: Sequence[Token]) -> LabelPart:
@@ -162,8 +167,10 @@ def _take_bounds(tokens: Tokens) -> tuple[Bounds | None, Tokens]:
     sizes = [token for token in tokens if token.is_a("weight")] or [
         token for token in tokens if token.is_a("number")
     ]
-    if len(sizes) == 1:
-        return Bounds(top=WrittenWeight.of(sizes[0]), is_bare=True), _without(tokens, sizes)
+    # Among unknown words a bare number may count anything: 月3000单.
+    if len(sizes) == 1 and (sizes[0].unit or not any(token.kind == "unknown" for token in tokens)):
+        is_limit = any(token.is_a("label_limit") for token in tokens)
+        return Bounds(top=WrittenWeight.of(sizes[0]), is_bare=not is_limit), _without(tokens, sizes)
     anything = [token for token in tokens if token.is_a("band_any")]
     return (Bounds() if anything else None), _without(tokens, anything)
 

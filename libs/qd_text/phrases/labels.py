@@ -172,6 +172,8 @@ def _weight_role(label: Label) -> LabelRole:
     if cues & _OF_MONEY:
         return ""
     of_weight = "weight" in cues or label.unit is not None
+    if lowest.unknown and not of_weight and not cues & {"limit", "least", "rounding"}:
+        return ""
     is_staged = bool(cues & {"first", "step", "base"})
     roles: dict[LabelRole, bool] = {
         "limit": "limit" in cues,

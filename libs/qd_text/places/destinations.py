@@ -22,6 +22,9 @@ _QUALIFYING = re.compile(r"[(\[【]|^[^,、;]+ - [^,、;]+$")
 _FOOTNOTE_MARK = re.compile(r"(?:\s*(?:\*+\d?\)?|[†‡]|\^\d|[(\[]\d\d?[)\]]))+$")
 _WAREHOUSE_CODE = re.compile(r"[A-Z]{3}\d|[A-Z]{4}\d?(?<=\d)")
 _PLACE_AND_POSTCODES = re.compile(r"(\D{2,40}?)[\s:(-]*(\d[\d\s,、/~–-]*)\)?")
+_SPACED_OUT = re.compile(r"[\u3400-\u9fff](?: +[\u3400-\u9fff]){1,3}")
+# In 除上述及新疆以外, the places above have their own prices anyway.
+_LISTED_ABOVE = re.compile("^(?:上述|以上)(?:地区|省份)?[及和与、]")
 _MOST_PARTS_OF_A_NAME = 3
 
 
@@ -50,6 +53,14 @@ def destination_items(text: str, *, codes: bool = True) -> tuple[DestinationText
     folded = _FOOTNOTE_MARK.sub("", fold(text))
     if not codes and not any(len(word) > 3 or not word.isascii() for word in re.findall(r"\w+", folded)):
         return tuple(DestinationText(unknown=(_spelled(part, text),)) for part in _parts(folded))
+    if _SPACED_OUT.fullmatch(folded) and (places := _plain_list("".join(folded.split()))):
+        return (DestinationText(places),)
+    if (
+        (label := folded.partition(":"))[2]
+        and [place.kind for place in _plain_list(label[0])] == ["zone"]
+        and not _plain_list(folded)
+    ):
+        return (DestinationText(_plain_list(label[0]), remark=label[2].strip()),)
     if excepting := _with_exceptions(folded):
         return (excepting,)
     if places := _plain_list(folded):
@@ -200,6 +211,9 @@ def _with_brackets(head: DestinationText, inside: str, text: str) -> Destination
     if not head.places:
         if len(named) == 1 and any(_resembles(name, named[0]) for name in head.unknown) and _is_code(inside):
             return DestinationText(named, remark=head.remark)
+        if len(named) > 1 and all(map(is_mainland, named)):
+            # 华南(广东、广西): the brackets say what the name means.
+            return DestinationText(named, remark=head.remark)
         return ambiguous if named or _is_code(inside) else _together([head, DestinationText(remark=inside)])
     if set(named) <= set(head.places) and (named or not inside or (_is_code(inside) and len(inside) == 2)):
         # Carriers make up codes of their own.
@@ -221,7 +235,7 @@ def _with_exceptions(text: str) -> DestinationText | None:
     before, after = text[: tokens[at].start].strip(" ,"), text[tokens[at].end :].strip(" :")
     if tokens[at].is_a("place_excepted"):
         before, after = ("", before) if not after else (before, "")
-    after, _, rest = re.sub("[以之]外", "外", after).partition("外")
+    after, _, rest = re.sub("[以之]外", "外", _LISTED_ABOVE.sub("", after)).partition("外")
     whole = before or rest.lstrip("的, ")
     places = (
         _plain_list(whole)
