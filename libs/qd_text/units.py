@@ -8,6 +8,7 @@ OUNCE = POUND / 16
 
 GRAMS = {
     "gram": Decimal(1),
+    "hectogram": Decimal(100),
     "jin": Decimal(500),
     "kilogram": KILOGRAM,
     "tonne": Decimal(1_000_000),

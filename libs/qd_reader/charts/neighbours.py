@@ -60,7 +60,8 @@ def listed_members(
     cells = _listing(destination, others, down=1, across=0) or _listing(destination, others, down=0, across=1)
     found = list(read_list(cells, destination.name))
     named_in_cell = read_destination(destination.cell.text)
-    if named_in_cell.is_whole:
+    # A zone that is named BT does not hold Bhutan.
+    if named_in_cell.is_whole and any(place.kind == "zone" for place in named_in_cell.places):
         places = (place for place in named_in_cell.places if place.kind != "zone")
         found += (ChartLine(destination.name, place.name, None, destination.cell) for place in places)
     return cells, [one._replace(is_fallback=True) if isinstance(one, ChartLine) else one for one in found]

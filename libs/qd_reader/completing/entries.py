@@ -81,7 +81,7 @@ class BandReader:
             self._check_sign(figures[field], column.sums[0][1][0], locate)
         if not any(figures[field] for field in figures if field not in self._header_price):
             figures = {}
-        shape = self.shape if labels.keys() == self._labels.keys() else shape_of(labels)
+        shape = self.shape if labels.keys() == self._labels.keys() else shape_of(labels).over(self.shape)
         if own:
             shape = shape_of(own).over(shape)
         return _without_zero_step(BandTerms(self.banded(locate, shape, named), **figures))

@@ -12,6 +12,7 @@ from qd_reader.completing.terms import CitedWeight, PlaceOffer, Shape
 from qd_reader.small_print.interface import WeightRule
 from qd_recipe.sources import CellSource
 from qd_sheets.cells import Sheet
+from qd_text.phrases.labels import LONGEST_LABEL, read_label
 from qd_text.phrases.vocabulary import label_tokens
 from qd_text.units import GRAMS, KILOGRAM, OUNCE, POUND
 
@@ -48,14 +49,25 @@ class Units:
         return {weight.unit for weight in weights if weight and weight.unit}
 
     @cached_property
-    def on_the_sheet(self) -> set[Decimal]:
-        texts = {
-            cell.text for cell in self._sheet.cells if not cell.text[-1:].isdigit() and len(cell.text) < 400
+    def _texts(self) -> set[str]:
+        """The sheet's words. Two letters on their own, such as KG or LB, may as well be a country."""
+        texts = {cell.text for cell in self._sheet.cells if not cell.text[-1:].isdigit()}
+        return {
+            text for text in texts if len(text) <= LONGEST_LABEL and (len(text) > 2 or not text.isascii())
         }
-        tokens = (
-            token for text in texts if len(text) > 2 or not text.isascii() for token in label_tokens(text)
-        )
+
+    @cached_property
+    def on_the_sheet(self) -> set[Decimal]:
+        tokens = (token for text in self._texts for token in label_tokens(text))
         return {token.unit for token in tokens if token.unit and token.is_a("weight", "weight_unit")}
+
+    @cached_property
+    def likely_packet_step(self) -> Decimal | None:
+        """A gram, unless the sheet speaks of rounding: then the one step that a label states in full."""
+        labels = [read_label(text) for text in self._texts]
+        rounding = [label for label in labels if label.step or "rounding" in label.cues]
+        steps = {label.step.grams if label.step and not label.unknown else None for label in rounding}
+        return GRAMS["gram"] if not steps else steps.pop() if len(steps) == 1 else None
 
     @property
     def in_pounds(self) -> bool:
@@ -117,7 +129,7 @@ class Units:
         return self._asked(Subject(words, cells), "1lb" if is_american else "")
 
     def _go_on_from_others(self, lightest: Decimal) -> bool:
-        """Whether bare weights from this one take up where those with a unit end, as 70.1 does after 70 kg."""
+        """Whether bare weights from this one take up where those with a unit end: 70.1 after 70 kg."""
         tops = [
             shape.top.value
             for shape in self._shapes

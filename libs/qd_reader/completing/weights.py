@@ -109,8 +109,9 @@ class PlaceWeights:
             if is_usual and per.value <= KILOGRAM:
                 step = Stated(per.value, self.inquiry.assume("rounds_up"))
             else:
-                by_the_gram = terms.price and terms.rate and per.value == KILOGRAM
-                step = self._asked_step(rung, "rate", "1g" if by_the_gram else "")
+                is_packet = terms.price and terms.rate and per.value == KILOGRAM
+                likely = self.units.likely_packet_step if is_packet else None
+                step = self._asked_step(rung, "rate", show_weight(likely) if likely else "")
         if step and not (step.value and (per or step).value):
             self.inquiry.object_to(say("completing.zero_step", source=step.source))
             return None

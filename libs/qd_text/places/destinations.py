@@ -22,6 +22,7 @@ _QUALIFYING = re.compile(r"[(\[【]|^[^,、;]+ - [^,、;]+$")
 _FOOTNOTE_MARK = re.compile(r"(?:\s*(?:\*+\d?\)?|[†‡]|\^\d|[(\[]\d\d?[)\]]))+$")
 _WAREHOUSE_CODE = re.compile(r"[A-Z]{3}\d|[A-Z]{4}\d?(?<=\d)")
 _PLACE_AND_POSTCODES = re.compile(r"(\D{2,40}?)[\s:(-]*(\d[\d\s,、/~–-]*)\)?")
+_LIST_NUMBER = re.compile(r"^\d\d?[.、] ?(?=[^\W\d]{2})")
 _SPACED_OUT = re.compile(r"[\u3400-\u9fff](?: +[\u3400-\u9fff]){1,3}")
 # In 除上述及新疆以外, the places above have their own prices anyway.
 _LISTED_ABOVE = re.compile("^(?:上述|以上)(?:地区|省份)?[及和与、]")
@@ -50,17 +51,15 @@ def read_destination(text: str, *, codes: bool = True) -> DestinationText:
 @lru_cache(maxsize=1 << 14)
 def destination_items(text: str, *, codes: bool = True) -> tuple[DestinationText, ...]:
     """The same for each item of the cell's list, so that a remark stays with the place before it."""
-    folded = _FOOTNOTE_MARK.sub("", fold(text))
+    folded = _LIST_NUMBER.sub("", _FOOTNOTE_MARK.sub("", fold(text)))
     if not codes and not any(len(word) > 3 or not word.isascii() for word in re.findall(r"\w+", folded)):
         return tuple(DestinationText(unknown=(_spelled(part, text),)) for part in _parts(folded))
     if _SPACED_OUT.fullmatch(folded) and (places := _plain_list("".join(folded.split()))):
         return (DestinationText(places),)
-    if (
-        (label := folded.partition(":"))[2]
-        and [place.kind for place in _plain_list(label[0])] == ["zone"]
-        and not _plain_list(folded)
-    ):
-        return (DestinationText(_plain_list(label[0]), remark=label[2].strip()),)
+    name, _, description = folded.partition(":")
+    zones = _plain_list(name) if description and not _plain_list(folded) else ()
+    if [place.kind for place in zones] == ["zone"]:
+        return (DestinationText(zones, remark=description.strip()),)
     if excepting := _with_exceptions(folded):
         return (excepting,)
     if places := _plain_list(folded):
