@@ -5,6 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from qd_messages import Sentence, say
+from qd_operations.results import meaning_of
 from qd_runtime.accounts import AssetHistory
 from qd_runtime.events import Event
 from qd_runtime.runs import Run
@@ -45,7 +46,10 @@ def _texts(event: Event, run: Run) -> list[Sentence]:
             return [say("deeds.submitted", filename=run.filename)]
         case "answered":
             answers = data["answers"].items()
-            return [say("deeds.answered", what=_subject(key, run), answer=text) for key, text in answers]
+            return [
+                say("deeds.answered", what=_subject(key, run), answer=_meaning(key, text, run))
+                for key, text in answers
+            ]
         case "changed":
             return list(_changes(data["was"], data["now"], run))
         case "revised":
@@ -62,12 +66,19 @@ def _texts(event: Event, run: Run) -> list[Sentence]:
 
 
 def _changes(was: dict[str, Any], now: dict[str, Any], run: Run) -> Iterator[Sentence]:
-    none = say("loop.none")
     for key in was | now:
         if was.get(key) != now.get(key):
             yield say(
-                "deeds.changed", what=_subject(key, run), was=was.get(key) or none, now=now.get(key) or none
+                "deeds.changed",
+                what=_subject(key, run),
+                was=_meaning(key, was.get(key), run),
+                now=_meaning(key, now.get(key), run),
             )
+
+
+def _meaning(key: str, text: str | None, run: Run) -> str:
+    question = next((pair.question for pair in run.answered if pair.question.key == key), None)
+    return meaning_of(question, text) if question and text else text or say("loop.none")
 
 
 def _subject(key: str, run: Run) -> Sentence:

@@ -3,12 +3,13 @@
 from datetime import date, datetime
 from typing import Any, Self
 
-from qd_messages import Sentence, say
+from qd_errors import BadInput
+from qd_messages import Sentence, say, verbatim
 from qd_notices.notice import Notice
 from qd_recipe.full import ClauseOutcome, Correction
 from qd_recipe.marks import Mark
 from qd_recipe.outcomes import Assumption, Finding, Reading
-from qd_recipe.questions import Answer, Kind, Question
+from qd_recipe.questions import Answer, Item, Kind, Question
 from qd_runtime.accounts import Account, Confirmation
 from qd_runtime.rounds import HumanAnswer, Usage
 from qd_runtime.runs import Need, Run, Status, inherited_key
@@ -66,6 +67,8 @@ class GivenAnswer(Record):
     kind: Kind
     about: Sentence
     answer: str
+    # The answer in plain words, where it was a form or a restatement.
+    meaning: Sentence
     by: str = ""
     # For one that came from the account's asset: the run on which it was given, and its key there.
     given_in: str | None = None
@@ -173,10 +176,28 @@ async def _later(store: Store, run: Run) -> list[Run]:
     return sorted({each.run_id: each for each in latest}.values(), key=lambda each: each.sent_at)
 
 
+def meaning_of(question: Question, text: str) -> Sentence:
+    """An answer as a person would say it."""
+    if question.kind != "small_print":
+        return verbatim(text)
+    from qd_reader.small_print.answers import understood
+
+    try:
+        return understood(question, text)
+    except BadInput:
+        # It asks the question again, or another release took it.
+        return verbatim(text)
+
+
 def _given(pair: HumanAnswer) -> GivenAnswer:
     question = pair.question
     return GivenAnswer(
-        key=question.key, kind=question.kind, about=question.text, answer=pair.answer, by=pair.by
+        key=question.key,
+        kind=question.kind,
+        about=question.text,
+        answer=pair.answer,
+        meaning=meaning_of(question, pair.answer),
+        by=pair.by,
     )
 
 
@@ -200,21 +221,43 @@ def _as_given_in(run: Run, answer: Answer) -> GivenAnswer | None:
     pair = next((pair for pair in run.answered if pair.question.key in keys), None)
     if pair is None:
         return None
-    items = [item.text for item in pair.question.items if item.topic == answer.topic]
+    items = [item.text for item in pair.question.items if _is_about(answer, item)]
     return GivenAnswer(
         key=inherited_key(answer),
         kind=answer.kind,
         about=items[0] if items else pair.question.text,
         answer=answer.value if items else pair.answer,
+        meaning=_kept_meaning(answer),
         by=pair.by,
         given_in=run.run_id,
         key_there=pair.question.key,
     )
 
 
+def _is_about(answer: Answer, item: Item) -> bool:
+    """An item's topics, one on each line, are as strict as its answer's or stricter."""
+    return any(topic.startswith(answer.topic) for topic in item.topic.split("\n"))
+
+
+def _kept_meaning(answer: Answer) -> Sentence:
+    if answer.kind != "small_print":
+        return verbatim(answer.value)
+    return say(
+        {"ignore": "states.clause_waved", "harmless": "states.clause_harmless"}.get(
+            answer.value, "states.clause_restated"
+        )
+    )
+
+
 def _without_origin(answer: Answer) -> GivenAnswer:
     about = say(f"states.kind_{answer.kind}")
-    return GivenAnswer(key=inherited_key(answer), kind=answer.kind, about=about, answer=answer.value)
+    return GivenAnswer(
+        key=inherited_key(answer),
+        kind=answer.kind,
+        about=about,
+        answer=answer.value,
+        meaning=_kept_meaning(answer),
+    )
 
 
 def _summary(run: Run) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """The gateway as an ASGI application."""
 
+import asyncio
 from collections.abc import Sequence
 from importlib.metadata import version
 
@@ -33,6 +34,8 @@ def create_app(operations: Operations, tokens: Tokens, host_names: Sequence[str]
         generate_unique_id_function=lambda route: route.name,
         redirect_slashes=False,
     )
+    # Set when the gateway is about to stop, so that streams of events end first.
+    app.state.stopping = asyncio.Event()
     app.state.operations, app.state.tokens = operations, tokens
     # The guard does the checking. This only tells the OpenAPI document.
     bearer = Depends(HTTPBearer(auto_error=False))

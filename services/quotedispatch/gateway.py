@@ -24,7 +24,7 @@ FIRST_HOLDER = Holder(name="operator", role="operator")
 _SECRET = re.compile(r"[!-~]{16,}")
 _NAMED = re.compile(r"([^:]+):(read-only|operator):(.+)")
 _LOOPBACK_NAMES = ("localhost", "127.0.0.1", "[::1]")
-# Streams of events are cut after this long, and their clients resume.
+# A request that is still in hand after this long is cut.
 _SHUTDOWN_SECONDS = 3
 # Longer than clients and proxies keep an idle connection, or a request could be sent just as it is closed.
 _IDLE_SECONDS = 120
@@ -73,8 +73,9 @@ async def listening(operations: Operations, tokens: Tokens, settings: GatewaySet
         names = (
             [*_LOOPBACK_NAMES, host, *_listed(settings.host_names.lower())] if address.is_loopback else ["*"]
         )
+        app = create_app(operations, tokens, names)
         config = uvicorn.Config(
-            create_app(operations, tokens, names),
+            app,
             lifespan="off",
             ws="none",
             log_config=None,
@@ -88,6 +89,7 @@ async def listening(operations: Operations, tokens: Tokens, settings: GatewaySet
         try:
             yield f"http://{host}:{port}"
         finally:
+            app.state.stopping.set()
             server.should_exit = True
             await serving
 

@@ -1,5 +1,6 @@
 import json
 import tempfile
+from contextlib import ExitStack
 
 import pytest
 
@@ -43,6 +44,16 @@ def test_a_quiet_stream_is_pinged_and_a_client_may_hang_up(tmp_path, may, monkey
     assert ": ping\n" in whole.text
     assert [event["seq"] for event in events_in(whole)] == list(range(1, last + 1))
     assert not [record for record in caplog.records if record.exc_info]
+
+
+def test_a_stream_that_stays_open_ends_quietly_when_the_gateway_stops(tmp_path, may, caplog):
+    with ExitStack() as later:
+        with gateway_in(tmp_path) as gateway:
+            client = later.enter_context(gateway.client())
+            path = f"/runs/{submit(client, may)['run_id']}/events"
+            stream = later.enter_context(client.stream("GET", path, params={"stay": True}))
+        assert "at rest" not in stream.read().decode()
+    assert not [record for record in caplog.records if record.levelname == "ERROR"]
 
 
 def test_the_events_of_an_unknown_run_are_a_404(client):

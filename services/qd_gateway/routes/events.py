@@ -35,7 +35,24 @@ async def events(
     # Found before the stream starts, while an unknown run can still be a 404.
     found = await operations.store.run_starting(run)
     frames = _frames(operations, found.run_id, max(after, last_event_id), stay)
-    return StreamingResponse(frames, media_type=MEDIA_TYPE, headers={"X-Accel-Buffering": "no"})
+    return StreamingResponse(
+        _until(request.app.state.stopping, frames), media_type=MEDIA_TYPE, headers={"X-Accel-Buffering": "no"}
+    )
+
+
+async def _until(stopping: asyncio.Event, frames: AsyncIterator[str]) -> AsyncIterator[str]:
+    """The frames that come before the gateway stops. Its clients then connect again."""
+    stopped = asyncio.ensure_future(stopping.wait())
+    try:
+        while True:
+            coming = asyncio.ensure_future(anext(frames, ""))
+            await asyncio.wait([coming, stopped], return_when=asyncio.FIRST_COMPLETED)
+            if not (coming.done() and coming.result()):
+                return
+            yield coming.result()
+    finally:
+        stopped.cancel()
+        coming.cancel()
 
 
 async def _frames(operations: Operations, run_id: str, after: int, stay: bool) -> AsyncIterator[str]:

@@ -129,7 +129,11 @@ def _to_check(result: RunResult) -> Iterator[Sentence]:
         origin = say("command.given_in", run=given.given_in[:8]) if given.given_in else by_whom(given.by)
         kind = say(f"states.kind_{given.kind}")
         yield say(
-            "command.answer_given", key=given.key, kind=kind, answer=_shortened(given.answer), origin=origin
+            "command.answer_given",
+            key=given.key,
+            kind=kind,
+            answer=_shortened(given.meaning.worded()),
+            origin=origin,
         )
     for clause in result.clauses:
         if clause.outcome != "shown":
