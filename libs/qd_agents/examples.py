@@ -17,6 +17,6 @@ async def example_of(store: Store, run: Run) -> dict[str, JsonValue]:
     return {
         "run_id": run.run_id,
         "prompt": run.round.prompt or extractor_bundle(Settings(), []).system_prompt().text,
-        "sheet": show_task((await store.get_quote(run.sheet)).sheet, run.all_answers),
+        "sheet": show_task(await store.get_quote(run.sheet), run.all_answers),
         "recipe": json.loads(await store.get_bytes(run.round.recipe)),
     }

@@ -14,8 +14,12 @@ MAX_EDITS_BYTES = 1900
 
 
 def prompt_of(settings: Settings, agent: Agent) -> str:
-    """The user's own file for this agent, if their folder has one."""
-    name = "notice.md" if agent == "vision" else f"{agent}.md"
+    return prompt_named(settings, "notice" if agent == "vision" else agent)
+
+
+def prompt_named(settings: Settings, stem: str) -> str:
+    """The user's own file of this name, if their folder has one; else the built-in prompt."""
+    name = f"{stem}.md"
     if settings.prompts and not settings.prompts.is_dir():
         raise BadInput(f"QUOTEDISPATCH_PROMPTS: {settings.prompts} is not a folder")
     own = settings.prompts and settings.prompts / name
@@ -26,7 +30,7 @@ def prompt_of(settings: Settings, agent: Agent) -> str:
         raise BadInput(f"cannot read the prompt {source} as UTF-8 text: {error}") from None
     if not text:
         raise BadInput(f"the prompt {source} is empty")
-    if agent == "extractor" and len(text.encode()) > MAX_BASE_BYTES:
+    if stem == "extractor" and len(text.encode()) > MAX_BASE_BYTES:
         raise TooLarge(f"the prompt {source} is over the limit of {MAX_BASE_BYTES:,} bytes")
     return text
 

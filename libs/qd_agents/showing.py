@@ -3,19 +3,19 @@
 import json
 import re
 from collections.abc import Iterable, Sequence
-from itertools import groupby
 
-from qd_errors import TooLarge
+from qd_agents.folding import quote_lines
 from qd_recipe.outcomes import Reading
-from qd_recipe.questions import Answer
-from qd_sheets.cells import Cell, Sheet, column_letters
+from qd_recipe.questions import Answer, Item, Question
+from qd_sheets.cells import Quote
 from qd_tariff.rows import Violation
 from qd_tariff.table import compact_table
-from qd_tariff.wording import printable
+from qd_tariff.wording import printable, show_some
 
-MAX_SHEET_CHARACTERS = 400_000
-
-_PLAIN_NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?")
+_ADDRESS = re.compile(r"(?:.+!)?[A-Z]{1,3}[1-9][0-9]{0,6}")
+_MOST_GRID_LINES = 30
+_LONGEST_TARIFF = 12_000
+_LONGEST_CLAUSE = 200
 _MOST_LISTED = 40
 
 
@@ -38,37 +38,47 @@ def quoted(text: str) -> str:
     return json.dumps(text, ensure_ascii=False)
 
 
-def show_sheet(sheet: Sheet) -> str:
-    """A line for each row: `4: B="江苏" C=1.65 D4:E4=2`. What is struck out is left out."""
-    merged = {(merge.top, merge.left): merge.address for merge in sheet.merges}
-    cells = (cell for cell in sheet.cells if cell.text or cell.comment or cell.fault)
-    rows = (
-        f"{row}: {' '.join(_cell(cell, merged.get((row, cell.column))) for cell in in_row)}"
-        for row, in_row in groupby(cells, lambda cell: cell.row)
-    )
-    shown = block("sheet", [f"name={quoted(sheet.name)}", *rows])
-    if len(shown) > MAX_SHEET_CHARACTERS:
-        raise TooLarge(
-            f"worksheet {sheet.name} is over the {MAX_SHEET_CHARACTERS:,} characters that a model is shown; "
-            "save the quote alone, or run without a model"
-        )
-    return shown
+def show_quote(quote: Quote) -> str:
+    """The product's worksheet, then those of its charts, charges and terms. Struck cells are left out."""
+    own, *others = quote_lines(quote)
+    return joined(block("sheet", own), *(block("other_worksheet", lines) for lines in others))
 
 
-def show_task(sheet: Sheet, answers: Sequence[Answer]) -> str:
+def show_task(quote: Quote, answers: Sequence[Answer]) -> str:
     """All that the extractor is told beside its prompt."""
-    return joined(show_sheet(sheet), show_answers(answers))
+    return joined(show_quote(quote), show_answers(answers))
 
 
-def show_tariff(reading: Reading, *, most_lines: int | None = None) -> str:
+def show_questions(questions: Sequence[Question]) -> str:
+    others = [question.text for question in questions if question.kind != "small_print"]
+    return joined(listed("open_questions", others), show_clauses(shown_clauses(questions)))
+
+
+def shown_clauses(questions: Sequence[Question]) -> list[Item]:
+    return [item for question in questions if question.kind == "small_print" for item in question.items]
+
+
+def show_clauses(clauses: Sequence[Item]) -> str:
+    numbered = enumerate(clauses, 1)
+    lines = [
+        f"{number}. [{' '.join(item.cells[:3])}] {item.text[:_LONGEST_CLAUSE]}" for number, item in numbered
+    ]
+    return listed("small_print", lines)
+
+
+def show_tariff(reading: Reading, *, most_lines: int = _MOST_GRID_LINES) -> str:
     tariff = reading.tariff
     if tariff is None:
         return block("tariff", ["none"])
-    table = compact_table(tariff, most_lines=most_lines)
+    table = compact_table(tariff)
+    if len(table) > _LONGEST_TARIFF or most_lines < _MOST_GRID_LINES:
+        table = compact_table(tariff, most_lines=most_lines)
+    if len(table) > _LONGEST_TARIFF:
+        table = f"{table[: _LONGEST_TARIFF // 2]}\n… (cut)\n{table[-_LONGEST_TARIFF // 2 :]}"
     lines = [re.sub(" {2,}", " | ", line) for line in table.splitlines() if line]
     if tariff.notes:
-        aside = dict.fromkeys(f"{note.cell} {note.reason}" for note in tariff.notes)
-        lines.append(f"Set aside: {', '.join(aside)}")
+        aside = list(dict.fromkeys(f"{note.cell} {note.reason}" for note in tariff.notes))
+        lines.append(f"Set aside: {show_some(aside, _MOST_LISTED)}")
     return block("tariff", [*lines, *(f"Convention: {used.text}" for used in reading.assumptions)])
 
 
@@ -97,11 +107,6 @@ def _is_earlier(answer: Answer) -> bool:
     return not answer.key and not answer.topic.startswith("pick:")
 
 
-def _cell(cell: Cell, merge: str | None) -> str:
-    value = cell.text if _PLAIN_NUMBER.fullmatch(cell.text) else quoted(cell.text)
-    marks = [
-        "(hidden)" if cell.hidden else "",
-        f"(error {quoted(cell.fault)})" if cell.fault else "",
-        f"(comment {quoted(cell.comment)})" if cell.comment else "",
-    ]
-    return f"{merge or column_letters(cell.column)}={value}{''.join(marks)}"
+def cells_named(addresses: Iterable[str], quote: Quote) -> list[str]:
+    """Those of a model's addresses that are cells of the quote."""
+    return [address for address in addresses if _ADDRESS.fullmatch(address) and quote.get(address)]

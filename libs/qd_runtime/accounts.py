@@ -74,8 +74,8 @@ class Lesson(Record):
     """How to read an account's sheets. Structure only: no price is in it."""
 
     layout: Ref
-    # A `ZoneChart`, for a later sheet that comes without one.
-    chart: Ref | None = None
+    # Its tariff has a zone chart, which a later sheet may come without.
+    has_chart: bool = False
     pick: list[str] = []
     # Every worksheet that the pick was made among.
     worksheets: list[str] = []

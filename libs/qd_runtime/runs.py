@@ -100,6 +100,8 @@ class Run(BaseModel):
     prices: str = ""
 
     asset: Asset | None = None
+    # The zones that the account has kept, for a sheet that comes without a chart.
+    chart: Ref | None = None
     changes: list[Sentence] = []
     reused: bool = False
     comparison: Compared | None = None
@@ -169,13 +171,9 @@ class Run(BaseModel):
         return self.round.source
 
     @property
-    def implied_answers(self) -> list[Answer]:
-        """What the picks and the other worksheets settle. They are found anew for each sheet."""
-        return [*picks_as_answers(self.pick_in_sheet), *(self.worksheet.zones if self.worksheet else [])]
-
-    @property
     def all_answers(self) -> list[Answer]:
-        return [*self.answers, *self.implied_answers]
+        """With the picks, which are a person's word too."""
+        return [*self.answers, *picks_as_answers(self.pick_in_sheet)]
 
     def answers_to(self, keys: Collection[str]) -> list[Answer]:
         return [answer for answer in self.answers if (answer.key or inherited_key(answer)) in keys]

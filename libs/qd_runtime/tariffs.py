@@ -1,6 +1,5 @@
 """Which tariff a run has."""
 
-import hashlib
 
 from qd_notices.notice import Notice
 from qd_recipe.outcomes import Reading
@@ -10,12 +9,6 @@ from qd_runtime.store import Store
 from qd_tariff.rows import Tariff
 
 DAY_SUBMITTED = "convention:day_submitted"
-
-
-def digest_of_prices(tariff: Tariff) -> str:
-    """The same for the same rows, whatever their order, cells and effective date."""
-    rows = sorted(row.model_dump_json(exclude={"sources"}) for row in tariff.details)
-    return hashlib.sha256("".join(rows).encode()).hexdigest()
 
 
 async def tariff_at(store: Store, reading: Ref | None, notices: list[Notice]) -> Tariff | None:

@@ -7,12 +7,13 @@ from pydantic import BaseModel
 
 from qd_agents.calls import Calls
 from qd_agents.prompts import prompt_of
-from qd_agents.showing import block, joined, show_answers, show_sheet, show_tariff
+from qd_agents.showing import block, cells_named, joined, show_answers, show_quote, show_tariff
+from qd_messages import Sentence, say
 from qd_recipe.outcomes import Finding, Reading
 from qd_runtime.context import Context
 from qd_runtime.messages.commands import Audit
 from qd_runtime.messages.replies import Audited
-from qd_sheets.cells import Sheet
+from qd_sheets.cells import Quote
 from qd_text.spelling import fold
 from qd_transport import Session, TransportError
 
@@ -21,8 +22,9 @@ _MOST_FAULTS = 12
 _LONGEST_FAULT = 600
 
 
-class Fault(BaseModel):
+class Objection(BaseModel):
     text: str
+    text_zh: str = ""
     cells: list[str] = []
 
 
@@ -32,19 +34,19 @@ class Confirmed(BaseModel):
 
 
 class AuditorReply(BaseModel):
-    faults: list[Fault] = []
+    faults: list[Objection] = []
     confirmed: list[Confirmed] = []
     verdict: Literal["agree", "dissent"]
 
 
-async def audit_by_model(context: Context, command: Audit, sheet: Sheet, by_code: list[Finding]) -> Audited:
+async def audit_by_model(context: Context, command: Audit, quote: Quote, by_code: list[Finding]) -> Audited:
     calls, prompt = Calls(context, command, "auditor"), prompt_of(context.settings, "auditor")
     doubts = [finding for finding in by_code if finding.outcome == "unverifiable"][:_MOST_DOUBTS]
     message = joined(
         show_answers(command.answers),
         block("doubts", (f"{n}. [{' '.join(d.cells)}] {d.text}" for n, d in enumerate(doubts, 1))),
         show_tariff(await context.store.get_record(Reading, command.reading)),
-        show_sheet(sheet),
+        show_quote(quote),
     )
     try:
         reply = (
@@ -52,31 +54,33 @@ async def audit_by_model(context: Context, command: Audit, sheet: Sheet, by_code
         ).output
     except TransportError as error:
         raise await calls.failure(error) from error
-    settled = _settled(doubts, reply.confirmed, sheet)
+    settled = _settled(doubts, reply.confirmed, quote)
     findings = [_confirmed(finding) if finding in settled else finding for finding in by_code]
     return Audited(
-        findings=[*findings, *_own_findings(reply, sheet)],
+        findings=[*findings, *_own_findings(reply, quote)],
         by_model=True,
         prompt=prompt,
         usage=await calls.usage(),
     )
 
 
-def _settled(doubts: Sequence[Finding], confirmations: Sequence[Confirmed], sheet: Sheet) -> list[Finding]:
+def _settled(doubts: Sequence[Finding], confirmations: Sequence[Confirmed], quote: Quote) -> list[Finding]:
     """A confirmation counts only with words that are really in one of the doubt's cells."""
-    texts = {cell.address: _bare(f"{cell.text} {cell.comment}") for cell in sheet.cells}
     quotes = {given.doubt: _bare(given.quote) for given in confirmations}
     return [
         doubt
         for number, doubt in enumerate(doubts, 1)
-        if any(
-            _is_from(quotes.get(number, ""), texts.get(cell.partition("#")[0], "")) for cell in doubt.cells
-        )
+        if number in quotes and any(_is_from(quotes[number], text) for text in _words_near(doubt, quote))
     ]
 
 
-def _is_from(quote: str, text: str) -> bool:
-    return bool(text) and quote in text and len(quote) >= min(len(text), 4)
+def _words_near(doubt: Finding, quote: Quote) -> list[str]:
+    cells = filter(None, map(quote.get, doubt.cells))
+    return [_bare(f"{cell.text} {cell.comment}") for cell in cells]
+
+
+def _is_from(words: str, text: str) -> bool:
+    return bool(text) and words in text and len(words) >= min(len(text), 4)
 
 
 def _bare(text: str) -> str:
@@ -84,20 +88,28 @@ def _bare(text: str) -> str:
 
 
 def _confirmed(doubt: Finding) -> Finding:
-    return doubt.model_copy(update={"outcome": "confirmed", "text": f"Confirmed by the model: {doubt.text}"})
+    return doubt.model_copy(
+        update={"outcome": "confirmed", "text": say("audit.confirmed_by_model", doubt=doubt.text)}
+    )
 
 
-def _own_findings(reply: AuditorReply, sheet: Sheet) -> list[Finding]:
+def _own_findings(reply: AuditorReply, quote: Quote) -> list[Finding]:
     """A fault is a dissent whatever the verdict says, and so is a dissent that names none."""
     if reply.verdict == "agree" and not reply.faults:
-        return [Finding(check="model", outcome="confirmed", text="The model agrees with the tariff.")]
-    addresses = {cell.address for cell in sheet.cells}
+        return [Finding(check="model", outcome="confirmed", text=say("audit.model_agrees"))]
     return [
         Finding(
             check="model",
             outcome="contradicted",
-            text=fault.text[:_LONGEST_FAULT].strip() or "The model dissents, and gives no reason.",
-            cells=[address for address in fault.cells if address in addresses],
+            text=_worded(fault),
+            cells=cells_named(fault.cells, quote),
         )
-        for fault in reply.faults[:_MOST_FAULTS] or [Fault(text="")]
+        for fault in reply.faults[:_MOST_FAULTS] or [Objection(text="")]
     ]
+
+
+def _worded(fault: Objection) -> Sentence:
+    english, chinese = (text[:_LONGEST_FAULT].strip() for text in (fault.text, fault.text_zh))
+    if not english:
+        return say("audit.model_dissents")
+    return say("general.in_both", english=english, chinese=chinese or english)

@@ -1,26 +1,28 @@
-"""The auditor's one command."""
+"""The auditor's commands."""
 
 import asyncio
 
 from qd_auditor.checks.audit import audit
 from qd_recipe.draft import parse_recipe
+from qd_recipe.outcomes import Reading
 from qd_runtime.context import Context
-from qd_runtime.messages.commands import Audit
+from qd_runtime.messages.commands import Audit, WeighClauses
 from qd_runtime.messages.message import Message
-from qd_runtime.messages.replies import Audited
-from qd_runtime.tariffs import tariff_at
+from qd_runtime.messages.replies import Audited, Reply
 
 
-async def handle(context: Context, message: Message) -> Audited:
+async def handle(context: Context, message: Message) -> Reply:
+    if isinstance(message, WeighClauses):
+        from qd_auditor.clauses import weigh_clauses
+
+        return await weigh_clauses(context, message)
     assert isinstance(message, Audit)
     store = context.store
-    recipe = parse_recipe(await store.get_bytes(message.recipe))
-    sheet = (await store.get_quote(message.sheet)).sheet
-    tariff = await tariff_at(store, message.reading, [])
-    assert tariff
-    findings = await asyncio.to_thread(audit, recipe, sheet, message.answers, tariff)
+    draft = parse_recipe(await store.get_bytes(message.recipe))
+    quote, reading = await store.get_quote(message.sheet), await store.get_record(Reading, message.reading)
+    findings = await asyncio.to_thread(audit, draft, message.author, quote, message.answers, reading)
     if not message.use_model:
         return Audited(findings=findings)
     from qd_auditor.agent import audit_by_model
 
-    return await audit_by_model(context, message, sheet, findings)
+    return await audit_by_model(context, message, quote, findings)

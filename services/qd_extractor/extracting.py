@@ -1,40 +1,57 @@
-"""Get a recipe from its author, and apply it."""
+"""Gets a draft from its author, and reads the quote by it."""
 
 import asyncio
 
+from qd_reader.reading import read
+
 from qd_errors import BadInput
-from qd_recipe.apply import apply
+from qd_messages import Sentence, say
+from qd_reader.drafting import propose
+from qd_reader.given import Given
 from qd_recipe.draft import Recipe, parse_recipe, recipe_json
 from qd_recipe.outcomes import Reading
+from qd_runtime.accounts import ZoneChart
 from qd_runtime.context import Context
 from qd_runtime.messages.commands import Extract
 from qd_runtime.messages.replies import Extracted
-from qd_runtime.tariffs import DAY_SUBMITTED, digest_of_prices
-from qd_sheets.cells import Sheet
+from qd_sheets.cells import Quote
+from qd_tariff.digest import digest_of_prices
 
 # A title and a date can stand beside a quote that is only a picture.
 _FEWEST_NUMBER_CELLS = 3
+_MOST_CELLS_NAMED = 20
 
 
 async def extract(context: Context, command: Extract) -> Extracted:
-    sheet = (await context.store.get_quote(command.sheet)).sheet
+    quote = await context.store.get_quote(command.sheet)
     if command.recipe:
-        return await applied(
-            context, command, sheet, parse_recipe(await context.store.get_bytes(command.recipe))
+        return await read_by(
+            context, command, quote, parse_recipe(await context.store.get_bytes(command.recipe))
         )
     if command.layout:
-        return await _by_reuse(context, command, sheet, command.layout)
-    return await _by_reader(context, command, sheet)
+        return await _by_reuse(context, command, quote, command.layout)
+    return await _by_reader(context, command, quote)
 
 
-async def applied(context: Context, command: Extract, sheet: Sheet, recipe: Recipe) -> Extracted:
-    return await _stored(
-        context, command, recipe, await asyncio.to_thread(apply, recipe, sheet, command.answers)
+async def given_in(context: Context, command: Extract) -> Given:
+    chart = await context.store.get_record(ZoneChart, command.chart) if command.chart else None
+    return Given(
+        currency=command.currency,
+        effective_date=command.effective,
+        submitted_on=command.submitted_on,
+        kept_zones=chart.zones if chart else (),
+        is_by_model=command.author == "model",
     )
 
 
-async def _stored(context: Context, command: Extract, recipe: Recipe, undated: Reading) -> Extracted:
-    reading = _dated(undated, command)
+async def read_by(context: Context, command: Extract, quote: Quote, recipe: Recipe) -> Extracted:
+    given = await given_in(context, command)
+    return await _stored(
+        context, recipe, await asyncio.to_thread(read, recipe, quote, command.answers, given)
+    )
+
+
+async def _stored(context: Context, recipe: Recipe, reading: Reading) -> Extracted:
     return Extracted(
         recipe=await context.store.put_bytes(recipe_json(recipe).encode()),
         reading=await context.store.put_record(reading),
@@ -45,49 +62,34 @@ async def _stored(context: Context, command: Extract, recipe: Recipe, undated: R
     )
 
 
-async def _by_reuse(context: Context, command: Extract, sheet: Sheet, layout_ref: str) -> Extracted:
-    from qd_recipe.reuse.layout import Layout
-    from qd_recipe.reuse.refit import refit
+async def _by_reuse(context: Context, command: Extract, quote: Quote, layout_ref: str) -> Extracted:
+    from qd_reader.reuse.layout import Layout
+    from qd_reader.reuse.refit import refit
 
-    layout = await context.store.get_record(Layout, layout_ref)
-    fit = await asyncio.to_thread(refit, layout, sheet, command.answers)
+    layout, given = await context.store.get_record(Layout, layout_ref), await given_in(context, command)
+    fit = await asyncio.to_thread(refit, layout, quote, command.pick, command.answers, given)
     if fit.recipe is None or fit.reading is None:
-        return Extracted(changes=fit.changes or ["The sheet is laid out differently."])
-    return await _stored(context, command, fit.recipe, fit.reading)
+        return Extracted(changes=fit.changes)
+    return await _stored(context, fit.recipe, fit.reading)
 
 
-async def _by_reader(context: Context, command: Extract, sheet: Sheet) -> Extracted:
-    from qd_recipe.reader.propose import propose
-
+async def _by_reader(context: Context, command: Extract, quote: Quote) -> Extracted:
     try:
-        proposal = await asyncio.to_thread(propose, sheet, command.pick, command.answers)
+        proposal = await asyncio.to_thread(propose, quote, command.pick, command.answers, command.marks)
     except BadInput as error:
-        numbers = sum(any(map(str.isdigit, cell.text)) for cell in sheet.cells)
+        numbers = sum(any(map(str.isdigit, cell.text)) for cell in quote.sheet.cells)
         return Extracted(unreadable=error.sentence, has_numbers=numbers >= _FEWEST_NUMBER_CELLS)
     if proposal.recipe is None:
         return Extracted(questions=proposal.questions)
-    draft = await applied(context, command, sheet, proposal.recipe)
+    draft = await read_by(context, command, quote, proposal.recipe)
     return draft.model_copy(update={"questions": [*proposal.questions, *draft.questions]})
 
 
-def _dated(reading: Reading, command: Extract) -> Reading:
-    """The date that a person gave, else the sheet's, else the day of submission."""
-    tariff = reading.tariff
-    if tariff is None or (tariff.effective_date and not command.effective):
-        return reading
-    source = "option:effective" if command.effective else DAY_SUBMITTED
-    dated = {
-        "effective_date": command.effective or command.submitted_on,
-        "sources": {**tariff.sources, "effective_date": source},
-    }
-    return reading.model_copy(update={"tariff": tariff.model_copy(update=dated)})
-
-
-def _left_over(reading: Reading) -> list[str]:
+def _left_over(reading: Reading) -> list[Sentence]:
     """What stops convergence although no question names it."""
     if reading.questions:
         return []
     if not (reading.tariff and reading.tariff.details):
-        return ["The recipe gives no price."]
+        return [say("loop.no_price")]
     unexplained = [address for address, use in reading.ledger.items() if use == "unexplained"]
-    return [f"Not accounted for: {', '.join(unexplained[:20])}."] if unexplained else []
+    return [say("loop.unexplained", cells=unexplained[:_MOST_CELLS_NAMED])] if unexplained else []

@@ -1,130 +1,150 @@
-"""From a file to the cells of its quote. Only those, and their pictures, are kept."""
+"""From files to the products that may be the quote. Only their worksheets, and their pictures, are kept."""
 
 import hashlib
-from collections.abc import Callable, Sequence
-from functools import cache
+from collections.abc import Sequence
+from contextlib import ExitStack
+from datetime import date
 from pathlib import Path
 from typing import NamedTuple
 
 from qd_errors import BadInput
+from qd_messages import Sentence
 from qd_notices.notice import Notice
-from qd_recipe.grammar.passages import passage_of
-from qd_recipe.questions import Answer, Question
-from qd_runtime.accounts import Lesson
+from qd_reader.products.product import Product, Products
+from qd_reader.products.workbook import find_products
+from qd_runtime.accounts import Account, Asset, Lesson, Ref, ZoneChart
 from qd_runtime.context import Context
 from qd_runtime.messages.commands import OpenSheet
 from qd_runtime.messages.replies import Candidate, SheetOpened
+from qd_runtime.rounds import Usage
+from qd_runtime.standing import period_on
 from qd_runtime.store import Store
-from qd_sheets.cells import Picture, Quote, Sheet
-from qd_sheets.finding import find_quotes, names_matching
+from qd_runtime.tariffs import tariff_of
+from qd_sheets.cells import Picture, Quote
+from qd_sheets.finding import names_matching
 from qd_sheets.workbook import Workbook, open_workbook
 
-_MOST_NAMED = 5
+# A file's content or path, and its name.
+Source = tuple[Path | bytes, str]
 
 
-class _Quote(NamedTuple):
-    sheet: Sheet
+class _Illustrated(NamedTuple):
+    quote: Quote
+    # The pictures on its worksheets, which may be notices; or why they could not be taken out of the file.
     pictures: list[Picture]
-    # Why its pictures could not be taken out of the file.
-    picture_fault: str = ""
-    zones: Sequence[Answer] = ()
-    question: Question | None = None
+    picture_fault: Sentence | None
+    # The page that each of its worksheets was made from.
+    pages: dict[str, Picture]
 
 
 class _Contents(NamedTuple):
-    quotes: list[_Quote]
+    products: list[Product]
+    quotes: dict[str, _Illustrated]
     worksheets: list[str]
     pick: list[str]
-    pick_in_sheet: list[str]
-    left_out: list[str]
+    left_out: list[Sentence]
 
 
 async def open_sheet(context: Context, command: OpenSheet) -> SheetOpened:
     store = context.store
     asset = (await store.asset_history(command.account)).current if command.account else None
-    source = await context.files.get(command.file.object)
-    lesson = asset.lesson if asset else None
-    contents = await context.offload(_read, source, command.file.filename, command.pick, lesson)
+    sources = [
+        (await context.files.get(file.object), file.filename) for file in (command.file, *command.companions)
+    ]
+    contents = await context.offload(_contents, sources, command.pick, asset.lesson if asset else None)
+    quotes, usage = contents.quotes, Usage()
+    if context.settings.vision_model:
+        from qd_extractor.pages import PageReader
+
+        reader = PageReader(context, command)
+        for name, found in quotes.items():
+            quotes[name] = found._replace(quote=await reader.read_again(found.quote, found.pages))
+        usage = await reader.calls.usage()
+    kept = {name: await _kept(store, quote) for name, quote in quotes.items()}
     return SheetOpened(
-        candidates=[await _kept(store, quote) for quote in contents.quotes],
+        candidates=[
+            kept[product.worksheet].model_copy(update={"product": product}) for product in contents.products
+        ],
         worksheets=contents.worksheets,
         pick=contents.pick,
-        pick_in_sheet=contents.pick_in_sheet,
         left_out=contents.left_out,
         asset=asset,
+        chart=await _kept_chart(store, command.account, asset) if command.account and asset else None,
+        usage=usage,
     )
 
 
-def _read(source: Path | bytes, filename: str, pick: list[str], lesson: Lesson | None) -> _Contents:
-    with open_workbook(source, filename) as book:
+async def _kept_chart(store: Store, account: Account, asset: Asset) -> Ref | None:
+    """The zones of the account's latest tariff, or else of the one that its asset was learned from."""
+    if not asset.lesson.has_chart:
+        return None
+    latest = (await period_on(store, account, date.max)).run_id
+    for run_id in filter(None, (latest, asset.run_id)):
+        tariff = await tariff_of(store, await store.run_starting(run_id))
+        if tariff and tariff.zones:
+            return await store.put_record(ZoneChart(zones=tariff.zones))
+    return None
+
+
+def _contents(sources: Sequence[Source], pick: list[str], lesson: Lesson | None) -> _Contents:
+    with ExitStack() as files:
+        book, *companions = [files.enter_context(open_workbook(*source)) for source in sources]
         visible = [worksheet.name for worksheet in book.worksheets if not worksheet.hidden]
         if lesson and not pick:
-            pick = _remembered_pick(lesson, visible)
-        found = find_quotes(book, pick)
-        if not found.names:
-            raise BadInput(" ".join([f"{filename} has no worksheet that could be a quote.", *found.left_out]))
-        read = cache(book.read)
-        quotes = _likeliest([_quote(book, read(name)) for name in found.names])
-        kept = {quote.sheet.name for quote in quotes}
-        unpriced = [name for name in found.names if name not in kept]
-        names = find_quotes(book, []).names if pick and len(visible) > 1 else found.names
-        quotes = _with_the_rest(quotes, book, names, read)
-    left_out = [f"No price was read from worksheet {name.strip()}." for name in unpriced[:_MOST_NAMED]]
-    return _Contents(quotes, visible, pick, found.picks_left, [*found.left_out, *left_out])
+            pick, found = _by_remembered_pick(book, companions, _lasting_pick(lesson, visible))
+        else:
+            found = find_products(book, companions, pick)
+        worksheets = dict.fromkeys(product.worksheet for product in found.products)
+        quotes = {name: _illustrated(found.book, found.quotes[name]) for name in worksheets}
+    return _Contents(found.products, quotes, visible, pick, found.left_out)
 
 
-def _remembered_pick(lesson: Lesson, worksheets: list[str]) -> list[str]:
+def _lasting_pick(lesson: Lesson, worksheets: list[str]) -> list[str]:
     """A worksheet that the pick was not made among may be the new month's, so then none is picked."""
     if set(worksheets) == set(lesson.worksheets):
         return lesson.pick
     return [pick for pick in lesson.pick if not names_matching(pick, [*lesson.worksheets, *worksheets])]
 
 
-def _quote(book: Workbook, sheet: Sheet) -> _Quote:
+def _by_remembered_pick(
+    book: Workbook, companions: list[Workbook], pick: list[str]
+) -> tuple[list[str], Products]:
+    """The pick and its products. One that this sheet no longer has is forgotten, and is no error."""
     try:
-        return _Quote(sheet, book.pictures(sheet.name))
+        return pick, find_products(book, companions, pick)
+    except BadInput:
+        if not pick:
+            raise
+        return [], find_products(book, companions, [])
+
+
+def _illustrated(book: Workbook, quote: Quote) -> _Illustrated:
+    own = {worksheet.name for worksheet in book.worksheets}
+    sheets = [sheet for sheet in (quote.sheet, *quote.others) if sheet.name in own]
+    pages = {
+        sheet.name: book.page_image(sheet.name) for sheet in sheets if any(cell.box for cell in sheet.cells)
+    }
+    try:
+        return _Illustrated(
+            quote, [found for sheet in sheets for found in book.pictures(sheet.name)], None, pages
+        )
     except BadInput as error:
-        return _Quote(sheet, [], str(error))
+        return _Illustrated(quote, [], error.sentence, pages)
 
 
-def _likeliest(quotes: list[_Quote]) -> list[_Quote]:
-    if len(quotes) == 1:
-        return quotes
-    from qd_recipe.reader.propose import has_prices
-
-    priced = [quote for quote in quotes if has_prices(quote.sheet)]
-    return priced or [quote for quote in quotes if quote.pictures] or quotes
-
-
-def _with_the_rest(
-    quotes: list[_Quote], book: Workbook, names: list[str], read: Callable[[str], Sheet]
-) -> list[_Quote]:
-    if len(names) < 2 and not any(passage_of(name).all("MNR") for name in names):
-        return quotes
-    from qd_extractor.elsewhere import question_about, signs_on, zones_of
-
-    others = [name for name in names if any(quote.sheet.name != name for quote in quotes)]
-    signs = {name: signs_on(book, name, read) for name in others}
-    return [
-        quote._replace(zones=zones_of(quote.sheet, names, read), question=question_about(quote.sheet, signs))
-        for quote in quotes
-    ]
-
-
-async def _kept(store: Store, quote: _Quote) -> Candidate:
-    by_id = {hashlib.sha256(picture.content).hexdigest()[:12]: picture for picture in quote.pictures}
+async def _kept(store: Store, illustrated: _Illustrated) -> Candidate:
+    by_id = {hashlib.sha256(picture.content).hexdigest()[:12]: picture for picture in illustrated.pictures}
     notices = [
         Notice(id=id_, anchor=found.anchor, media_type=found.media_type) for id_, found in by_id.items()
     ]
-    sheet = await store.put_quote(Quote(quote.sheet))
-    if quote.picture_fault:
-        notices.append(Notice(id=sheet[:12], anchor="A1", media_type="", hint=quote.picture_fault))
-    pictures = {id_: await store.put_bytes(found.content) for id_, found in by_id.items()}
+    quote = await store.put_quote(illustrated.quote)
+    if illustrated.picture_fault:
+        notices.append(Notice(id=quote[:12], anchor="A1", media_type="", hint=illustrated.picture_fault))
     return Candidate(
-        name=quote.sheet.name,
-        sheet=sheet,
+        name=illustrated.quote.sheet.name,
+        sheet=quote,
+        recognised=any(sheet.recognised for sheet in (illustrated.quote.sheet, *illustrated.quote.others)),
+        pages={name: await store.put_bytes(page.content) for name, page in illustrated.pages.items()},
         notices=notices,
-        pictures=pictures,
-        zones=[*quote.zones],
-        question=quote.question,
+        pictures={id_: await store.put_bytes(found.content) for id_, found in by_id.items()},
     )

@@ -2,11 +2,13 @@
 
 import asyncio
 
+from qd_reader.reading import read
+
 from qd_agents.calls import Calls
 from qd_agents.prompts import extractor_bundle
 from qd_errors import BadInput
 from qd_extractor.writing import write_recipe
-from qd_recipe.apply import apply
+from qd_reader.given import Given
 from qd_recipe.outcomes import Reading
 from qd_runtime.context import Context
 from qd_runtime.messages.commands import ReplayRule
@@ -31,12 +33,15 @@ async def replay_rule(context: Context, request: ReplayRule) -> None:
 async def _replayed(context: Context, calls: Calls, rules: list[str], run_id: str) -> ReplayedSheet:
     store = context.store
     run = await store.run_starting(run_id)
-    sheet, confirmed = (await store.get_quote(run.sheet)).sheet, await tariff_at(store, run.round.reading, [])
+    quote, confirmed = await store.get_quote(run.sheet), await tariff_at(store, run.round.reading, [])
     assert confirmed
     bundle = extractor_bundle(context.settings, rules, [e for e in run.edits if e.kind == "structural"])
-    recipe, problem = await write_recipe(calls, bundle, sheet, run.all_answers)
+    given = Given(
+        run.given_currency, run.given_effective, run.submitted_on, confirmed.zones, is_by_model=True
+    )
+    recipe, problem = await write_recipe(calls, bundle, quote, run.all_answers, given)
     reading = (
-        await asyncio.to_thread(apply, recipe, sheet, run.all_answers)
+        await asyncio.to_thread(read, recipe, quote, run.all_answers, given)
         if recipe
         else Reading(problems=[problem])
     )
@@ -44,7 +49,6 @@ async def _replayed(context: Context, calls: Calls, rules: list[str], run_id: st
     return ReplayedSheet(
         run_id=run_id,
         filename=run.filename,
-        # The date may have come from the submission, which no recipe knows.
-        changes=[change for change in changes if change.field != "effective_date"],
+        changes=changes,
         problems=[*reading.problems, *(question.text for question in reading.questions)],
     )

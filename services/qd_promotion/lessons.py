@@ -1,38 +1,59 @@
 """What a confirmed run teaches: its structure, and never a price."""
 
+import asyncio
+
+from qd_reader.corrections import is_correction
+from qd_reader.reading import read
+
 from qd_errors import BadInput
-from qd_recipe.apply import apply
-from qd_recipe.asking import FORMS
+from qd_messages import say
+from qd_reader.given import Given
+from qd_reader.reuse.layout import learn
+from qd_reader.reuse.leaks import prices_in, prices_in_recipe
 from qd_recipe.draft import Recipe, parse_recipe
-from qd_recipe.questions import Answer
-from qd_recipe.reuse.layout import learn
-from qd_recipe.reuse.leaks import prices_in, prices_in_layout
+from qd_recipe.outcomes import Reading
+from qd_recipe.questions import Answer, picks_as_answers
 from qd_runtime.accounts import Lesson
 from qd_runtime.messages.commands import Promote
 from qd_runtime.store import Store
-from qd_sheets.cells import Sheet
+from qd_sheets.cells import Quote
 from qd_tariff.rows import Tariff
+from qd_text.numerals import numerals_in
+
+# An answer of these kinds is a conditional: it must not come back once a sheet has done without it.
+_CONDITIONALS = (
+    "first_weight",
+    "step_weight",
+    "unit",
+    "basis",
+    "currency",
+    "effective_date",
+    "only_destination",
+)
 
 
-async def lesson_of(store: Store, command: Promote, sheet: Sheet, tariff: Tariff) -> Lesson:
+async def lesson_of(store: Store, command: Promote, quote: Quote, tariff: Tariff) -> Lesson:
     left_out = command.request.leave_out
     recipe = parse_recipe(await store.get_bytes(command.recipe))
     edits = [edit for edit in command.edits if edit.kind == "structural" and edit.id not in left_out]
-    answers = [answer for answer in _still_needed(command, recipe, sheet) if answer.key not in left_out]
-    texts = [(edit.id, edit.text) for edit in edits] + [
-        (answer.key, answer.value) for answer in answers if answer.key
+    needed = await asyncio.to_thread(_still_needed, command, recipe, quote, tariff)
+    answers = [answer for answer in needed if answer.key not in left_out and not _corrects_a_number(answer)]
+    # What answers one of code's questions holds no price by its very form. Any other is free text.
+    texts = [
+        (answer.key, answer.value) for answer in answers if answer.key and answer.topic.startswith("asked:")
     ]
-    for name, text in texts:
-        if prices := prices_in(text, sheet, tariff):
-            raise BadInput(
-                f"an asset may hold no price, but {name} has {', '.join(prices)}: {text[:120]!r}; "
-                f"promote with --leave-out {name}"
-            )
-    layout = learn(recipe, sheet, [*command.answers, *command.implied_answers])
-    if prices := prices_in_layout(layout, sheet, tariff):
-        raise BadInput(f"an asset may hold no price, but its labels would keep {', '.join(prices)}")
+    for name, text in [*((edit.id, edit.text) for edit in edits), *texts]:
+        if prices := prices_in(text, quote, tariff):
+            raise BadInput(say("reuse.holds_a_price", name=name, prices=prices, text=text[:120]))
+    if prices := prices_in_recipe(recipe, quote, tariff):
+        raise BadInput(say("reuse.names_a_price", prices=prices))
+    reading = await store.get_record(Reading, command.reading)
+    if reading.full_recipe is None:
+        reading = await asyncio.to_thread(_read_again, command, recipe, quote, tariff, command.answers)
+    layout = await asyncio.to_thread(learn, recipe, reading, quote, command.pick_in_sheet, command.answers)
     return Lesson(
         layout=await store.put_record(layout),
+        has_chart=bool(tariff.zones),
         pick=command.pick,
         worksheets=command.worksheets,
         answers=[answer.model_copy(update={"key": ""}) for answer in answers],
@@ -41,18 +62,29 @@ async def lesson_of(store: Store, command: Promote, sheet: Sheet, tariff: Tariff
     )
 
 
-def _still_needed(command: Promote, recipe: Recipe, sheet: Sheet) -> list[Answer]:
-    """An older sheet's answer that this one did without is outdated, and must not return later."""
+def _still_needed(command: Promote, recipe: Recipe, quote: Quote, tariff: Tariff) -> list[Answer]:
+    """The latest answer on each topic, but for an older sheet's that this one did without."""
     kept = list({answer.topic: answer for answer in command.answers}.values())
-    older = [answer for answer in kept if not answer.key and _is_for_applying(answer)]
-    reading = apply(recipe, sheet, [*kept, *command.implied_answers]) if older else None
+    older = [answer for answer in kept if not answer.key and _is_conditional(answer)]
+    reading = _read_again(command, recipe, quote, tariff, kept) if older else None
     for answer in older:
         others = [other for other in kept if other is not answer]
-        if apply(recipe, sheet, [*others, *command.implied_answers]) == reading:
+        if _read_again(command, recipe, quote, tariff, others) == reading:
             kept = others
     return kept
 
 
-def _is_for_applying(answer: Answer) -> bool:
-    """Any other went into the writing of the recipe, where its use cannot be seen."""
-    return answer.topic.partition(":")[0] in FORMS and answer.kind != "table"
+def _read_again(
+    command: Promote, recipe: Recipe, quote: Quote, tariff: Tariff, answers: list[Answer]
+) -> Reading:
+    given = Given(submitted_on=tariff.effective_date, kept_zones=tariff.zones)
+    return read(recipe, quote, [*answers, *picks_as_answers(command.pick_in_sheet)], given)
+
+
+def _is_conditional(answer: Answer) -> bool:
+    """Main's own questions went into the writing of the recipe, where the use of an answer cannot be seen."""
+    return answer.kind in _CONDITIONALS and not answer.topic.startswith("asked:")
+
+
+def _corrects_a_number(answer: Answer) -> bool:
+    return is_correction(answer) and bool(numerals_in(answer.value))

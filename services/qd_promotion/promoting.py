@@ -4,7 +4,7 @@ from qd_errors import BadInput
 from qd_messages import Sentence, say
 from qd_promotion.gate import weigh_evidence
 from qd_promotion.lessons import lesson_of
-from qd_recipe.reuse.leaks import prices_in
+from qd_reader.reuse.leaks import prices_in
 from qd_runtime.account_settings import with_account_settings
 from qd_runtime.accounts import Asset, AssetHistory, PromptEdit
 from qd_runtime.context import Context
@@ -13,7 +13,7 @@ from qd_runtime.messages.replies import GateFailed, Promoted
 from qd_runtime.proposals import Proposals
 from qd_runtime.store import Store
 from qd_runtime.tariffs import tariff_at
-from qd_sheets.cells import Sheet
+from qd_sheets.cells import Quote
 from qd_tariff.rows import Tariff
 
 
@@ -29,8 +29,8 @@ async def promote(context: Context, command: Promote) -> Promoted | GateFailed:
     )
     if confirmation.report and not confirmation.report.passed:
         return GateFailed(report=confirmation.report)
-    sheet = (await store.get_quote(command.sheet)).sheet
-    lesson = await lesson_of(store, command, sheet, tariff)
+    quote = await store.get_quote(command.sheet)
+    lesson = await lesson_of(store, command, quote, tariff)
     # The differences quote prices and waybills, so only the run keeps them.
     report = confirmation.report and confirmation.report.model_copy(update={"differences": []})
     evidence = confirmation.model_copy(update={"report": report})
@@ -42,7 +42,7 @@ async def promote(context: Context, command: Promote) -> Promoted | GateFailed:
     )
     asset = next(asset for asset in history.assets if asset.request_id == request_id)
     edits = [edit for edit in command.edits if edit.id not in command.request.leave_out]
-    remarks = [await _disposed(store, asset, edit, sheet, tariff) for edit in edits]
+    remarks = [await _disposed(store, asset, edit, quote, tariff) for edit in edits]
     return Promoted(version=asset.version, confirmation=confirmation, remarks=remarks)
 
 
@@ -53,13 +53,13 @@ async def _becomes_current(store: Store, history: AssetHistory, command: Promote
     return (await store.run_starting(history.current.run_id)).sent_at <= command.first_sent_at
 
 
-async def _disposed(store: Store, asset: Asset, edit: PromptEdit, sheet: Sheet, tariff: Tariff) -> Sentence:
+async def _disposed(store: Store, asset: Asset, edit: PromptEdit, quote: Quote, tariff: Tariff) -> Sentence:
     """Propose a general edit as a rule, and say what became of an edit of any kind."""
     if edit.kind == "scratch":
         return say("accounts.edit_dropped", edit=edit.id)
     if edit.kind == "structural":
         return say("accounts.edit_kept", edit=edit.id)
-    if prices := prices_in(edit.text, sheet, tariff):
+    if prices := prices_in(edit.text, quote, tariff):
         return say("accounts.edit_refused", edit=edit.id, prices=list(prices))
     rule = await Proposals(store.documents).propose(edit.text, asset.run_id, asset.confirmation.at)
     return say("accounts.edit_proposed", edit=edit.id, rule=rule.id, status=say(f"states.rule_{rule.status}"))

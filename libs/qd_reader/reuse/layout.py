@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 
 from qd_reader.drafting import propose
-from qd_reader.given import Given
-from qd_reader.reading import read
 from qd_reader.reuse.labels import entry_areas, is_within, labels_of
 from qd_reader.reuse.masks import NUMBER, PLACES, mask
 from qd_reader.reuse.outline import Outline, outline_of
 from qd_reader.reuse.terms import formulas_of, rules_of
 from qd_recipe.draft import Recipe
 from qd_recipe.full import FullRecipe
+from qd_recipe.outcomes import Reading
 from qd_recipe.questions import Answer
 from qd_sheets.cells import Quote, Sheet
 from qd_tariff.records import Record
@@ -30,9 +29,8 @@ class Layout(Record):
 
 
 def learn(
-    recipe: Recipe, quote: Quote, picks: Sequence[str], answers: Sequence[Answer], given: Given
+    recipe: Recipe, reading: Reading, quote: Quote, picks: Sequence[str], answers: Sequence[Answer]
 ) -> Layout:
-    reading = read(recipe, quote, answers, given)
     full = reading.full_recipe or FullRecipe()
     is_readers = propose(quote, picks, answers).recipe == recipe
     return Layout(

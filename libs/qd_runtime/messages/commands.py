@@ -169,6 +169,6 @@ class Promote(Command):
     pick: list[str]
     worksheets: list[str]
     answers: list[Answer]
-    implied_answers: list[Answer]
+    pick_in_sheet: list[str] = []
     edits: list[PromptEdit]
     notices: list[Notice]

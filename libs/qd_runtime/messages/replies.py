@@ -33,10 +33,6 @@ class Candidate(Record):
     recognised: bool = False
     notices: list[Notice] = []
     pictures: dict[str, Ref] = {}
-    # The places of its zones, where another worksheet lists them.
-    zones: list[Answer] = []
-    # About words on another worksheet. It is asked before the loop, so that they reach no model.
-    question: Question | None = None
 
 
 class SheetOpened(Reply):
@@ -44,9 +40,9 @@ class SheetOpened(Reply):
     candidates: list[Candidate]
     worksheets: list[str]
     pick: list[str]
-    pick_in_sheet: list[str]
     left_out: list[Sentence]
     asset: Asset | None = None
+    chart: Ref | None = None
 
 
 class Extracted(Reply):

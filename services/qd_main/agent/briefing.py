@@ -4,13 +4,13 @@ import json
 from collections.abc import Sequence
 
 from qd_agents.changes import change_lines
-from qd_agents.showing import block, joined, listed, show_faults, show_sheet, show_tariff
+from qd_agents.showing import block, joined, listed, show_faults, show_questions, show_quote, show_tariff
 from qd_recipe.outcomes import Reading
 from qd_runtime.messages.commands import Judge
 from qd_runtime.rounds import Turn
 from qd_runtime.store import Store
 from qd_runtime.tariffs import tariff_at
-from qd_sheets.cells import Sheet
+from qd_sheets.cells import Quote
 from qd_tariff.diff import FieldChange, field_changes
 from qd_text.places.mentions import split_places
 from qd_text.spelling import fold
@@ -21,7 +21,7 @@ _AUTHORS = {"reader": "the built-in reader", "model": "the extractor", "person":
 _MOST_CHANGES = 200
 
 
-async def briefing(store: Store, command: Judge, sheet: Sheet, reading: Reading, last: Turn | None) -> str:
+async def briefing(store: Store, command: Judge, quote: Quote, reading: Reading, last: Turn | None) -> str:
     recipe = json.loads(await store.get_bytes(command.recipe)) if command.recipe else None
     before = await tariff_at(store, command.earlier_reading, [])
     changed = ""
@@ -38,11 +38,11 @@ async def briefing(store: Store, command: Judge, sheet: Sheet, reading: Reading,
         block("edits", (f"{edit.id} ({edit.kind}): {edit.text}" for edit in command.edits)),
         block("recipe", [json.dumps(recipe, ensure_ascii=False, separators=(",", ":"))]),
         show_faults(command.problems, command.violations),
-        listed("open_questions", [question.text for question in command.questions]),
+        show_questions(command.questions),
         listed("auditor_dissent", [finding.text for finding in command.dissent]),
         changed,
         show_tariff(reading),
-        show_sheet(sheet),
+        show_quote(quote),
     )
 
 

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from qd_agents.prompts import fitting
 from qd_main.agent.reply import MainReply
-from qd_recipe.reuse.leaks import prices_in
+from qd_reader.reuse.leaks import prices_in
 from qd_runtime.accounts import PromptEdit
 from qd_runtime.messages.commands import Judge
-from qd_sheets.cells import Sheet
+from qd_sheets.cells import Quote
 from qd_tariff.rows import Tariff
 
 
@@ -18,7 +18,7 @@ class Vetted(NamedTuple):
     remarks: list[str]
 
 
-def vetted_edits(reply: MainReply, command: Judge, sheet: Sheet, tariff: Tariff | None) -> Vetted:
+def vetted_edits(reply: MainReply, command: Judge, quote: Quote, tariff: Tariff | None) -> Vetted:
     standing = [edit for edit in command.edits if edit.id not in reply.drop]
     vetted = Vetted([], [edit.id for edit in command.edits if edit.id in reply.drop], [])
     for number, given in enumerate(reply.edits, 1):
@@ -30,7 +30,7 @@ def vetted_edits(reply: MainReply, command: Judge, sheet: Sheet, tariff: Tariff 
         if edit not in fitting([*standing, edit]):
             vetted.remarks.append(f"Edit {name} was refused: the prompt is full. Drop or shorten edits.")
             continue
-        prices = prices_in(edit.text, sheet, tariff or Tariff(currency="", details=[]))
+        prices = prices_in(edit.text, quote, tariff or Tariff(currency="", details=[]))
         if prices and edit.kind != "scratch":
             vetted.remarks.append(
                 f"Edit {name} holds a price ({', '.join(prices)}), so it is scratch, and will not last."

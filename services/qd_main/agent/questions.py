@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 
+from qd_reader.reading import read
+
+from qd_agents.showing import cells_named
 from qd_main.agent.reply import Ask, MainReply
-from qd_recipe.apply import apply
+from qd_messages import joined, say
+from qd_reader.drafting import propose
 from qd_recipe.draft import Recipe
-from qd_recipe.grammar.tokens import numbers_in
 from qd_recipe.questions import Question
-from qd_recipe.reader.propose import propose
+from qd_recipe.quoting import masked
 from qd_runtime.messages.commands import Judge
 from qd_runtime.rounds import Turn
-from qd_sheets.cells import Sheet
-from qd_text.spelling import fold
+from qd_sheets.cells import Quote
 
 _OWN = "asked:"
 _MOST_QUESTIONS = 8
@@ -20,7 +22,7 @@ _LONGEST_TOPIC = 120
 
 
 def own_questions(
-    reply: MainReply, command: Judge, sheet: Sheet, recipe: Recipe | None, earlier: Sequence[Turn]
+    reply: MainReply, command: Judge, quote: Quote, recipe: Recipe | None, earlier: Sequence[Turn]
 ) -> list[Question]:
     """A question counts even beside `ok`."""
     if reply.verdict == "retry":
@@ -28,18 +30,21 @@ def own_questions(
     before = [question for turn in earlier for question in turn.questions]
     asked: list[Question] = []
     for ask in [ask for ask in reply.questions if ask.text.strip()][:_MOST_QUESTIONS]:
-        own = _question(ask, command, sheet, [*before, *asked])
-        if coded := recipe and _as_code_asks(ask.about, command, sheet, recipe):
-            texts = {"text": f"{own.text} {coded.text}", "text_zh": f"{own.text_zh}{coded.text_zh}"}
-            asked.append(coded.model_copy(update={**texts, "suggested": None}))
+        own = _question(ask, command, quote, [*before, *asked])
+        if coded := recipe and _as_code_asks(ask.about, command, quote, recipe):
+            text = joined([own.text, coded.text])
+            asked.append(
+                coded.model_copy(update={"text": text, "text_zh": text.worded("zh"), "suggested": None})
+            )
         elif not _is_open(own, command):
             asked.append(own)
     return asked
 
 
-def _question(ask: Ask, command: Judge, sheet: Sheet, before: Sequence[Question]) -> Question:
-    addresses = {cell.address for cell in sheet.cells}
-    text, cells = ask.text[:_LONGEST_TEXT], [address for address in ask.cells if address in addresses]
+def _question(ask: Ask, command: Judge, quote: Quote, before: Sequence[Question]) -> Question:
+    english = ask.text[:_LONGEST_TEXT]
+    text = say("general.in_both", english=english, chinese=ask.text_zh[:_LONGEST_TEXT] or english)
+    cells = cells_named(ask.cells, quote)
     # Asked under an earlier answer's topic, the new answer takes that one's place.
     is_again = ask.about.startswith(_OWN) and any(answer.topic == ask.about for answer in command.answers)
     topic = ask.about if is_again else _topic(ask.about.strip() or ask.text)
@@ -51,29 +56,25 @@ def _question(ask: Ask, command: Judge, sheet: Sheet, before: Sequence[Question]
         kind=ask.kind,
         topic=topic,
         text=text,
-        text_zh=ask.text_zh[:_LONGEST_TEXT],
+        text_zh=text.worded("zh"),
         options=ask.options[:_MOST_QUESTIONS],
         cells=cells,
     )
 
 
-def _as_code_asks(topic: str, command: Judge, sheet: Sheet, recipe: Recipe) -> Question | None:
+def _as_code_asks(topic: str, command: Judge, quote: Quote, recipe: Recipe) -> Question | None:
     """Code acts on the answer to its own question, so the options and cells must be its own too."""
     others = [answer for answer in command.answers if answer.topic != topic]
     if len(others) == len(command.answers):
         return None
-    choices = propose(sheet, command.pick, others).questions if command.author == "reader" else []
-    questions = [*choices, *apply(recipe, sheet, others).questions]
+    choices = propose(quote, command.pick, others).questions if command.author == "reader" else []
+    questions = [*choices, *read(recipe, quote, others).questions]
     return next((question for question in questions if question.topic == topic), None)
 
 
 def _topic(about: str) -> str:
     """Every number but a weight is masked, so that the topic holds no money and fits next month's sheet."""
-    masked = fold(about)
-    for number in reversed(numbers_in(about)):
-        if number.kind != "W":
-            masked = f"{masked[: number.start]}#{masked[number.end :]}"
-    return f"{_OWN}{' '.join(masked.split())[:_LONGEST_TOPIC]}"
+    return _OWN + masked(about)[:_LONGEST_TOPIC]
 
 
 def _is_open(question: Question, command: Judge) -> bool:

@@ -28,3 +28,5 @@ class MainReply(BaseModel):
     edits: list[Edit] = []
     drop: list[str] = []
     questions: list[Ask] = []
+    # The numbers of the clauses in the small print that set no price.
+    harmless: list[int] = []

@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from qd_agents.calls import Calls
 from qd_agents.history import DurableHistory
 from qd_agents.prompts import extractor_bundle, prompt_of
-from qd_agents.showing import block, joined, quoted, show_answers
+from qd_agents.showing import block, joined, quoted, show_answers, shown_clauses
 from qd_main.agent.briefing import briefing
 from qd_main.agent.edits import vetted_edits
 from qd_main.agent.questions import own_questions
 from qd_main.agent.reply import MainReply
+from qd_messages import verbatim
 from qd_recipe.draft import parse_recipe
 from qd_recipe.outcomes import Reading
 from qd_runtime.context import Context
@@ -26,28 +27,33 @@ _MOST_TARGETS = 300
 
 async def judge_by_model(context: Context, command: Judge) -> Judged:
     store, calls = context.store, Calls(context, command, "main")
-    sheet = (await store.get_quote(command.sheet)).sheet
+    quote = await store.get_quote(command.sheet)
     reading = await store.get_record(Reading, command.reading) if command.reading else Reading()
     history = DurableHistory(store.documents, context.history)
     session = Session(calls, calls.model, system=await _prompt(context), history=history, name=command.run_id)
     earlier = await _earlier_turns(context, command.run_id)
-    message = await briefing(store, command, sheet, reading, earlier[-1] if earlier else None)
+    message = await briefing(store, command, quote, reading, earlier[-1] if earlier else None)
     try:
         await _pin_answers(session, command)
         reply = await _ask(session, message, command.turn, earlier)
     except TransportError as error:
         raise await calls.failure(error) from error
-    edits, dropped, remarks = vetted_edits(reply, command, sheet, reading.tariff)
+    edits, dropped, remarks = vetted_edits(reply, command, quote, reading.tariff)
     recipe = parse_recipe(await store.get_bytes(command.recipe)) if command.recipe else None
     turn = Turn(
         verdict=reply.verdict,
-        reason=" ".join(reply.reason.split())[:_LONGEST_REASON],
+        reason=verbatim(" ".join(reply.reason.split())[:_LONGEST_REASON]),
         by_model=True,
         targets=reply.targets[:_MOST_TARGETS],
         edits=edits,
         dropped_edits=dropped,
         remarks=remarks,
-        questions=await asyncio.to_thread(own_questions, reply, command, sheet, recipe, earlier),
+        harmless=[
+            item.topic
+            for number, item in enumerate(shown_clauses(command.questions), 1)
+            if number in reply.harmless
+        ],
+        questions=await asyncio.to_thread(own_questions, reply, command, quote, recipe, earlier),
     )
     return Judged(turn=turn, usage=await calls.usage())
 

@@ -1,22 +1,24 @@
 """A person's answers: a turn within the round, never a new round."""
 
+from qd_reader.answering import LONGEST_ANSWER, accept_answer
+from qd_reader.corrections import correction
+
 from qd_errors import BadInput, WrongState
 from qd_main.machine.auditing import ACCEPT, REJECT, dispute_decided
-from qd_main.machine.extracting import extract, first_round, judge
-from qd_main.machine.opening import worksheet_chosen
+from qd_main.machine.extracting import extract, judge
+from qd_main.machine.opening import product_chosen
 from qd_main.machine.progress import Progress
 from qd_messages import say
-from qd_recipe.answering import LONGEST_ANSWER, accept_answer
-from qd_recipe.asking import IGNORE
-from qd_recipe.questions import Answer
+from qd_recipe.questions import Answer, Question
 from qd_runtime.messages.requests import MOST_MARKS, GiveAnswers, MarkCells
 from qd_runtime.rounds import HumanAnswer
 from qd_runtime.runs import Run
 from qd_sheets.cells import Quote
-from qd_sheets.finding import names_matching
 from qd_text.spelling import fold
 
-_IN_CHINESE = {"接受": ACCEPT, "拒绝": REJECT, "忽略": IGNORE}
+_IN_CHINESE = {"接受": ACCEPT, "拒绝": REJECT}
+# `cell:B4=4.5` corrects a cell.
+_CORRECTS = "cell:"
 
 
 def are_all_open(run: Run, request: GiveAnswers) -> bool:
@@ -41,10 +43,7 @@ def answered(progress: Progress, request: GiveAnswers, quote: Quote | None) -> N
 
     first = given[0]
     if run.candidates:
-        product_chosen(progress, first)
-    elif not run.turns:  # Before the first verdict, only the other worksheets are asked about.
-        run.answers = [*run.answers, _decision(first)]
-        first_round(progress)
+        choose_product(progress, first)
     elif first.question.kind == "dispute":
         dispute_decided(progress, _decision(first))
     else:
@@ -97,13 +96,33 @@ def accepted(pair: HumanAnswer, quote: Quote) -> list[Answer]:
     """What a person's reply comes to. A refusal names the question's key."""
     if pair.question.kind == "dispute":
         return [_decision(pair)]
-    return [accept_answer(pair.question, pair.answer, quote.sheet)]
+    try:
+        if pair.question.key.startswith(_CORRECTS):
+            corrected = correction(pair.question.cells[0], pair.answer, quote, pair.by)
+            return [corrected.model_copy(update={"key": pair.question.key})]
+        return accept_answer(pair.question, pair.answer, quote)
+    except BadInput as error:
+        raise BadInput(say("loop.answer_refused", key=pair.question.key, cause=error.sentence)) from None
 
 
-def product_chosen(progress: Progress, pair: HumanAnswer) -> None:
+def corrections_in(request: GiveAnswers) -> list[Question]:
+    """A stand-in question for each cell that the request corrects."""
+    questions = []
+    for key in request.answers:
+        if fold(key).startswith(_CORRECTS):
+            worksheet, mark, cell = key.strip()[len(_CORRECTS) :].rpartition("!")
+            address = f"{worksheet}{mark}{cell.upper()}"
+            text = say("loop.correction", cell=address)
+            questions.append(
+                Question(key=fold(key), kind="other", topic=fold(key), text=text, cells=[address])
+            )
+    return questions
+
+
+def choose_product(progress: Progress, pair: HumanAnswer) -> None:
     run = progress.run
-    run.offered, run.product_key = run.candidates, pair.question.key
-    worksheet_chosen(progress, _one_of(pair, names_matching(pair.answer, pair.question.options)))
+    run.offered, run.product_key = run.offered or run.candidates, pair.question.key
+    product_chosen(progress, pair.answer)
 
 
 def _decision(pair: HumanAnswer) -> Answer:

@@ -36,7 +36,7 @@ def confirm(progress: Progress, request: ConfirmRun) -> None:
             pick=run.pick,
             worksheets=run.worksheets,
             answers=run.answers,
-            implied_answers=run.implied_answers,
+            pick_in_sheet=run.pick_in_sheet,
             edits=run.edits,
             # An ended fee is not a picture to pass over next time.
             notices=[

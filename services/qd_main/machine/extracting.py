@@ -18,7 +18,8 @@ def first_round(progress: Progress) -> None:
 
 def fresh_author(run: Run) -> Author:
     """The reader's draft is free, but it takes no prompt: an account that needed one starts from it."""
-    return "model" if run.policy.extractor_has_model and (run.skip_reader or run.edits) else "reader"
+    needs_model = (run.skip_reader or run.edits) and not run.marks
+    return "model" if run.policy.extractor_has_model and needs_model else "reader"
 
 
 def next_round(progress: Progress, author: Author) -> None:
@@ -47,6 +48,7 @@ def extract(progress: Progress, author: Author, recipe: str | None = None) -> No
             recipe=recipe,
             layout=run.asset.lesson.layout if run.asset and author == "reuse" else None,
             marks=run.marks,
+            chart=run.chart,
             currency=run.given_currency,
             effective=run.given_effective,
             submitted_on=run.submitted_on,
@@ -92,7 +94,9 @@ def judge(progress: Progress) -> None:
         progress.end(say("loop.too_many_turns", most=run.policy.max_turns))
         return
     author = run.author
-    use_model = run.policy.main_has_model and author != "reuse" and bool(draft.recipe or author == "model")
+    # A person who marks cells sees each result at once, and no model rewrites what they marked.
+    is_for_models = author != "reuse" and not run.marks and bool(draft.recipe or author == "model")
+    use_model = run.policy.main_has_model and is_for_models
     if use_model and out_of_money(progress):
         return
     run.turns += 1

@@ -1,14 +1,14 @@
 """What a verdict leads to. Whatever main says, no draft converges except through the audit."""
 
-from qd_main.machine.extracting import fresh_author, next_round, out_of_money
+from qd_main.machine.extracting import extract, fresh_author, next_round, out_of_money
 from qd_main.machine.progress import Progress
 from qd_main.verdict import blockers
 from qd_messages import Sentence, joined, say
-from qd_recipe.asking import IGNORE
+from qd_reader.small_print.answers import harmless_answers
 from qd_recipe.outcomes import Finding
-from qd_recipe.questions import Question
-from qd_runtime.messages.commands import Audit
-from qd_runtime.messages.replies import Judged
+from qd_recipe.questions import Item, Question
+from qd_runtime.messages.commands import Audit, WeighClauses
+from qd_runtime.messages.replies import ClausesWeighed, Judged
 from qd_runtime.rounds import Turn
 from qd_runtime.runs import Run
 
@@ -17,8 +17,6 @@ def judged(progress: Progress, reply: Judged) -> None:
     run, turn = progress.run, reply.turn
     questions = _unasked(run, [*run.draft_questions, *turn.questions])
     faults = blockers(run.round.problems, run.round.violations)
-    if not questions:
-        faults += [say("loop.not_settled", question=question.text) for question in run.draft_questions]
     turn = _enforced(turn, questions, faults)
     run.edits = [*(edit for edit in run.edits if edit.id not in turn.dropped_edits), *turn.edits]
     progress.amend_round(verdict=turn.verdict, reason=turn.reason, turns=[*run.round.turns, turn])
@@ -26,6 +24,10 @@ def judged(progress: Progress, reply: Judged) -> None:
 
     if turn.verdict == "retry" and can_retry(run):
         retry(progress, turn.reason)
+    elif clauses := _clauses_to_weigh(run, turn):
+        assert run.round.reading
+        run.weighed = [*run.weighed, *(clause.topic for clause in clauses)]
+        progress.send(WeighClauses(sheet=run.sheet, reading=run.round.reading, clauses=clauses))
     elif questions:
         progress.ask(questions)
     elif faults or not run.round.reading:
@@ -40,9 +42,31 @@ def judged(progress: Progress, reply: Judged) -> None:
         _audit(progress)
 
 
+def clauses_weighed(progress: Progress, reply: ClausesWeighed) -> None:
+    run = progress.run
+    run.answers = [*run.answers, *reply.answers]
+    extract(progress, run.author, run.round.recipe)
+
+
+def _clauses_to_weigh(run: Run, turn: Turn) -> list[Item]:
+    """The clauses that main finds harmless and the auditor has not seen. Both must agree."""
+    if not (run.policy.auditor_has_model and run.usage.cost_usd < run.policy.max_cost_usd):
+        return []
+    shown = [
+        item for question in run.draft_questions if question.kind == "small_print" for item in question.items
+    ]
+    return [
+        item
+        for item in shown
+        if item.topic in turn.harmless and item.topic not in run.weighed and harmless_answers([item])
+    ]
+
+
 def can_retry(run: Run) -> bool:
     """The reader would only repeat itself, and a person's recipe is theirs to change."""
-    return run.author == "reuse" or (run.policy.extractor_has_model and run.author != "person")
+    return run.author == "reuse" or (
+        run.policy.extractor_has_model and run.author != "person" and not run.marks
+    )
 
 
 def retry(progress: Progress, reason: Sentence) -> None:
@@ -57,10 +81,10 @@ def retry(progress: Progress, reason: Sentence) -> None:
 
 
 def _unasked(run: Run, questions: list[Question]) -> list[Question]:
-    latest = {answer.topic: answer for answer in run.answers if answer.key}
-    # A restatement that leaves part of its note unexplained can be mended only by another.
-    mendable = {question.topic for question in run.draft_questions if question.kind == "note"}
-    answered = {topic for topic, answer in latest.items() if topic not in mendable or answer.value == IGNORE}
+    """Each question once. One of main's that was answered is not put again; code asks only what is open."""
+    answered = {answer.topic for answer in run.answers if answer.key} - {
+        open_.topic for open_ in run.draft_questions
+    }
     first_of_topic: dict[str, Question] = {}
     for question in questions:
         first_of_topic.setdefault(question.topic, question)
@@ -86,6 +110,7 @@ def _audit(progress: Progress) -> None:
         progress.send(
             Audit(
                 use_model=use_model,
+                author="person" if run.marks else run.author,
                 sheet=run.sheet,
                 recipe=draft.recipe,
                 reading=draft.reading,

@@ -3,49 +3,58 @@
 from qd_main.machine.extracting import first_round
 from qd_main.machine.progress import Progress
 from qd_messages import say
-from qd_recipe.questions import Question
+from qd_reader.products.choosing import accept_product, product_question
+from qd_reader.products.product import Product
 from qd_runtime.accounts import Lesson
 from qd_runtime.messages.replies import Candidate, SheetOpened
 from qd_runtime.runs import Run
 
 
 def opened(progress: Progress, reply: SheetOpened) -> None:
-    run = progress.run
+    run, first = progress.run, reply.candidates[0]
     run.worksheets, run.left_out, run.asset = reply.worksheets, reply.left_out, reply.asset
-    run.pick, run.pick_in_sheet = reply.pick, reply.pick_in_sheet
-    names = [candidate.name for candidate in reply.candidates]
+    run.pick, run.chart = reply.pick, reply.chart
+    names = list(dict.fromkeys(candidate.name for candidate in reply.candidates))
     progress.emit("opened", worksheets=[*names])
-    if len(names) == 1:
-        _take_worksheet(progress, reply.candidates[0])
+    if len(reply.candidates) == 1:
+        _take(progress, first, _product_of(first).picks)
+    elif len(names) == 1 and (run.given_recipe or run.asset):
+        # The recipe says which of the worksheet's products it reads. Where it does not fit, the reader asks.
+        _take(progress, first, run.pick)
+    else:
+        _ask_which(progress, reply.candidates)
+
+
+def product_chosen(progress: Progress, text: str) -> None:
+    """Takes the candidate that a label or a cell means, or asks again among those that it could mean."""
+    run = progress.run
+    meant = accept_product(text, [_product_of(candidate) for candidate in run.candidates])
+    left = [candidate for candidate in run.candidates if _product_of(candidate) in meant]
+    if len(left) > 1 and not (run.given_recipe and len({candidate.name for candidate in left}) == 1):
+        _ask_which(progress, left)
         return
-    run.candidates = reply.candidates
-    listed = ", ".join(name.strip() for name in names)
-    question = Question(
-        kind="table",
-        topic="worksheet",
-        text=f"Several worksheets hold prices: {listed}. Which one is the quote?",
-        text_zh=f"多个工作表含有价格：{listed}。哪一个是本次报价？",
-        options=names,
+    run.pick = meant[0].lasting_picks
+    _take(progress, left[0], meant[0].picks)
+
+
+def _product_of(candidate: Candidate) -> Product:
+    name = candidate.name
+    return candidate.product or Product(
+        label=name.strip(), worksheet=name, picks=[name], lasting_picks=[name]
     )
-    progress.ask([question])
 
 
-def worksheet_chosen(progress: Progress, name: str) -> None:
+def _ask_which(progress: Progress, candidates: list[Candidate]) -> None:
+    progress.run.candidates = candidates
+    progress.ask([product_question([_product_of(candidate) for candidate in candidates])])
+
+
+def _take(progress: Progress, candidate: Candidate, picks: list[str]) -> None:
     run = progress.run
-    # The worksheet's own name takes the place of any looser pick that matched it among others.
-    run.pick = [name, *run.pick_in_sheet]
-    _take_worksheet(progress, next(found for found in run.candidates if found.name == name))
-
-
-def _take_worksheet(progress: Progress, worksheet: Candidate) -> None:
-    run = progress.run
-    run.worksheet, run.candidates, run.notices = worksheet, [], worksheet.notices
+    run.worksheet, run.candidates, run.notices, run.pick_in_sheet = candidate, [], candidate.notices, picks
     if run.asset:
         _recall(run, run.asset.lesson)
-    if worksheet.question and all(answer.topic != worksheet.question.topic for answer in run.answers):
-        progress.ask([worksheet.question])
-    else:
-        first_round(progress)
+    first_round(progress)
 
 
 def _recall(run: Run, lesson: Lesson) -> None:

@@ -52,7 +52,9 @@ class Progress:
     def ask(self, questions: list[Question]) -> None:
         run = self.run
         run.questions = [
-            question.model_copy(update={"key": f"q{number}"})
+            question.model_copy(
+                update={"key": f"q{number}", "text_zh": question.text_zh or question.text.worded("zh")}
+            )
             for number, question in enumerate(questions, run.questions_asked + 1)
         ]
         run.questions_asked += len(questions)

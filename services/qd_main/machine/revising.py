@@ -8,7 +8,7 @@ import uuid
 from datetime import date, datetime
 
 from qd_errors import BadInput, WrongState
-from qd_main.machine.answering import accepted, checked_texts, product_chosen, read_again
+from qd_main.machine.answering import accepted, checked_texts, choose_product, corrections_in, read_again
 from qd_main.machine.auditing import REJECT
 from qd_main.machine.extracting import extract, fresh_author
 from qd_main.machine.progress import Progress
@@ -97,7 +97,10 @@ def _apply(progress: Progress, request: Change, quote: Quote | None) -> None:
 
 def _change_answers(progress: Progress, request: GiveAnswers, quote: Quote | None) -> None:
     run = progress.run
-    questions = {question.key: question for question in [*_answered_questions(run), *run.questions]}
+    corrections = corrections_in(request) if quote else []
+    questions = {
+        question.key: question for question in [*_answered_questions(run), *run.questions, *corrections]
+    }
     texts = checked_texts(request, list(questions))
     given = [HumanAnswer(question=questions[key], answer=text, by=request.by) for key, text in texts.items()]
     was = {pair.question.key: pair.answer for pair in run.answered} | {
@@ -122,7 +125,7 @@ def _change_answers(progress: Progress, request: GiveAnswers, quote: Quote | Non
     _spread(progress, old, new, request.by)
     if any(answer.kind == "dispute" and answer.value == REJECT for answer in new):
         progress.end(say("loop.by_hand", cause=say("loop.rejected")))
-    elif not run.questions or any(question.kind == "dispute" for question in run.questions):
+    elif corrections or not run.questions or any(question.kind == "dispute" for question in run.questions):
         _read_anew(progress, old)
 
 
@@ -147,7 +150,7 @@ def _change_product(progress: Progress, given: list[HumanAnswer]) -> None:
     run.candidates, run.answered = run.offered, given
     run.answers, run.questions, run.marks, run.turns, run.notices_sent = [], [], [], 0, False
     _reset(progress)
-    product_chosen(progress, given[0])
+    choose_product(progress, given[0])
     if run.worksheet == chosen:
         raise BadInput(say("accounts.same_product", key=run.product_key))
     _spread(progress, [], [], given[0].by, revokes=True)

@@ -9,7 +9,7 @@ from qd_messages import Sentence, say, verbatim
 from qd_runtime.messages import commands, replies, requests
 from qd_runtime.messages.commands import Command
 from qd_runtime.messages.message import Message
-from qd_runtime.rounds import Round
+from qd_runtime.rounds import Round, Usage
 from qd_runtime.runs import Outcome, Policy, Run
 from qd_sheets.cells import Quote
 
@@ -119,6 +119,8 @@ def _on_reply(progress: Progress, command: Command, reply: replies.Reply) -> Non
             extracting.reflected(progress, reflected)
         case commands.Judge(), replies.Judged() as judged:
             judging.judged(progress, judged)
+        case commands.WeighClauses(), replies.ClausesWeighed() as weighed:
+            judging.clauses_weighed(progress, weighed)
         case commands.Audit(), replies.Audited() as audited:
             auditing.audited(progress, audited)
         case commands.Compare(), replies.Compared() as compared:
@@ -149,10 +151,14 @@ def _on_reply_beside_the_loop(progress: Progress, command: Command, reply: repli
 
 def _count(progress: Progress, command: Command, reply: replies.Reply) -> None:
     run, draft = progress.run, progress.run.round
-    run.usage += reply.usage
+    usage = reply.usage
+    if isinstance(command, commands.OpenSheet):
+        # Opening a file calls a model only to read its pictures, which is counted apart.
+        run.picture_usage, usage = run.picture_usage + usage, Usage()
+    run.usage += usage
     run.elapsed_ms += progress.step_ms
     if not isinstance(command, commands.Audit | commands.Compare):
-        progress.amend_round(usage=draft.usage + reply.usage, elapsed_ms=draft.elapsed_ms + progress.step_ms)
+        progress.amend_round(usage=draft.usage + usage, elapsed_ms=draft.elapsed_ms + progress.step_ms)
 
 
 def _refuse(progress: Progress, request_id: str, refusal: Sentence, *, wrong_state: bool = False) -> None:

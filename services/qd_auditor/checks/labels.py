@@ -1,0 +1,134 @@
+"""Each price in a table is used as its label says. Only a label that is wholly understood can contradict."""
+
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import Literal, NamedTuple
+
+from qd_auditor.checks.doubts import Doubt, contradicted, unverifiable
+from qd_auditor.checks.evidence import Evidence
+from qd_messages import Sentence, say
+from qd_recipe.draft import Table
+from qd_recipe.full import FullBand, PriceList
+from qd_recipe.quoting import quoted
+from qd_recipe.sources import CellSource, NamedSource
+from qd_sheets.cells import Cell
+from qd_text.numbers import parse_number
+from qd_text.phrases.bands import WrittenWeight
+from qd_text.phrases.labels import Label, read_label
+from qd_text.tokens import tokens_in
+from qd_text.weights import show_weight
+
+Use = Literal["flat", "first_price", "step_price", "each_parcel", "rate"]
+
+_DEEPEST_HEADER = 12
+_PRICE_USES: dict[str, Use] = {"flat": "flat", "first_weight": "first_price", "whole_weight": "each_parcel"}
+# A further rate is on the whole weight where the first weight is 0, and a flat band is a first price alone.
+_USES_OF_ROLE: dict[str, set[Use]] = {
+    "first_price": {"first_price", "flat", "each_parcel"},
+    "step_price": {"step_price", "rate"},
+    "rate": {"rate", "step_price"},
+    "handling": {"each_parcel", "first_price", "flat"},
+}
+
+
+class _Claim(NamedTuple):
+    """What the full recipe says of all the numbers in one column, or in one row."""
+
+    header: tuple[Cell, ...]
+    worksheet: str
+    use: Use
+    above: Decimal
+    up_to: Decimal | None
+    first_weight: Decimal | None
+    per: Decimal | None
+
+
+def labels(evidence: Evidence) -> Iterator[Doubt]:
+    for claim in dict.fromkeys(_claims(evidence)):
+        label = read_label(*(cell.text for cell in claim.header))
+        cells = [CellSource.of(cell, worksheet=claim.worksheet).address for cell in claim.header]
+        words = quoted(" ".join(cell.text for cell in claim.header), cells)
+        if not label.unknown:
+            yield from (contradicted(text, *cells) for text in _disagreements(claim, label, words))
+        elif evidence.author == "model" and label.role not in _USES_OF_ROLE and claim.use != "flat":
+            yield unverifiable(say("audit.used_as", words=words, use=say(f"audit.use_{claim.use}")), *cells)
+
+
+def _disagreements(claim: _Claim, label: Label, words: Sentence) -> Iterator[Sentence]:
+    if label.role in _USES_OF_ROLE and claim.use not in _USES_OF_ROLE[label.role]:
+        yield say("audit.misused", words=words, use=say(f"audit.use_{claim.use}"))
+    first_weight, per = _grams(label.first_weight), _grams(label.per)
+    if None not in (first_weight, claim.first_weight) and first_weight != claim.first_weight:
+        yield say(
+            "audit.other_first_weight", words=words, weight=show_weight(claim.first_weight or Decimal(0))
+        )
+    if per and claim.per and per != claim.per:
+        yield say("audit.other_step", words=words, weight=show_weight(claim.per))
+    if label.bounds and not label.bounds.is_bare and claim.use == "flat":
+        bottom, top = _grams(label.bounds.bottom), _grams(label.bounds.top)
+        if (top and claim.above >= top) or (bottom and claim.up_to and claim.up_to < bottom):
+            yield say("audit.other_band", words=words)
+
+
+def _grams(weight: WrittenWeight | None) -> Decimal | None:
+    return weight.value * weight.unit if weight and weight.unit else None
+
+
+def _claims(evidence: Evidence) -> Iterator[_Claim]:
+    headers = _Headers(evidence)
+    for prices, band in evidence.bands():
+        rate_use: Use = "rate" if band.formula == "whole_weight" else "step_price"
+        for money, use in ((band.price, _PRICE_USES.get(band.formula)), (band.rate, rate_use)):
+            # A sum says what its author meant by it, and a price in prose has its own labels.
+            if not (money and use) or len(cells := money.cells) > 1 or cells[0].nth:
+                continue
+            if header := headers.over(cells[0]):
+                is_rate = money is band.rate
+                yield _Claim(
+                    header,
+                    cells[0].worksheet,
+                    use,
+                    band.above.value,
+                    band.up_to.value if band.up_to else None,
+                    None if is_rate else _first_weight(prices, band, evidence),
+                    band.per.value if is_rate and band.per else None,
+                )
+
+
+def _first_weight(prices: PriceList, band: FullBand, evidence: Evidence) -> Decimal | None:
+    """The first weight that the header must bear out. None where an answer or a place's own note gave it."""
+    if not band.first_weight:
+        return Decimal(0) if band.formula == "whole_weight" else None
+    grams, source = band.first_weight
+    if isinstance(source, NamedSource):
+        return None if source.origin == "answer" else grams
+    named = {place.name for token in tokens_in(evidence.text_at(source)) for place in token.places}
+    return grams if named.isdisjoint(place.value for place in prices.places) else None
+
+
+class _Headers:
+    """Finds the header cells over a number, once for each column or row."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        self._evidence = evidence
+        self._tables = [(table, table.body.spot, table.across) for table in evidence.draft.tables]
+        self._found: dict[tuple[int, int], tuple[Cell, ...]] = {}
+
+    def over(self, source: CellSource) -> tuple[Cell, ...]:
+        for number, (table, body, across) in enumerate(self._tables):
+            if table.worksheet == source.worksheet and body.holds(source.row, source.column):
+                lane = source.row if across else source.column
+                if (number, lane) not in self._found:
+                    self._found[number, lane] = self._cells(table, lane, across=across)
+                is_number = parse_number(self._evidence.text_at(source)) is not None
+                return self._found[number, lane] if is_number else ()
+        return ()
+
+    def _cells(self, table: Table, lane: int, *, across: bool) -> tuple[Cell, ...]:
+        sheet = self._evidence.quote.worksheet(table.worksheet)
+        if not (sheet and table.header):
+            return ()
+        header = table.header.spot.transposed() if across else table.header.spot
+        levels = range(header.top, header.bottom + 1)[-_DEEPEST_HEADER:]
+        cells = [sheet.at(lane, level) if across else sheet.at(level, lane) for level in levels]
+        return tuple(dict.fromkeys(cell for cell in cells if cell and cell.text))

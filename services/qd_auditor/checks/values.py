@@ -1,0 +1,30 @@
+"""Each value is its cited cell's, and every number and clause is accounted for."""
+
+from collections.abc import Iterator
+from itertools import zip_longest
+
+from qd_recipe.evaluate import evaluate
+
+from qd_auditor.checks.doubts import Doubt, contradicted
+from qd_auditor.checks.evidence import Evidence
+from qd_messages import say
+from qd_recipe.quoting import listed
+from qd_tariff.wording import cells_of, show_row
+
+
+def values(evidence: Evidence) -> Iterator[Doubt]:
+    tariff, cited = evidence.reading.tariff, evaluate(evidence.full, evidence.quote)
+    assert tariff
+    for row, right in zip_longest(tariff.details, cited.details):
+        if row != right:
+            yield contradicted(say("audit.other_row", row=show_row(row or right)), *cells_of(row or right))
+            return
+    if tariff != cited:
+        yield contradicted(say("audit.other_terms"))
+
+
+def accounting(evidence: Evidence) -> Iterator[Doubt]:
+    unread = [address for address, use in evidence.reading.ledger.items() if use == "unexplained"]
+    unread += [clause.cell.address for clause in evidence.full.clauses if clause.outcome == "shown"]
+    if unread:
+        yield contradicted(say("audit.unread", cells=listed(unread)), *unread)
