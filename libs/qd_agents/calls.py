@@ -7,6 +7,7 @@ from decimal import Decimal
 from weakref import WeakValueDictionary
 
 from qd_agents.models import model_for
+from qd_messages import say
 from qd_runtime.context import Context, ModelUnavailable
 from qd_runtime.messages.message import Message
 from qd_runtime.rounds import Usage
@@ -60,7 +61,7 @@ class Calls:
         return sum((Usage.model_validate(call["usage"]) for call in found), Usage())
 
     async def failure(self, error: TransportError) -> ModelUnavailable:
-        cause = f"the model for {self._agent} gave no usable answer: {error} Resume the run to try again."
+        cause = say("loop.model_failed", agent=say(f"loop.agent_{self._agent}"), cause=error)
         return ModelUnavailable(cause, await self.usage())
 
     @property

@@ -128,7 +128,8 @@ def _cut(lines: list[str], most: int) -> list[str]:
     longest = max(map(len, lines))
     while longest > 200 and sum(min(len(line), longest) for line in lines) > most:
         longest = longest * 3 // 4
-    kept, room = [], most
+    kept: list[str] = []
+    room = most
     for line in lines:
         shortened = line if len(line) <= longest else f"{line[:longest]}… (cut)"
         room -= len(shortened)

@@ -4,6 +4,7 @@ from qd_agents.calls import Calls
 from qd_agents.prompts import extractor_bundle
 from qd_extractor.extracting import given_in, read_by
 from qd_extractor.writing import write_recipe
+from qd_reader.completing.citing import cited_only
 from qd_runtime.context import Context
 from qd_runtime.messages.commands import Extract
 from qd_runtime.messages.replies import Extracted
@@ -21,5 +22,9 @@ async def extract_by_model(context: Context, command: Extract) -> Extracted:
         recipe, problem = await write_recipe(calls, bundle, quote, command.answers, given)
     except TransportError as error:
         raise await calls.failure(error) from error
-    draft = await read_by(context, command, quote, recipe) if recipe else Extracted(problems=[problem])
+    draft = (
+        await read_by(context, command, quote, cited_only(recipe))
+        if recipe
+        else Extracted(problems=[problem])
+    )
     return draft.model_copy(update={"prompt": bundle.system_prompt().text, "usage": await calls.usage()})

@@ -2,12 +2,11 @@
 
 import asyncio
 
-from qd_reader.reading import read
-
 from qd_errors import BadInput
 from qd_messages import Sentence, say
 from qd_reader.drafting import propose
 from qd_reader.given import Given
+from qd_reader.reading import read
 from qd_recipe.draft import Recipe, parse_recipe, recipe_json
 from qd_recipe.outcomes import Reading
 from qd_runtime.accounts import ZoneChart

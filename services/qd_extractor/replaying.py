@@ -2,13 +2,12 @@
 
 import asyncio
 
-from qd_reader.reading import read
-
 from qd_agents.calls import Calls
 from qd_agents.prompts import extractor_bundle
 from qd_errors import BadInput
 from qd_extractor.writing import write_recipe
 from qd_reader.given import Given
+from qd_reader.reading import read
 from qd_recipe.outcomes import Reading
 from qd_runtime.context import Context
 from qd_runtime.messages.commands import ReplayRule

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from pydantic import JsonValue
-from qd_reader.reading import read
 
 from qd_agents.calls import Calls
 from qd_agents.showing import joined, show_faults, show_questions, show_tariff, show_task
@@ -13,6 +12,7 @@ from qd_errors import BadInput
 from qd_messages import Sentence, say, verbatim
 from qd_promptkit import Bundle
 from qd_reader.given import Given
+from qd_reader.reading import read
 from qd_recipe.draft import Recipe, parse_recipe
 from qd_recipe.questions import Answer
 from qd_sheets.cells import Quote

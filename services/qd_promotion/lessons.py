@@ -2,12 +2,11 @@
 
 import asyncio
 
-from qd_reader.corrections import is_correction
-from qd_reader.reading import read
-
 from qd_errors import BadInput
 from qd_messages import say
+from qd_reader.corrections import holds_money
 from qd_reader.given import Given
+from qd_reader.reading import read
 from qd_reader.reuse.layout import learn
 from qd_reader.reuse.leaks import prices_in, prices_in_recipe
 from qd_recipe.draft import Recipe, parse_recipe
@@ -18,7 +17,6 @@ from qd_runtime.messages.commands import Promote
 from qd_runtime.store import Store
 from qd_sheets.cells import Quote
 from qd_tariff.rows import Tariff
-from qd_text.numerals import numerals_in
 
 # An answer of these kinds is a conditional: it must not come back once a sheet has done without it.
 _CONDITIONALS = (
@@ -37,7 +35,7 @@ async def lesson_of(store: Store, command: Promote, quote: Quote, tariff: Tariff
     recipe = parse_recipe(await store.get_bytes(command.recipe))
     edits = [edit for edit in command.edits if edit.kind == "structural" and edit.id not in left_out]
     needed = await asyncio.to_thread(_still_needed, command, recipe, quote, tariff)
-    answers = [answer for answer in needed if answer.key not in left_out and not _corrects_a_number(answer)]
+    answers = [answer for answer in needed if answer.key not in left_out and not holds_money(answer)]
     # What answers one of code's questions holds no price by its very form. Any other is free text.
     texts = [
         (answer.key, answer.value) for answer in answers if answer.key and answer.topic.startswith("asked:")
@@ -84,7 +82,3 @@ def _read_again(
 def _is_conditional(answer: Answer) -> bool:
     """Main's own questions went into the writing of the recipe, where the use of an answer cannot be seen."""
     return answer.kind in _CONDITIONALS and not answer.topic.startswith("asked:")
-
-
-def _corrects_a_number(answer: Answer) -> bool:
-    return is_correction(answer) and bool(numerals_in(answer.value))

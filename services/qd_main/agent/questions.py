@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 
-from qd_reader.reading import read
-
 from qd_agents.showing import cells_named
 from qd_main.agent.reply import Ask, MainReply
 from qd_messages import joined, say
 from qd_reader.drafting import propose
+from qd_reader.reading import read
 from qd_recipe.draft import Recipe
 from qd_recipe.questions import Question
 from qd_recipe.quoting import masked

@@ -1,14 +1,13 @@
 """A person's answers: a turn within the round, never a new round."""
 
-from qd_reader.answering import LONGEST_ANSWER, accept_answer
-from qd_reader.corrections import correction
-
 from qd_errors import BadInput, WrongState
 from qd_main.machine.auditing import ACCEPT, REJECT, dispute_decided
 from qd_main.machine.extracting import extract, judge
 from qd_main.machine.opening import product_chosen
 from qd_main.machine.progress import Progress
 from qd_messages import say
+from qd_reader.answering import LONGEST_ANSWER, accept_answer
+from qd_reader.corrections import correction
 from qd_recipe.questions import Answer, Question
 from qd_runtime.messages.requests import MOST_MARKS, GiveAnswers, MarkCells
 from qd_runtime.rounds import HumanAnswer
@@ -100,7 +99,7 @@ def accepted(pair: HumanAnswer, quote: Quote) -> list[Answer]:
         if pair.question.key.startswith(_CORRECTS):
             corrected = correction(pair.question.cells[0], pair.answer, quote, pair.by)
             return [corrected.model_copy(update={"key": pair.question.key})]
-        return accept_answer(pair.question, pair.answer, quote)
+        return accept_answer(pair.question, pair.answer, quote, pair.by)
     except BadInput as error:
         raise BadInput(say("loop.answer_refused", key=pair.question.key, cause=error.sentence)) from None
 

@@ -1,1 +1,0 @@
-"""The steps of applying a recipe to a sheet."""

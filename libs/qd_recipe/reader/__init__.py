@@ -1,1 +1,0 @@
-"""The built-in reader, which proposes a recipe from the layout alone."""

@@ -1,1 +1,0 @@
-"""Learning a sheet's layout once, and fitting its recipe to the next sheet."""
