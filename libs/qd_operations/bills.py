@@ -117,7 +117,7 @@ class BillOperations(TariffLookup):
         return runs, Basis(periods, by_date=True, account=str(account), waiting=waiting, remarks=remarks)
 
     async def _bill_tariff(self, run: Run, days: list[Period]) -> BillTariff:
-        tariff, sheet = await self._tariff_of(run, draft=False), await self.store.get_sheet(run.sheet)
+        tariff, sheet = await self._tariff_of(run, draft=False), (await self.store.get_quote(run.sheet)).sheet
         product = run.worksheet.product if run.worksheet else None
         return BillTariff(
             tariff,

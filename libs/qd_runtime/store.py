@@ -16,7 +16,7 @@ from qd_runtime.packed_quotes import packed_quote, unpacked_quote
 from qd_runtime.ports import Document, Documents
 from qd_runtime.rounds import Round
 from qd_runtime.runs import Run
-from qd_sheets.cells import Quote, Sheet
+from qd_sheets.cells import Quote
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -140,9 +140,6 @@ class Store:
 
     async def put_quote(self, quote: Quote) -> Ref:
         return await self.put_bytes(packed_quote(quote))
-
-    async def get_sheet(self, ref: Ref) -> Sheet:
-        return (await self.get_quote(ref)).sheet
 
     async def get_quote(self, ref: Ref) -> Quote:
         return _parsed_quote(await self.get_bytes(ref))

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from qd_reader.corrections import corrected
-
 from qd_auditor.checks.citations import cited_places, cited_weights
 from qd_auditor.checks.doubts import findings_of
 from qd_auditor.checks.evidence import Evidence
@@ -11,6 +9,7 @@ from qd_auditor.checks.labels import labels
 from qd_auditor.checks.statements import statements
 from qd_auditor.checks.values import accounting, values
 from qd_messages import say
+from qd_reader.corrections import corrected
 from qd_recipe.draft import Recipe
 from qd_recipe.outcomes import Finding, Reading
 from qd_recipe.questions import Answer

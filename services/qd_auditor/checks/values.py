@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from itertools import zip_longest
 
-from qd_recipe.evaluate import evaluate
-
 from qd_auditor.checks.doubts import Doubt, contradicted
 from qd_auditor.checks.evidence import Evidence
 from qd_messages import say
+from qd_recipe.evaluate import evaluate
 from qd_recipe.quoting import listed
 from qd_tariff.wording import cells_of, show_row
 
