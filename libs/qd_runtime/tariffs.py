@@ -1,6 +1,5 @@
 """Which tariff a run has."""
 
-
 from qd_notices.notice import Notice
 from qd_recipe.outcomes import Reading
 from qd_runtime.accounts import Ref

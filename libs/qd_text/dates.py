@@ -10,8 +10,6 @@ from qd_text.chinese_numbers import WHOLE_NUMBER, chinese_number
 from qd_text.lexicon import spellings_of
 from qd_text.spelling import fold
 
-MONTHS = ("january february march april may june july august september october november december").split()  # noqa: SIM905
-
 _TIME = r"(?:(?:t| |, )? ?\d{1,2}:\d\d(?::\d\d(?:\.\d+)?)? ?(?:[ap]m|z|[-+]\d\d:?\d\d)?)?"
 _YEAR = r"(?P<year>(?:19|20|21)\d\d)(?!\d)"
 _SHORT_YEAR = r"(?P<year>(?:19|20|21)\d\d|[1-4]\d)(?!\d)"
@@ -154,24 +152,3 @@ def _exists(parts: DateParts) -> bool:
         return 1900 < date(parts.year or 2000, parts.month or 1, parts.day or 1).year < 2200
     except ValueError:
         return False
-
-
-def _month_number(month: str) -> int:
-    if month.isdigit():
-        return int(month)
-    return next((number for number, name in enumerate(MONTHS, 1) if name.startswith(month)), 0)
-
-
-def date_parts(text: str) -> DateParts | None:
-    """As much as a date in folded prose states: `6月`, `june 15` or `20日`. None where it could be two."""
-    if readings := date_readings(text):
-        return DateParts(*readings[0].timetuple()[:3]) if len(readings) == 1 else None
-    numbers = [int(run) for run in re.findall(r"\d+", text)]
-    year = next((number for number in numbers if number > 1900), 0)
-    rest = [number for number in numbers if number != year]
-    if name := re.search("[a-z]{3}", text):
-        return DateParts(year, _month_number(name[0]), *rest[:1])
-    # The end of `june 15-20, 2026` has a year but no month.
-    if "月" in text or (year and not re.search(r"[, ]\d{4}$", text)):
-        return DateParts(year, *rest[:2])
-    return DateParts(year, day=rest[0]) if len(rest) == 1 else None
