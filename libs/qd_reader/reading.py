@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from qd_errors import BadInput
 from qd_messages import Sentence, say, verbatim
+from qd_reader.completing.carrying import carried_over
 from qd_reader.completing.completion import Completion, complete
 from qd_reader.given import Given
 from qd_recipe.conventions import assumptions_of
@@ -26,6 +27,9 @@ _NOTHING_GIVEN = Given()
 def read(draft: Recipe, quote: Quote, answers: Sequence[Answer], given: Given = _NOTHING_GIVEN) -> Reading:
     """`quote` is as it was sent. Corrections are among the answers."""
     completion = complete(draft, quote, answers, given)
+    while carried := carried_over(answers, completion.questions, quote):
+        answers = [*answers, *carried]
+        completion = complete(draft, quote, answers, given)
     full, problems = completion.full_recipe, list(completion.problems)
     tariff = None
     try:

@@ -16,7 +16,10 @@ def quoted(words: str, addresses: Sequence[str]) -> Sentence:
     line = " ".join(words.split())
     shown = line if len(line) <= _LONGEST_QUOTE else f"{line[:_LONGEST_QUOTE]}…"
     ends = dict.fromkeys([*addresses[:1], *addresses[-1:]])
-    return say("general.quoted", words=shown, cells=":".join(ends))
+    first, *others = ends or [""]
+    return say(
+        "general.quoted", words=shown, cells=":".join([first, *(last.rpartition("!")[2] for last in others)])
+    )
 
 
 def listed(names: Sequence[str]) -> Sentence | list[str]:

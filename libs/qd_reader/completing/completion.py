@@ -9,6 +9,7 @@ from typing import NamedTuple
 from qd_messages import Sentence, say
 from qd_reader.charts.reading import read_charts
 from qd_reader.completing.amounts import plain_number
+from qd_reader.completing.carrying import zones_answered
 from qd_reader.completing.cell_accounts import CellAccount, account_of, joined_accounts
 from qd_reader.completing.charges import charges_of, source_at, weighing_of
 from qd_reader.completing.citing import cited_only
@@ -103,7 +104,9 @@ def complete(draft: Recipe, sent: Quote, answers: Sequence[Answer], given: Given
     remarks = {address: one for address, one in (cells.remarks | unread).items() if address not in explained}
     margins = replace(margins, explained=explained, remarks=remarks, left_over=left_over, zones=members)
     rules = table_rules(margins)
-    offers = with_members(without_doubtful_names(offers, quote, namer), {**members, **rules.zones})
+    offers = with_members(
+        without_doubtful_names(offers, quote, namer), {**members, **rules.zones, **zones_answered(answers)}
+    )
 
     corrected = frozenset(one.cell.address for one in corrections)
     units = Units(quote.sheet, offers, rules.weights, inquiry)

@@ -12,11 +12,13 @@ from qd_reader.completing.questions import Subject
 from qd_reader.completing.terms import BandTerms, Figure, PlaceOffer
 from qd_reader.completing.views import TableView
 from qd_recipe.draft import Table
-from qd_recipe.figures import cell_at, shown_text
+from qd_recipe.figures import cell_at
 from qd_recipe.questions import Item
 from qd_recipe.quoting import masked
 from qd_recipe.sources import CellSource
+from qd_sheets.assembly import worded_fault
 from qd_sheets.cells import Cell, Quote, Sheet
+from qd_text.numbers import parse_number
 from qd_text.numerals import numerals_in
 
 # Below this, a recognised number is asked about.
@@ -27,7 +29,13 @@ _TEN = Decimal(10)
 def ask_to_mend(inquiry: Inquiry, view: TableView, cell: Cell) -> None:
     address = view.address(cell)
     inquiry.items["cell"].setdefault(
-        address, Item(text=shown_text(cell), cells=[address], topic=f"cell:{address}")
+        address,
+        Item(
+            text=cell.text,
+            reason=worded_fault(cell.fault) if cell.fault else None,
+            cells=[address],
+            topic=f"cell:{address}",
+        ),
     )
 
 
@@ -103,7 +111,7 @@ def ask_about_recognised(
         ):
             continue
         if cell.other_reading or cell.confidence < SURE_ENOUGH or source in breaks:
-            options = [cell.other_reading] if cell.other_reading else []
+            options = [cell.other_reading] if parse_number(cell.other_reading) is not None else []
             item = Item(
                 text=cell.text, cells=[source.address], topic=f"recognised:{source.address}", options=options
             )

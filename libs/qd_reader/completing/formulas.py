@@ -128,8 +128,8 @@ class BandWriter:
         before, cues = self._before, rung.terms.shape.cues
         if not before:
             return self._is_waiting
-        says_step_size = rung.terms.shape.per is not None and not rung.terms.shape.per.is_unit
-        follows_adders = before.formula == "further" and says_step_size and "per" in cues
+        # Adders for each step, after rows of flat prices, have no first weight to start again from.
+        follows_adders = before.formula == "further" and "per" in cues and not self._bands[0].first_weight
         return not (before.rate and rung.terms.shape.bounds) or follows_adders
 
     def _rated_or_flat(self, span: WeightSpan, rung: Rung, rate: Figure) -> None:

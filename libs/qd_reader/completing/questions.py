@@ -122,5 +122,7 @@ def about_items(inquiry: Inquiry) -> Iterator[Question]:
 
 
 def _named(item: Item) -> Sentence:
+    if item.reason:
+        return say("general.quoted", words=item.reason, cells=item.cells[0])
     name = quoted(item.text, item.cells[:1]) if item.text else verbatim(item.cells[0])
     return say("questions.perhaps", name=name, options=item.options) if item.options else name

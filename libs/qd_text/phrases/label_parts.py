@@ -96,6 +96,7 @@ def read_part(tokens: Sequence[Token]) -> LabelPart:
     per, rest = _PER_WEIGHT.take(rest)
     bounds, rest = _take_bounds(rest)
     price, rest = _take_price(rest)
+    rest = _without_names(rest)
     cues = _cues_in([*rest, *(token for match in (step, per) if match for token in match.tokens)])
     # In 3kg以上每公斤加收, what is added is a further rate and no fee.
     adds_on = "added" in cues and per is not None and bounds is not None and bounds.bottom is not None
@@ -136,6 +137,25 @@ def _without_formula_plus(tokens: Sequence[Token]) -> Tokens:
         if token.is_a("plus") and following and following.is_a(*joins)
         else token
         for token, following in zip(tokens, [*tokens[1:], None], strict=False)
+    )
+
+
+def _without_names(tokens: Tokens) -> Tokens:
+    """In First Class, Next Day or 首发, the word that touches an unknown one is part of a name."""
+
+    def is_in_a_name(at: int) -> bool:
+        token = tokens[at]
+        is_short = token.text.isascii() or len(token.text) == 1
+        beside = tokens[max(at - 1, 0) : at + 2]
+        return (
+            is_short
+            and token.is_a("label_first", "label_step", "label_added")
+            and any(one.kind == "unknown" for one in beside)
+        )
+
+    return tuple(
+        token._replace(kind="unknown", concepts=frozenset({"unknown"})) if is_in_a_name(at) else token
+        for at, token in enumerate(tokens)
     )
 
 

@@ -1,0 +1,86 @@
+"""Answers that stored format 1 holds, as answers to today's questions about tables."""
+
+from collections.abc import Iterator, Sequence
+
+from qd_reader.completing.inquiry import IGNORE, source_of
+from qd_reader.corrections import correction
+from qd_recipe.questions import Answer, Question
+from qd_recipe.sources import Stated
+from qd_sheets.cells import Quote
+from qd_text.phrases.vocabulary import label_tokens
+from qd_text.places.destinations import read_destination
+from qd_text.places.zone_names import zone_of
+
+# These are bound to the same words in both formats, which only mask and join them in different ways.
+_BY_WORDING = ("first_weight", "rate_from", "column", "hidden", "zero", "edge", "free", "merged")
+
+
+def carried_over(answers: Sequence[Answer], questions: Sequence[Question], quote: Quote) -> list[Answer]:
+    """Answers to those of the open questions that were answered in format 1."""
+    taken = {answer.topic for answer in answers}
+    carried = (new for question in questions for new in _carried_to(question, answers, quote))
+    return [answer for answer in carried if answer.topic not in taken]
+
+
+def zones_answered(answers: Sequence[Answer]) -> dict[str, list[Stated[str]]]:
+    """The places of each zone, which format 1 asked for where a sheet left them to another table."""
+    members: dict[str, list[Stated[str]]] = {}
+    for answer in answers:
+        for line in answer.value.split(";") if answer.topic.startswith("zones:") else ():
+            name, _, listing = line.partition(":")
+            if zone := zone_of(name):
+                members[zone.name] = [
+                    Stated(one.name, source_of(answer)) for one in read_destination(listing).places
+                ]
+    return members
+
+
+def _carried_to(question: Question, answers: Sequence[Answer], quote: Quote) -> Iterator[Answer]:
+    form = _form(question.topic)
+    if form == "cell":
+        ignored = next((one for one in answers if _form(one.topic) == "fault" and one.value == IGNORE), None)
+        for item in question.items if ignored and ignored.key else ():
+            if (cell := quote.get(item.cells[0])) and cell.fault:
+                yield correction(item.cells[0], "/", quote)
+        return
+    for topic in [item.topic for item in question.items] or [question.topic]:
+        old = [answer for answer in answers if not answer.places and _was_asked_as(topic, answer)]
+        if len({answer.value for answer in old}) == 1:
+            value = old[-1].value.removeprefix("per ")
+            yield old[-1].model_copy(update={"topic": topic, "kind": question.kind, "value": value})
+
+
+def _was_asked_as(topic: str, old: Answer) -> bool:
+    form, old_form = _form(topic), _form(old.topic)
+    if form == "only_destination":
+        return (
+            old_form == "place"
+            and bool(read_destination(old.value).places)
+            and _words(topic) in _words(old.topic)
+        )
+    if form != old_form:
+        return False
+    if form in _BY_WORDING or form == "place":
+        return _words(topic) == _words(old.topic)
+    if form == "step_weight":
+        # Format 1 asked for each header, where a step is now asked once for further rates and once for rates.
+        about = old.topic.partition(":")[2]
+        was_further = any(token.is_a("label_step", "label_excess") for token in label_tokens(about))
+        is_old = about.partition(" ")[0] not in ("further", "rate")
+        return is_old and was_further == topic.startswith("step_weight:further")
+    # These changed their kinds, by which an old answer is known. Any answer about two prices was for all.
+    old_kinds = {"unit": "step_weight", "basis": "other", "twice": "destination"}
+    return old.kind == old_kinds.get(form) and (form != "twice" or _same_places(topic, old.topic))
+
+
+def _same_places(topic: str, old_topic: str) -> bool:
+    names = (entry.partition("[")[0].strip() for entry in topic.partition(":")[2].split("]"))
+    return all(name in old_topic for name in names)
+
+
+def _form(topic: str) -> str:
+    return topic.partition(":")[0]
+
+
+def _words(topic: str) -> str:
+    return "".join(letter for letter in topic.partition(":")[2].lower() if letter.isalnum())
