@@ -82,18 +82,23 @@ def _four_tariffs(dispatch, inputs, runs, count):
     tariffs = [inputs.folder / f"tariff-{number}.csv" for number in range(len(runs))]
     for run, path in zip(runs, tariffs, strict=True):
         path.write_bytes(dispatch.export(run, "csv"))
+    work = f"`compare`, four tariffs, {count:,} parcels"
+    _compare(f"{work}, with each parcel's prices", runs, parcels, tariffs, inputs.folder / "each.csv")
+    _compare(f"{work}, totals only", runs, parcels, tariffs, None)
+
+
+def _compare(work, runs, parcels, tariffs, output):
     ours, theirs = in_turn(
-        lambda _: command("compare", *runs, "--parcels", parcels, "--json"),
-        lambda _: peer("cheapest", parcels, *tariffs),
+        lambda _: command(
+            "compare", *runs, "--parcels", parcels, "--json", *(["-o", output] if output else [])
+        ),
+        lambda _: peer("cheapest", parcels, output or "-", *tariffs),
     )
     report = json.loads(ours.printed)
-    totals = [*(tariff["total"] for tariff in report["tariffs"]), report["cheapest_total"]]
-    assert totals == theirs.printed.decode().split(), (totals, theirs.printed)
+    figures = [*(tariff["total"] for tariff in report["tariffs"]), report["cheapest_total"]]
+    assert [*figures, str(len(report["groups"]))] == theirs.printed.decode().split(), theirs.printed
     is_met = theirs.seconds >= LEAST_TIMES_PANDAS * ours.seconds
-    work = f"`compare`, four tariffs, {count:,} parcels"
-    _print(
-        work, ours, "pandas joins", theirs, f"{ratio(theirs, ours)} faster", f"{LEAST_TIMES_PANDAS}x", is_met
-    )
+    _print(work, ours, "pandas", theirs, f"{ratio(theirs, ours)} as fast", f"{LEAST_TIMES_PANDAS}x", is_met)
 
 
 def _print(work, ours, peer_name, theirs, measured, goal, is_met):

@@ -40,13 +40,20 @@ def join(parcels_path, tariff_path):
     return file.getvalue()
 
 
-def cheapest(parcels_path, *tariff_paths):
-    """Each tariff's total, and that of each parcel's lowest price. It works out nothing by place."""
+def cheapest(parcels_path, output_path, *tariff_paths):
+    """The totals, and the winner by place and weight. Unless the output is `-`, each parcel's prices."""
     import pandas as pd
 
-    by_weight = pd.read_csv(parcels_path).reset_index().sort_values("weight_g")
-    prices = pd.concat([_prices(by_weight, path) for path in tariff_paths], axis=1)
-    return " ".join(f"{total:.2f}" for total in (*prices.sum(), prices.min(axis=1).sum())).encode()
+    parcels = pd.read_csv(parcels_path)
+    by_weight = parcels.reset_index().sort_values("weight_g")
+    prices = pd.concat([_prices(by_weight, path) for path in tariff_paths], axis=1, ignore_index=True)
+    each = parcels.join(prices).assign(lowest=prices.min(axis=1), cheapest=prices.idxmin(axis=1))
+    ranges = pd.cut(each.weight_g, [0, 500, 1000, 2000, 3000, 5000, 10_000, 20_000, 30_000])
+    winners = each.groupby(["destination", ranges], observed=True)[list(prices)].sum().idxmin(axis=1)
+    if output_path != "-":
+        each.to_csv(output_path, index=False)
+    totals = " ".join(f"{total:.2f}" for total in (*prices.sum(), each.lowest.sum()))
+    return f"{totals} {len(winners)}".encode()
 
 
 def _prices(by_weight, tariff_path):

@@ -1,5 +1,6 @@
 """Prices the same parcels under several tariffs, and finds the cheapest."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -15,13 +16,15 @@ from qd_bills.localities import provinces_of
 from qd_bills.options import TableForm
 from qd_errors import BadInput
 from qd_messages import say
-from qd_tariff.bulk import BETWEEN
+from qd_tariff.bulk import BETWEEN, SIDES
 from qd_tariff.columns import is_in_pounds
 from qd_tariff.formula import WEIGHT_PLACES, whole
 from qd_tariff.parcel_files import priced_file
 from qd_tariff.parcel_options import ParcelOptions
 from qd_tariff.parcel_table import ParcelTable, read_parcels
 from qd_tariff.parcels import price_table
+from qd_tariff.provisions import conditions_of
+from qd_tariff.rows import Tariff
 from qd_tariff.wording import show_band
 from qd_text.weights import KILOGRAM, POUND
 
@@ -57,26 +60,22 @@ def compare_costs(
     if len({one.tariff.currency for one in tariffs}) > 1:
         raise BadInput(say("bills.several_currencies"))
     table = read_parcels(source, filename, [one.tariff for one in tariffs], options)
+    edges = [Decimal(edge) * (POUND if is_in_pounds(tariffs[0].tariff) else KILOGRAM) for edge in _EDGES]
+    if SIDES[0] not in table.parcels:
+        step = _weight_step([one.tariff for one in tariffs], edges)
+        rounded_up = (pl.col("weight") + step - 1) // step * step
+        table = replace(table, parcels=table.parcels.with_columns(rounded_up))
     # A long list repeats the same place and weight, and each need be priced only once.
     distinct = table.parcels.group_by(table.parcels.columns).len("count")
     priced = [price_table(replace(table, parcels=distinct), one.tariff).frame for one in tariffs]
     names = [f"price {index}" for index in range(len(tariffs))]
-    prices = (
-        distinct.with_columns(frame["price"].alias(name) for name, frame in zip(names, priced, strict=True))
-        .with_columns(
-            lowest=pl.min_horizontal(names), is_common=pl.all_horizontal(pl.col(names).is_not_null())
-        )
-        .with_columns(
-            cheapest=pl.coalesce(
-                pl.when(pl.col(name) == _lowest).then(index) for index, name in enumerate(names)
-            )
-        )
+    prices = _with_cheapest(
+        distinct, {name: frame["price"] for name, frame in zip(names, priced, strict=True)}
     )
     places = provinces_of(
         prices["address"].fill_null(""),
         pl.select(pl.coalesce(one["priced_as"] for one in priced)).to_series(),
     )
-    edges = [Decimal(edge) * (POUND if is_in_pounds(tariffs[0].tariff) else KILOGRAM) for edge in _EDGES]
     weights = [
         show_band(bottom or Decimal(0), top).worded() for bottom, top in pairwise([None, *edges, None])
     ]
@@ -101,6 +100,31 @@ def compare_costs(
         cautions=table.remarks,
     )
     return ComparedParcels(report, table, prices)
+
+
+def _with_cheapest(parcels: pl.DataFrame, prices: dict[str, pl.Series]) -> pl.DataFrame:
+    names = list(prices)
+    cheapest = pl.coalesce(pl.when(pl.col(name) == _lowest).then(index) for index, name in enumerate(names))
+    return (
+        parcels.with_columns(**prices)
+        .with_columns(
+            lowest=pl.min_horizontal(names), is_common=pl.all_horizontal(pl.col(names).is_not_null())
+        )
+        .with_columns(cheapest=cheapest)
+    )
+
+
+def _weight_step(tariffs: list[Tariff], edges: list[Decimal]) -> pl.Expr:
+    """The largest step that divides every weight the tariffs name. Rounding up to it changes no price."""
+    grams: list[Decimal | None] = [*edges]
+    for tariff in tariffs:
+        for row in tariff.details:
+            grams += [row.limit_bottom, row.limit_top, row.base_weight, row.increment_weight]
+        for condition in conditions_of(tariff):
+            grams += [condition.weight_above, condition.weight_up_to]
+        grams += [charge.per_weight for charge in tariff.charges]
+        grams += [rule.round_up_to for rule in tariff.weighing]
+    return pl.lit(math.gcd(*(whole(weight, WEIGHT_PLACES) for weight in set(grams) if weight)), pl.Int128)
 
 
 def _costs(

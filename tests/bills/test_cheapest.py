@@ -1,5 +1,6 @@
 import csv
 import io
+import random
 from decimal import Decimal
 
 import pytest
@@ -7,8 +8,8 @@ import pytest
 from qd_bills.basis import BillTariff
 from qd_bills.cheapest import compare_costs
 from qd_errors import BadInput
-from qd_tariff.charges import Charge
-from tests.tariff.tariffs import flat, tariff
+from qd_tariff.charges import Charge, Condition
+from tests.tariff.tariffs import domestic, flat, price, tariff
 
 LIGHT = tariff(flat("江苏", 0, 1000, 3), flat("江苏", 1000, 5000, 9), flat("广东", 0, 5000, 8))
 EVEN = tariff(flat("江苏", 0, 5000, 5), flat("新疆", 0, 5000, 20))
@@ -73,3 +74,14 @@ def test_an_empty_list_costs_nothing():
 def test_two_currencies_are_refused():
     with pytest.raises(BadInput, match="different currencies"):
         compared(LIGHT, EVEN.model_copy(update={"currency": "USD"}))
+
+
+def test_each_price_is_that_of_the_parcel_rated_alone():
+    heavy = Charge(name="重货", kind="amount", figure=1, when=Condition(weight_above=2250))
+    tariffs = [domestic(), domestic().model_copy(update={"charges": [heavy]})]
+    chance = random.Random(1)
+    grams = [250, 500, 501, 2250, 2251, 3000, *(chance.randrange(1, 9000) for _ in range(50))]
+    parcels = "destination,weight_g\n" + "".join(f"{to},{one}\n" for to in ("江苏", "新疆") for one in grams)
+    for row in csv.DictReader(io.StringIO(compared(*tariffs, parcels=parcels).file("csv").decode())):
+        right = [Decimal(price(one, row["destination"], int(row["weight_g"]))) for one in tariffs]
+        assert [Decimal(row["price 1: a"]), Decimal(row["price 2: b"])] == right
