@@ -10,6 +10,8 @@ from qd_tariff.column_words import words_of
 from qd_tariff.columns import ColumnFinder
 from qd_tariff.formula import decimal
 
+# As accountants write a negative amount: (23.50) or 23.50-.
+_CREDIT = r"^(?:[(（](.+)[)）]|(.*[0-9])-)$"
 _LARGEST_AMOUNT = 10**12
 # The share of the lines on which a column must be the sum of the others, to be their total.
 _ADDING_UP = 0.95
@@ -32,7 +34,7 @@ def read_cents(texts: pl.Series) -> pl.Series:
     """Null where a cell is empty or unreadable."""
 
     def read(distinct: pl.Series) -> pl.Series:
-        amounts = pl.lit(numbers(distinct))
+        amounts = pl.lit(numbers(distinct.str.replace(_CREDIT, "-${1}${2}")))
         cents = (pl.when(amounts.abs() < _LARGEST_AMOUNT).then(amounts) * 100).round(
             mode="half_away_from_zero"
         )

@@ -58,7 +58,7 @@ def _about_cells(columns: BillColumns, lines: pl.DataFrame) -> Iterator[Sentence
         rows = lines["row"].filter(lines[f"{role}_text"].is_not_null() & lines[role].is_null())
         if len(rows):
             yield say("bills.rows_unreadable", header=header, rows=show_some(rows.cast(pl.String).to_list()))
-    unreadable = lines["row"].filter(lines["charged"].is_null() & lines["charge"].is_not_null())
+    unreadable = lines["row"].filter(lines["charged"].is_null())
     if len(unreadable):
         yield say("bills.charges_unreadable", rows=show_some(unreadable.cast(pl.String).to_list()))
     if not columns.waybill:
@@ -91,6 +91,8 @@ def _about_lists(lists: Sequence[ShipmentList], lines: pl.DataFrame) -> Iterator
         return
     if unweighed := [one.columns.filename for one in lists if not one.columns.weight]:
         yield say("bills.list_unweighed", filenames=unweighed)
+    if unplaced := [one.columns.filename for one in lists if not one.columns.destination]:
+        yield say("bills.list_unplaced", filenames=unplaced)
     is_unweighed = IS_PARCEL & ~NOT_SHIPPED & pl.col("own_weight").is_null()
     is_uncovered = NOT_SHIPPED & ~pl.col("is_unfounded")
     count, uncovered = lines.select(unweighed=is_unweighed.sum(), uncovered=is_uncovered.sum()).row(0)

@@ -18,7 +18,14 @@ from qd_bills.options import BillHabits, BillOptions
 from qd_bills.pricing import BillPricer, price_bill
 from qd_bills.reading import BillFile, open_bill, read_bill
 from qd_bills.report import BillReport
-from qd_bills.shipments import ShipmentList, check_names, find_list_columns, open_lists, read_shipments
+from qd_bills.shipments import (
+    ShipmentList,
+    check_names,
+    find_list_columns,
+    listed_day,
+    open_lists,
+    read_shipments,
+)
 from qd_bills.waybills import waybill_keys
 from qd_bills.worksheets import BillWorksheet, read_worksheets
 from qd_errors import BadInput
@@ -71,7 +78,7 @@ def check_bill(
         tables = [(name, records) for name, future in listing for records in future.result()]
     file, lists = _with_columns(filename, worksheets, tables, options, basis, habits)
     file = _with_own_weight(file, options, has_lists=bool(lists))
-    read = read_bill(file, options, basis.tariffs, basis.latest_day)
+    read = read_bill(file, options, basis.tariffs, listed_day(lists) or basis.latest_day)
     if any(period.first_day or period.last_day for period in basis.periods) and not read.columns.dates:
         raise BadInput(say("bills.no_dates"))
     tell(say("bills.pricing", count=len(read.entries)))

@@ -9,13 +9,13 @@ from qd_bills.claims import IS_LINE, with_claims
 from qd_bills.lines import line_of
 from qd_bills.netting import netted
 from qd_bills.options import BillHabits, BillOptions
-from qd_bills.pricing import BillPricer, price_bill
+from qd_bills.pricing import PARCEL_COLUMNS, BillPricer, price_bill
 from qd_bills.reading import open_bill, read_bill
 from qd_bills.summary import line_text
 from qd_bills.worksheets import read_worksheets
 from qd_messages import Sentence, say
 from qd_tariff.columns import ask_about
-from qd_tariff.coverage import coverage_of, prices_tested
+from qd_tariff.coverage import coverage_of, prices_tested, untested_terms
 from qd_tariff.gate import MOST_DIFFERENCES, GateReport
 from qd_tariff.rows import Tariff
 from qd_tariff.span_table import per_span
@@ -59,7 +59,7 @@ def compare_bill(
         checked=len(lines),
         coverage=coverage.share,
         differences=differences[:MOST_DIFFERENCES],
-        untested=coverage.untested,
+        untested=[*coverage.untested, *untested_terms(tariff, agreed.select(PARCEL_COLUMNS))],
     )
 
 

@@ -54,14 +54,16 @@ def amounts_in_row(cells: dict[int, str], amount_columns: Collection[int]) -> It
         others = [number for number in numbers.values() if abs(number) < _SMALLEST_CODE or number % 1]
         if under:
             yield label, _cents(sum(under, Decimal(0))), True
-        elif (others and words_of(label).role in ("", "amount")) or (others and _is_money_word(label)):
+        elif others and _may_label_money(label):
             yield label, _cents(others[-1]), False
         elif not numbers:
             yield from _amounts_in_text(label)
 
 
-def _is_money_word(label: str) -> bool:
-    return bool(words_of(label).concepts & {"margin_prepaid", "margin_balance"})
+def _may_label_money(label: str) -> bool:
+    """False for the label of a count, a weight or the like."""
+    words = words_of(label)
+    return words.role in ("", "amount") or bool(words.concepts & {"margin_prepaid", "margin_balance"})
 
 
 def _labelled_numbers(cells: dict[int, str]) -> list[tuple[str, dict[int, Decimal]]]:

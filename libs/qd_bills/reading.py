@@ -79,7 +79,9 @@ def read_bill(file: BillFile, options: BillOptions, tariffs: Sequence[Tariff], n
             found = [replace(amount, is_beside_lines=False) for amount in _margins(worksheet, None, None)]
             loose += found
             cautions += [] if found else [say("bills.worksheet_not_read", worksheet=worksheet.name)]
-        elif why := _why_set_aside(worksheet, columns, entries, frames, options):
+        elif why := _why_set_aside(
+            worksheet, columns, entries, frames, _may_hold_freight(worksheet, file, options)
+        ):
             cents = int(entries.frame["charged"].sum())
             loose.append(LooseAmount(worksheet.name, 0, worksheet.name, cents, is_beside_lines=False))
             cautions.append(why)
@@ -123,16 +125,22 @@ def _columns_of(worksheet: BillWorksheet, file: BillFile, tariffs: Sequence[Tari
     return columns if columns.money.amount else None
 
 
+def _may_hold_freight(worksheet: BillWorksheet, file: BillFile, options: BillOptions) -> bool:
+    """False where a person named another worksheet, or columns of weights or amounts that this one lacks."""
+    named = [*file.named.get("weight", ()), *file.named.get("amount", ())]
+    return not options.worksheet and all(map(worksheet.records.column_named, named))
+
+
 def _why_set_aside(
     worksheet: BillWorksheet,
     columns: BillColumns,
     entries: Entries,
     earlier: list[pl.DataFrame],
-    options: BillOptions,
+    may_hold_freight: bool,
 ) -> Sentence | None:
     if worksheet.is_hidden:
         return say("bills.worksheet_hidden", worksheet=worksheet.name)
-    if columns.doubts or (not worksheet.charge and (options.worksheet or not columns.waybill)):
+    if columns.doubts or not (worksheet.charge or (may_hold_freight and columns.waybill)):
         return say("bills.worksheet_not_checked", worksheet=worksheet.name)
     keys = entries.frame["key"].drop_nulls()
     known = pl.concat(_keys_billed(frame, worksheet.charge) for frame in earlier)

@@ -25,6 +25,7 @@ from qd_text.weights import unit_in
 
 # A courier's name is the bill's if its share of billed parcels is this much of the usual share.
 _BILLED_SHARE = 0.5
+_LEAST_IN_SERIES = 10
 # No list of parcels has a median of this many kilograms, so such numbers are grams.
 _GRAMS_FROM = 100
 # What follows a courier's name is the channel that printed the label, as in 韵达快递(菜鸟).
@@ -108,6 +109,12 @@ def check_names(lists: Sequence[ShipmentList], options: BillOptions) -> list[Col
     return finder.doubts
 
 
+def listed_day(lists: Sequence[ShipmentList]) -> date | None:
+    """A day on which a listed parcel was sent, which gives a year to a bill that states none."""
+    columns = (one.records.frame[one.columns.date] for one in lists if one.columns.date)
+    return next((day for column in columns for day in dates(column.head(20)).drop_nulls()), None)
+
+
 def read_shipments(lists: Sequence[ShipmentList], billed: pl.Series, near: date) -> pl.DataFrame:
     """One row for each waybill: key, waybill, file, row, weight, address, date, merchant, courier, is_billed,
     and `is_ours` where it went by the bill's courier. A weight of 0 is null, as the parcel was not weighed.
@@ -137,8 +144,15 @@ def _carriers(frame: pl.DataFrame) -> pl.Series:
     carriers = frame["courier"].replace(names)
     if not carriers.null_count():
         return carriers
-    form = pl.col("key").str.head(2) + pl.col("key").str.len_bytes().cast(pl.String)
-    return carriers.fill_null(frame.select(form).to_series())
+    key, series, size = pl.col("key"), pl.col("series"), pl.col("size")
+    forms = frame.select(
+        length=key.str.len_bytes(), series=key.str.head(2) + key.str.len_bytes().cast(pl.String)
+    )
+    # A courier has several series of numbers. One with few parcels goes with the largest of its length.
+    form = (
+        pl.when(size >= _LEAST_IN_SERIES).then(series).otherwise(series.sort_by(size).last().over("length"))
+    )
+    return carriers.fill_null(forms.with_columns(size=pl.len().over("series")).select(form).to_series())
 
 
 def _shipments_of(one: ShipmentList, near: date) -> pl.DataFrame:

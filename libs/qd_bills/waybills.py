@@ -27,6 +27,6 @@ def _respelled(texts: pl.Series) -> pl.Series:
     is_ascii = texts.str.len_bytes() == texts.str.len_chars()
     folded = per_value(texts.set(is_ascii, None), fold, pl.String).fill_null(texts)
     text = pl.first().str.to_uppercase().str.strip_chars("'‘’`\" \t=")
-    key = text.str.replace(r"\.0+$", "").str.replace_all(r"[\s,-]", "").str.strip_chars_start("0")
+    key = text.str.replace(r"\.00?$", "").str.replace_all(r"[\s,.'-]", "").str.strip_chars_start("0")
     is_usable = key.str.contains("[0-9]") & ~key.str.contains(r"\p{Han}|:") & ~text.str.contains(_LOST_DIGITS)
     return folded.to_frame().select(pl.when(is_usable).then(key)).to_series()

@@ -184,7 +184,8 @@ def _records(grid: pl.DataFrame, header: HeaderRow) -> Records:
         letters = column_letters(position)
         if position in header.titles or grid[letters].count():
             name = header.titles.get(position, f"column {letters}")
-            while name in positions:
+            # Polars takes `*` and `^…$` for patterns, and not for the names of columns.
+            while name in positions or name == "*" or (name[0] == "^" and name[-1] == "$"):
                 name = f"{name} ({letters})"
             positions[name] = position
     frame = pl.DataFrame({name: grid[column_letters(position)] for name, position in positions.items()})

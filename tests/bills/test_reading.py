@@ -205,3 +205,7 @@ def test_a_postcode_finds_its_zone():
     content = b"Tracking,Country,Recipient Zip,Weight,Amount\n1Z1,US,10001,1,5\n1Z2,US,19901,1,6\n"
     report = checked(content, zones).report
     assert (report.matched, report.overcharged) == (1, 1)
+
+
+def test_a_header_that_looks_like_a_pattern_is_text():
+    assert counts(as_csv([[*line, "a", "b"] for line in LINES], f"{HEADER},^备注.*$,*")) == (210, 210, 0)

@@ -69,6 +69,16 @@ def test_a_waybill_matches_as_a_number_and_as_text():
     assert findings(checked(as_csv(lines), lists=[listed]).report) == (0, 0, 0, 0)
 
 
+def test_a_waybill_matches_with_its_digits_grouped():
+    bill = as_csv([[7730120001, *LINES[0][1:]]])
+    assert findings(checked(bill, lists=["运单号;重量\n7.730.120.001;0,5\n".encode()]).report) == (0, 0, 0, 0)
+
+
+def test_the_lists_give_a_year_to_a_bill_that_has_none():
+    bill = as_csv([line[0], f"06-{line[1].day:02}", *line[2:]] for line in LINES)
+    assert checked(bill, lists=[as_csv(shipped(), LIST_HEADER)]).report.month.first_day == LINES[0][1]
+
+
 def test_a_less_exact_address_is_no_other_destination():
     rows = [[*row[:5], row[5].split()[0]] for row in shipped()]
     assert checked(BILL, lists=[as_csv(rows, LIST_HEADER)]).report.is_clean

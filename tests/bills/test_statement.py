@@ -236,3 +236,8 @@ def test_a_city_that_is_lower_in_every_band_is_one_cause():
     ]
     (cause,) = checked(as_csv(lines), provinces).report.causes
     assert (cause.text, cause.lines) == ("The destination 广东深圳 (-0.80 each)", 30)
+
+
+@pytest.mark.parametrize("credit", ["(10.00)", "10.00-"])
+def test_a_credit_may_be_written_as_accountants_do(credit):
+    assert checked(as_csv([*LINES[1:], charged(LINES[0], 12), charged(LINES[0], credit)])).report.is_clean
