@@ -9,6 +9,7 @@ from qd_recipe.draft import Table
 from qd_recipe.references import Spot
 
 _LONGEST_NAME = 80
+_MOST_FILTERS = 4
 _MOST_NAMES = 8
 _MOST_HEADINGS = 20
 
@@ -54,14 +55,19 @@ def _destinations(part: Part) -> str | None:
 def _only(part: Part) -> dict[str, str | list[str]]:
     """The texts of the part's rows in the columns that name them; none where texts cannot tell them."""
     grid = part.reading.grid
-    only: dict[str, str | list[str]] = {}
+    only: dict[int, str | list[str]] = {}
     for column in part.reading.columns:
-        if column.at in part.row_names:
-            texts = list(dict.fromkeys(grid.text(row, column.at) for row in part.rows))
-            if not all(0 < len(text) <= _LONGEST_NAME for text in texts):
-                return {}
-            only[_pointer(grid, column.at)] = texts[0] if len(texts) == 1 else texts
-    return only
+        is_parting = column.at in part.row_names
+        if not (is_parting or column.role == "origin" or "product" in column.caption.topics):
+            continue
+        texts = list(dict.fromkeys(grid.text(row, column.at) for row in part.rows))
+        are_names = all(0 < len(text) <= _LONGEST_NAME for text in texts)
+        if is_parting and not are_names:
+            return {}
+        if is_parting or (are_names and len(texts) == 1 and column.role in ("origin", "names")):
+            only[column.at] = texts[0] if len(texts) == 1 else texts
+    wanted = sorted(only, key=lambda at: at not in part.row_names)[:_MOST_FILTERS]
+    return {_pointer(grid, at): only[at] for at in wanted}
 
 
 def _skipped(part: Part, body: Spot, *, by_names: bool) -> list[str]:

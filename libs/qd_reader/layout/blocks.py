@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from qd_reader.layout.grid import Grid, around, columns_of, rows_of, shared
 from qd_reader.layout.headers import header_over, is_entry, is_header
-from qd_reader.layout.kinds import is_caption, kind_of, share_of
+from qd_reader.layout.kinds import is_caption, kind_of, price_kind, share_of
 from qd_reader.layout.patches import find_patches, holds_amount
 from qd_reader.layout.topics import topics_in
 from qd_recipe.references import Spot
@@ -17,6 +17,7 @@ _WIDEST_MARGIN = 16
 _LONGEST_BREAK = 8
 _MOST_BLANK_ROWS = 2
 _WIDEST_SPACER = 3
+_SHORTEST_NOTE = 5
 _SAMPLE = 40
 
 
@@ -40,7 +41,7 @@ def find_blocks(grid: Grid) -> list[Block]:
     blocks = _stacked(grid, [_with_left_labels(grid, patch, taken) for patch in patches])
     taken |= {(row, block.body.left) for block in blocks for row in rows_of(block.body)}
     whole = [_with_header(grid, _with_right_labels(grid, block, taken), taken) for block in blocks]
-    unfolded = [fold for block in whole for fold in _folds(grid, block)]
+    unfolded = [_without_notes(grid, fold) for block in whole for fold in _folds(grid, block)]
     return sorted(
         (_with_unpriced_rows(grid, block, taken) for block in unfolded), key=lambda block: block.area
     )
@@ -193,6 +194,22 @@ def _repeated_corners(grid: Grid, header: Sequence[int], columns: range) -> list
     row = grid.extent(corners[-1]).bottom
     same = [cell for cell in grid.cells_in([row], columns[2:]) if cell.text == corners[-1].text]
     return [cell.column for cell in same if cell.column > grid.extent(corners[-1]).right + 1]
+
+
+def _without_notes(grid: Grid, block: Block) -> Block:
+    """Leaves out the last rows where they are numbered notes, whose numbers touch the amounts."""
+    bottom = block.body.bottom
+    while bottom > block.amounts.top and _is_a_numbered_note(grid, bottom, columns_of(block.body)):
+        bottom -= 1
+    return Block(block.header, block.body._replace(bottom=bottom), block.amounts._replace(bottom=bottom))
+
+
+def _is_a_numbered_note(grid: Grid, row: int, columns: range) -> bool:
+    cells = grid.cells_in([row], columns)
+    if len(cells) == 3 and "remark" in topics_in(cells[0].text):
+        cells = cells[1:]
+    is_numbered = len(cells) == 2 and cells[0].text.isdecimal()
+    return is_numbered and not price_kind(cells[1]) and len(cells[1].text) >= _SHORTEST_NOTE
 
 
 def _with_unpriced_rows(grid: Grid, block: Block, taken: set[tuple[int, int]]) -> Block:

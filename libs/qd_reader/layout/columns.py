@@ -126,6 +126,8 @@ def _role_of(column: Column) -> Role:
     for topic, role in _NEVER_MONEY.items():
         if topic in caption.topics:
             return role if role != "divisor" or column.share("number") > 0.5 else "remark"
+    if "remark" in caption.topics and caption.role in ("above", "up_to"):
+        return "remark"
     if column.share("number", "formula") >= 0.5 or not column.kinds:
         return _role_of_amounts(column)
     return _role_of_words(column)
@@ -164,7 +166,8 @@ def _role_of_words(column: Column) -> Role:
     is_said_otherwise = not caption.role and caption.topics & {"product", *_SELDOM_MONEY}
     if column.share("weight", "number") > 0.5 and not is_said_otherwise:
         return _role_of_weights(column)
-    if "origin" in caption.topics:
+    # From and To head the ends of a lane where they head no weights.
+    if "origin" in caption.topics or (caption.role == "above" and not caption.unknown):
         return "origin"
     if "remark" in caption.topics or (caption.prices_a_weight and column.share("place") < 0.5):
         return "remark"

@@ -22,6 +22,12 @@ def with_destination(grid: Grid, rows: Sequence[int], columns: Sequence[Column])
     has_products = any("product" in c.caption.topics and len({x.text for x in c.cells}) > 1 for c in columns)
     last_unknown = 0 if has_products else first_price
     candidates = marked or [column for column in columns if _may_be_destination(column, last_unknown)]
+    # Past the prices only known places are destinations, and in a table that runs across none are.
+    candidates = [
+        c
+        for c in candidates
+        if c.at < first_price or c.is_marked or (c.share("place") > 0.5 and not grid.across)
+    ]
     if not candidates:
         return list(columns)
     chosen = max(candidates, key=lambda column: _rank(grid, rows, column, bounds))

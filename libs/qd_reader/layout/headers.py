@@ -2,9 +2,10 @@
 
 from qd_reader.layout.captions import caption_of
 from qd_reader.layout.grid import Grid, columns_of
-from qd_reader.layout.kinds import is_caption, is_sentence, kind_of
+from qd_reader.layout.kinds import is_caption, is_sentence, kind_of, places_in
 from qd_recipe.references import Spot
 from qd_sheets.cells import Cell
+from qd_text.phrases.vocabulary import label_tokens
 
 _DEEPEST_HEADER = 8
 # Blank rows and headings may lie between a header and its first amounts.
@@ -36,19 +37,37 @@ def is_header(grid: Grid, row: int, columns: range, amounts: Spot) -> bool:
         cell for cell in cells if grid.extent(cell).right >= amounts.left and cell.column <= amounts.right
     ]
     kinds = [kind_of(cell) for cell in over]
+    if len(cells) < 2 or "number" in kinds or _is_letterhead(grid, cells):
+        return False
+    if cells[0].row < row and cells[0] not in over and _is_a_corner(cells[0]):
+        return bool(over)
     words = [cell for cell in over if kind_of(cell) in ("weight", "place", "words")]
-    if (
-        len(cells) < 2
-        or "number" in kinds
-        or len(words) <= kinds.count("formula")
-        or _is_letterhead(grid, cells)
-    ):
+    if len(words) <= kinds.count("formula") or _is_priced_in_words(cells):
         return False
     if caption_of(cells[:1]).role in ("first_weight", "step_weight") and cells[0] not in over:
         return False
     has_key = kind_of(cells[0]) in ("place", "weight") and not is_caption(cells[0]) and cells[0] not in over
     labels = [cell for cell in words if kind_of(cell) != "words" or is_caption(cell)]
     return not has_key or (2 * len(labels) > len(over) and "formula" not in kinds)
+
+
+def _is_a_corner(cell: Cell) -> bool:
+    caption = caption_of([cell])
+    return is_caption(cell) and bool(
+        caption.topics & {"destination", "zone", "origin"} or caption.role == "weight"
+    )
+
+
+def _is_priced_in_words(cells: list[Cell]) -> bool:
+    """Whether the row is like `新疆, 首重15, 续重12`: a place, and labels whose numbers have no unit."""
+    kinds = [{token.kind for token in label_tokens(cell.text)} for cell in cells[1:3]]
+    has_roles = all(caption_of([cell]).role in ("first_price", "step_price") for cell in cells[1:3])
+    return (
+        len(kinds) == 2
+        and has_roles
+        and all("number" in own for own in kinds)
+        and bool(places_in(cells[0].text))
+    )
 
 
 def is_entry(grid: Grid, row: int, columns: range) -> bool:
@@ -60,7 +79,8 @@ def is_entry(grid: Grid, row: int, columns: range) -> bool:
     others = [cell for cell in cells if cell != keys[0]]
     if not others:
         return kind_of(keys[0]) == "place"
-    return not any(kind_of(cell) == "weight" or is_caption(cell) for cell in others[:2])
+    has_labels = any(kind_of(cell) == "weight" or is_caption(cell) for cell in others[:2])
+    return not has_labels or _is_priced_in_words(cells)
 
 
 def _heads_amounts_alone(grid: Grid, row: int, columns: range, amounts: Spot) -> bool:

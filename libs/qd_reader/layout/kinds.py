@@ -24,7 +24,7 @@ from qd_text.spelling import fold
 # weight    a band, or a label such as 首重 or `Per kg`
 Kind = Literal["empty", "number", "formula", "no_price", "weight", "place", "words"]
 
-_COUNTRY_CODE = re.compile("[A-Z]{2}")
+_COUNTRY_CODE = re.compile("[A-Z]{2}(?:[ ,;/]+[A-Z]{2})*")
 _TWO_AMOUNTS = re.compile(r"[\d.]+ ?[/+] ?[\d.]+")
 _LONGEST_LABEL = 80
 _LONGEST_FORMULA = 200
@@ -115,7 +115,11 @@ def _price_kind(text: str) -> Kind | None:
 @lru_cache(maxsize=1 << 14)
 def _kind_of_words(text: str) -> Kind:
     is_unit = is_only(text, "weight_unit")
-    if _COUNTRY_CODE.fullmatch(text) and places_in(text) and not (topics_in(text) or is_unit):
+    if (
+        _COUNTRY_CODE.fullmatch(text)
+        and places_in(text)
+        and not (is_unit or (len(text) == 2 and topics_in(text)))
+    ):
         return "place"
     if len(text) <= _LONGEST_LABEL and _is_weight(text):
         return "weight"

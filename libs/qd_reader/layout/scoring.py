@@ -36,7 +36,7 @@ def _places_evidence(reading: Hypothesis) -> float:
 
 
 def _weights_evidence(reading: Hypothesis, money: Sequence[Column]) -> float:
-    if bounds := reading.having(*BOUND_ROLES):
+    if not reading.grid.across and (bounds := reading.having(*BOUND_ROLES)):
         captions = [caption_of([cell]) for cell in bounds[0].cells]
         has_bands = 2 * sum(bool(c.band) or (c.prices_a_weight and not c.unknown) for c in captions) > len(
             captions

@@ -167,8 +167,8 @@ def _priced_columns(reading: Hypothesis) -> list[Column]:
         if column.is_marked:
             return False
         if not column.header:
-            has_heading = reading.grid.across and reading.grid.cells_in(reading.rows, [column.at - 1])
-            return not (has_heading and reading.grid.across)
+            is_under_a_heading = all(other.at != column.at - 1 for other in reading.columns)
+            return not (reading.grid.across and is_under_a_heading)
         is_sparse = 2 * len(column.cells) < len(labelled[0].cells)
         return reading.grid.across and is_sparse and bool(column.caption.unknown)
 
