@@ -24,6 +24,8 @@ def reply(quote, sheet, question):
         known = first_weight(quote, question)
     elif question.kind == "step_weight":
         known = f"{wording.number(quote.tables[0].bands[-1].step)}g"
-    elif question.kind == "note" and only_remarks(quote, sheet, question):
+    elif question.kind == "small_print" and only_remarks(quote, sheet, question):
         known = "ignore"
+    elif question.kind == "currency":
+        known = "CNY"
     return known or question.suggested

@@ -5,10 +5,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from qd_auditor.checks.audit import audit
-from qd_errors import BadInput
-from qd_recipe.answering import accept_answer
-from qd_recipe.apply import apply
-from qd_recipe.reader.propose import propose
+from qd_reader.answering import accept_answer
+from qd_reader.drafting import propose
+from qd_reader.reading import read as read_quote
+from qd_sheets.cells import Quote
 from qd_sheets.workbook import open_workbook
 from qd_tariff.rating import Parcel, Rater
 from qd_tariff.rules import check
@@ -24,9 +24,13 @@ MOST_TURNS = 6
 class Outcome(NamedTuple):
     recipe: object
     answers: list
-    tariff: object
+    reading: object
     # Why it did not converge; empty if it did.
     obstacles: list
+
+    @property
+    def tariff(self):
+        return self.reading and self.reading.tariff
 
 
 def seeds(count):
@@ -41,29 +45,27 @@ def opened(quote):
         return book.read(book.worksheets[0].name)
 
 
-def obstacles(recipe, sheet, answers, tariff):
-    broken = [violation.problem for violation in check(tariff) if not violation.warning]
-    findings = audit(recipe, sheet, answers, tariff)
+def obstacles(recipe, sheet, answers, reading, author="reader"):
+    """What the rules and the audit hold against a reading of a sheet, or of a whole quote."""
+    broken = [violation.problem for violation in check(reading.tariff) if not violation.warning]
+    findings = audit(recipe, author, sheet if isinstance(sheet, Quote) else Quote(sheet), answers, reading)
     return broken + [f"{f.check} {f.outcome}: {f.text}" for f in findings if f.outcome != "confirmed"]
 
 
 def read(quote, sheet, answers=(), recipe=None):
     """By the built-in reader, unless a recipe is given."""
-    answers, given = list(answers), recipe
+    answers, given, cells = list(answers), recipe, Quote(sheet)
     for _ in range(MOST_TURNS):
-        try:
-            recipe, questions = (given, []) if given else _proposed(sheet, answers)
-        except BadInput as error:
-            return Outcome(None, answers, None, [str(error)])
-        reading = apply(recipe, sheet, answers) if recipe else None
-        if not (questions := questions or reading.questions):
-            stopped = reading.problems or obstacles(recipe, sheet, answers, reading.tariff)
-            return Outcome(recipe, answers, reading.tariff, stopped)
+        proposal = None if given else propose(cells, [], answers)
+        recipe = given or proposal.recipe
+        reading = read_quote(recipe, cells, answers) if recipe else None
+        if not (questions := reading.questions if reading else proposal.questions):
+            stopped = reading.problems or obstacles(recipe, cells, answers, reading)
+            return Outcome(recipe, answers, reading, stopped)
         for question in questions:
             if not (text := reply(quote, sheet, question)):
                 return Outcome(recipe, answers, None, [f"asks: {question.text}"])
-            answer = accept_answer(question, text, sheet)
-            answers.append(answer.model_copy(update={"key": f"q{len(answers) + 1}"}))
+            answers += accept_answer(question.model_copy(update={"key": f"q{len(answers) + 1}"}), text, cells)
     return Outcome(recipe, answers, None, ["keeps asking"])
 
 
@@ -74,11 +76,6 @@ def converged(seed):
     outcome = read(quote, sheet)
     assert outcome.obstacles == []
     return quote, sheet, outcome
-
-
-def _proposed(sheet, answers):
-    proposal = propose(sheet, [], answers)
-    return proposal.recipe, proposal.questions
 
 
 def wrong_prices(quote, tariff):

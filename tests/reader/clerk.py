@@ -8,6 +8,7 @@ from qd_reader.drafting import propose
 from qd_reader.products.choosing import accept_product, product_question
 from qd_reader.reading import read
 from qd_tariff.rating import Parcel, Rater
+from tests.generated.reading import obstacles
 
 MOST_TURNS = 6
 WAVED_THROUGH = {"small_print": "ignore", "destination": "keep"}
@@ -37,7 +38,8 @@ def finish(found, known, marks=()):
         reading = proposal.recipe and read(proposal.recipe, quote, answers)
         questions = reading.questions if reading else proposal.questions
         if not questions:
-            return Finished(reading.tariff, asked, " ".join(reading.problems))
+            stopped = reading.problems or obstacles(proposal.recipe, quote, answers, reading)
+            return Finished(reading.tariff, asked, " ".join(stopped))
         asked += questions
         for question in questions:
             reply = known.get(question.kind) or question.suggested or WAVED_THROUGH.get(question.kind)
