@@ -1,6 +1,6 @@
 """Reading a quote by a draft: the tariff, the open questions, and what became of every cell."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from qd_errors import BadInput
 from qd_messages import Sentence, say, verbatim
@@ -42,7 +42,7 @@ def read(draft: Recipe, quote: Quote, answers: Sequence[Answer], given: Given = 
     has_freight = any(not prices.fee for prices in full.prices)
     if not (has_freight or problems or completion.questions):
         problems.append(say("completing.no_prices"))
-    money = list(dict.fromkeys(_money_in(full)))
+    money = {str(source): source for source in _money_in(full)}
     return Reading(
         tariff=tariff,
         full_recipe=full,
@@ -50,10 +50,10 @@ def read(draft: Recipe, quote: Quote, answers: Sequence[Answer], given: Given = 
         problems=problems,
         assumptions=[
             *assumptions_of([*completion.conventions, *_conventions_in(tariff)]),
-            *_unrounded(money, quote),
+            *_unrounded(money.values(), quote),
         ],
         ledger=_ledger(completion, quote),
-        money=list(map(str, money)),
+        money=list(money),
         destination_cells=sorted(completion.cells.destination_cells),
     )
 
@@ -72,11 +72,13 @@ def _money_in(full: FullRecipe) -> Iterator[CellSource]:
 def _conventions_in(tariff: Tariff | None) -> list[str]:
     if not tariff:
         return []
-    sources = dict.fromkeys(source for row in [tariff, *tariff.details] for source in row.sources.values())  # type: ignore[attr-defined]
+    sources = {source for row in tariff.details for source in row.sources.values()} | {
+        *tariff.sources.values()
+    }
     return [source.removeprefix("convention:") for source in sources if source.startswith("convention:")]
 
 
-def _unrounded(money: Sequence[CellSource], quote: Quote) -> list[Assumption]:
+def _unrounded(money: Iterable[CellSource], quote: Quote) -> list[Assumption]:
     """Tells of the prices that their cells' formats show rounded."""
     if not any(cell.shown for sheet in (quote.sheet, *quote.others) for cell in sheet.cells):
         return []

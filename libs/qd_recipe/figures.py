@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from decimal import Decimal
-from math import prod
 
 from qd_errors import BadInput
 from qd_messages import say
 from qd_recipe.full import Correction
 from qd_recipe.sources import CellSource, Sum
 from qd_sheets.cells import Cell, Quote, Sheet
+from qd_text.numbers import parse_number
 from qd_text.numerals import numerals_in
 
 
@@ -21,6 +21,8 @@ def cell_at(quote: Quote, source: CellSource) -> Cell | None:
 def number_at(quote: Quote, source: CellSource) -> Decimal:
     """The cell's n-th number, or its only one."""
     cell = cell_at(quote, source)
+    if cell and not (source.nth or source.in_comment) and (number := parse_number(cell.text)) is not None:
+        return number
     numerals = numerals_in(cell.comment if source.in_comment else cell.text) if cell else ()
     if not (source.nth <= len(numerals) if source.nth else len(numerals) == 1):
         raise BadInput(say("recipe.no_number", source=source))
@@ -30,9 +32,9 @@ def number_at(quote: Quote, source: CellSource) -> Decimal:
 def value_of(quote: Quote, money: Sum) -> Decimal:
     total = Decimal(0)
     for factors, is_subtracted in money.terms:
-        product = prod(
-            (number_at(quote, factor) for factor in factors[1:]), start=number_at(quote, factors[0])
-        )
+        product = number_at(quote, factors[0])
+        for factor in factors[1:]:
+            product *= number_at(quote, factor)
         total += -product if is_subtracted else product
     return total
 

@@ -132,6 +132,8 @@ class Sum(_WrittenAsText):
         return type(self)(self.terms + other.terms)
 
     def __str__(self) -> str:
+        if len(self.terms) == 1 and len(self.terms[0].factors) == 1 and not self.terms[0].is_subtracted:
+            return str(self.terms[0].factors[0])
         signed = (
             ("-" if term.is_subtracted else "+") + "*".join(map(str, term.factors)) for term in self.terms
         )

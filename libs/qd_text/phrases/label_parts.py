@@ -85,6 +85,8 @@ class LabelPart(NamedTuple):
 
 def read_part(tokens: Sequence[Token]) -> LabelPart:
     """Each phrase is taken out in turn. What is left is a cue, a unit, or unknown."""
+    if len(tokens) == 1 and tokens[0].is_a("weight", "number"):
+        return LabelPart(bounds=Bounds(top=WrittenWeight.of(tokens[0]), is_bare=True))
     aside, rest = _ASIDE.take(_without_formula_plus(tokens))
     rest = _BOX.take(rest)[1]
     worded = rest
