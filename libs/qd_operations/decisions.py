@@ -68,6 +68,11 @@ class DecisionOperations(Requester):
         request = requests.ChangeDates(effective=effective, ends=last, by=by, version=version)
         return await self._decided(run, request, waits=True)
 
+    @operation(Route("POST", "/runs/{run}/reread"))
+    async def reread(self, run: str, *, by: str = "", version: int | None = None) -> RunResult:
+        """Read a run's stored cells again, with the same answers. The result is the run that holds that."""
+        return await self._decided(run, requests.ReadAgain(by=by, version=version), waits=True)
+
     @operation(Route("POST", "/runs/{run}/marks"))
     async def mark(
         self, run: str, marks: Sequence[Mark], *, by: str = "", version: int | None = None

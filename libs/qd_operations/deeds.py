@@ -51,7 +51,7 @@ def _texts(event: Event, run: Run) -> list[Sentence]:
                 for key, text in answers
             ]
         case "changed":
-            return list(_changes(data["was"], data["now"], run))
+            return list(_changes(data["was"], data["now"], run)) or [say("deeds.read_again")]
         case "revised":
             return [say("deeds.revised", revision=data["revision"][:8])]
         case "notice_decided":

@@ -1,6 +1,7 @@
 """Runs, rounds, assets and payloads, typed, over any `Documents` adapter."""
 
 import hashlib
+import json
 import zlib
 from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
@@ -128,6 +129,10 @@ class Store:
         if packed is None:
             raise NotFound(say("operations.no_payload", ref=ref[:12]))
         return zlib.decompress(packed)
+
+    async def is_of_format_1(self, layout: Ref) -> bool:
+        """Whether a layout was learned by release 0.2, whose layouts were made of blocks."""
+        return "blocks" in json.loads(await self.get_bytes(layout))
 
     async def put_record(self, record: BaseModel) -> Ref:
         document = record.model_dump_json(exclude_defaults=True, by_alias=True, round_trip=True)

@@ -65,6 +65,8 @@ async def _by_reuse(context: Context, command: Extract, quote: Quote, layout_ref
     from qd_reader.reuse.layout import Layout
     from qd_reader.reuse.refit import refit
 
+    if await context.store.is_of_format_1(layout_ref):
+        return Extracted(changes=[say("accounts.read_otherwise_now")])
     layout, given = await context.store.get_record(Layout, layout_ref), await given_in(context, command)
     fit = await asyncio.to_thread(refit, layout, quote, command.pick, command.answers, given)
     if fit.recipe is None or fit.reading is None:

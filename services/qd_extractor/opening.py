@@ -47,7 +47,7 @@ class _Contents(NamedTuple):
 
 async def open_sheet(context: Context, command: OpenSheet) -> SheetOpened:
     store = context.store
-    asset = (await store.asset_history(command.account)).current if command.account else None
+    asset = await _asset_of(store, command.account) if command.account else None
     sources = [
         (await context.files.get(file.object), file.filename) for file in (command.file, *command.companions)
     ]
@@ -72,6 +72,15 @@ async def open_sheet(context: Context, command: OpenSheet) -> SheetOpened:
         chart=await _kept_chart(store, command.account, asset) if command.account and asset else None,
         usage=usage,
     )
+
+
+async def _asset_of(store: Store, account: Account) -> Asset | None:
+    asset = (await store.asset_history(account)).current
+    if not (asset and await store.is_of_format_1(asset.lesson.layout)):
+        return asset
+    from qd_runtime.rereading import relearned
+
+    return await relearned(store, asset)
 
 
 async def _kept_chart(store: Store, account: Account, asset: Asset) -> Ref | None:

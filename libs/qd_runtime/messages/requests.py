@@ -92,7 +92,11 @@ class FollowChange(Request):
     new: list[Answer]
 
 
-Change = GiveAnswers | ChangeDates | FollowChange
+class ReadAgain(Request):
+    """Read the stored cells again, as this release does."""
+
+
+Change = GiveAnswers | ChangeDates | FollowChange | ReadAgain
 
 
 class MarkCells(Request):

@@ -15,7 +15,7 @@ from qd_main.machine.progress import Progress
 from qd_messages import say
 from qd_recipe.questions import Answer, Question
 from qd_runtime.messages.commands import Promote, ReadNotices, SpreadChange, StartRevision
-from qd_runtime.messages.requests import Change, ChangeDates, FollowChange, GiveAnswers
+from qd_runtime.messages.requests import Change, ChangeDates, FollowChange, GiveAnswers, ReadAgain
 from qd_runtime.rounds import HumanAnswer, Round
 from qd_runtime.runs import Run, inherited_key
 from qd_sheets.cells import Quote
@@ -45,7 +45,8 @@ def change(progress: Progress, request: Change, quote: Quote | None) -> None:
         raise WrongState(say("accounts.at_work", run=run.run_id[:8]))
     trial = Progress(run, progress.now)
     _apply(trial, request, quote)
-    if _decided(trial.run) == _decided(run) and not trial.run.is_cancelled and run.status == "converged":
+    is_repeat = _decided(trial.run) == _decided(run) and not isinstance(request, ReadAgain)
+    if is_repeat and run.status == "converged":
         return
     is_being_confirmed = any(isinstance(command, Promote) for command in run.pending)
     if not (run.claims_days or run.withdrawn_by or is_being_confirmed):
@@ -93,6 +94,11 @@ def _apply(progress: Progress, request: Change, quote: Quote | None) -> None:
             _change_dates(progress, request)
         case FollowChange():
             _follow(progress, request)
+        case ReadAgain():
+            if not run.worksheet:
+                raise WrongState(say("operations.no_worksheet", run=run.run_id[:8]))
+            progress.emit("changed", by=request.by, was={}, now={})
+            _read_anew(progress, [])
 
 
 def _change_answers(progress: Progress, request: GiveAnswers, quote: Quote | None) -> None:

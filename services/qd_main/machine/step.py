@@ -91,7 +91,7 @@ def _on_request(progress: Progress, request: requests.Request, quote: Quote | No
             return
         case requests.GiveAnswers() if answering.are_all_open(progress.run, request):
             answering.answered(progress, request, quote)
-        case requests.GiveAnswers() | requests.ChangeDates() | requests.FollowChange():
+        case requests.GiveAnswers() | requests.ChangeDates() | requests.FollowChange() | requests.ReadAgain():
             revising.change(progress, request, quote)
         case requests.MarkCells():
             answering.marked(progress, request)

@@ -33,6 +33,9 @@ def add_commands(subcommands: Subcommands) -> None:
     parser.add_argument("--ends", metavar="DATE", type=_last_day, help=helped("last_day"))
     add_decision(parser)
 
+    add_account(add_command(subcommands, "recheck", recheck))
+    add_decision(add_command(subcommands, "reread", reread, run=True))
+
     parser = add_command(subcommands, "log", log)
     parser.add_argument("run", metavar="RUN", nargs="?", help=helped("run_of_log"))
     add_account(parser)
@@ -53,6 +56,20 @@ def dates(dispatch: QuoteDispatch, options: Options) -> int:
         options.run, effective=options.effective, ends=options.ends, by=options.by, version=options.if_version
     )
     return finish(dispatch, result, options)
+
+
+def recheck(dispatch: QuoteDispatch, options: Options) -> int:
+    from quotedispatch.cli.views.timelines import recheck_lines
+
+    found = dispatch.recheck(account=account_of(options))
+    say_json(found) if options.json else write_lines(*recheck_lines(found))
+    return Exit.DIFFERENCES if found.doubtful else Exit.DONE
+
+
+def reread(dispatch: QuoteDispatch, options: Options) -> int:
+    if options.dry_run:
+        return show_preview(dispatch.timeline_after(options.run, "change"), options)
+    return finish(dispatch, dispatch.reread(options.run, by=options.by, version=options.if_version), options)
 
 
 def log(dispatch: QuoteDispatch, options: Options) -> int:

@@ -4,6 +4,7 @@ from datetime import date
 
 from qd_messages import Sentence, say
 from qd_operations.deeds import Deed
+from qd_operations.rechecking import Recheck
 from qd_runtime.timeline import Period, Timeline
 from quotedispatch.cli.views.lines import section, table
 
@@ -29,6 +30,16 @@ def timeline_lines(timeline: Timeline, title: Sentence) -> list[str]:
 def log_lines(deeds: list[Deed]) -> list[str]:
     rows = [(f"{deed.at:%Y-%m-%d %H:%M}", deed.run_id[:8], deed.by or "-", deed.text) for deed in deeds]
     return table(say("command.log_columns"), rows)
+
+
+def recheck_lines(recheck: Recheck) -> list[str]:
+    lines: list[str] = [say("command.rechecked", checked=recheck.checked, doubtful=len(recheck.doubtful))]
+    for each in recheck.doubtful:
+        title = " · ".join(
+            filter(None, (each.run.run_id[:8], each.run.filename, str(each.run.account or "")))
+        )
+        lines += section(title, each.doubts)
+    return [*lines, *section(say("command.next"), ["quotedispatch reread RUN"] if recheck.doubtful else [])]
 
 
 def _day(day: date | None) -> str:
