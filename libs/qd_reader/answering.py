@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from qd_errors import BadInput
 from qd_messages import say
+from qd_reader.completing.carrying import restated_note
 from qd_reader.completing.inquiry import IGNORE, KEEP
 from qd_reader.corrections import correction
 from qd_reader.small_print.answers import accept_small_print
@@ -36,7 +37,7 @@ def accept_answer(question: Question, text: str, quote: Quote, by: str = "") -> 
     if question.items and question.kind != "table":
         answers = [_about_item(question, item, said, quote, by) for item, said in _by_item(question, text)]
         return [answer.model_copy(update={"key": question.key}) for answer in answers]
-    value = _value(question, text)
+    value = restated_note(question, text, quote) or _value(question, text)
     return [
         Answer(
             topic=question.topic, kind=question.kind, value=value, key=question.key, places=question.places

@@ -4,12 +4,15 @@ from collections.abc import Iterator, Sequence
 
 from qd_reader.completing.inquiry import IGNORE, source_of
 from qd_reader.corrections import correction
+from qd_reader.small_print.restatements import stored_form
 from qd_recipe.questions import Answer, Question
 from qd_recipe.sources import Stated
 from qd_sheets.cells import Quote
+from qd_text.lexicon import concepts_of
 from qd_text.phrases.vocabulary import label_tokens
 from qd_text.places.destinations import read_destination
 from qd_text.places.zone_names import zone_of
+from qd_text.spelling import fold
 
 # These are bound to the same words in both formats, which only mask and join them in different ways.
 _BY_WORDING = ("first_weight", "rate_from", "column", "hidden", "zero", "edge", "free", "merged")
@@ -20,6 +23,19 @@ def carried_over(answers: Sequence[Answer], questions: Sequence[Question], quote
     taken = {answer.topic for answer in answers}
     carried = (new for question in questions for new in _carried_to(question, answers, quote))
     return [answer for answer in carried if answer.topic not in taken]
+
+
+def restated_note(question: Question, text: str, quote: Quote) -> str | None:
+    """A restatement of a note that format 1 asked about, with its amounts as references to the note's."""
+    form = _form(question.topic)
+    if (
+        form not in ("note", "comment")
+        or text in question.options
+        or "reply_ignore" in concepts_of(fold(text))
+    ):
+        return None
+    cells = filter(None, map(quote.get, question.cells))
+    return stored_form(text, " ".join(cell.comment if form == "comment" else cell.text for cell in cells))
 
 
 def zones_answered(answers: Sequence[Answer]) -> dict[str, list[Stated[str]]]:
@@ -47,6 +63,8 @@ def _carried_to(question: Question, answers: Sequence[Answer], quote: Quote) -> 
         old = [answer for answer in answers if not answer.places and _was_asked_as(topic, answer)]
         if len({answer.value for answer in old}) == 1:
             value = old[-1].value.removeprefix("per ")
+            if _form(topic) == "label" and value == "add":
+                value = "surcharge per parcel"
             yield old[-1].model_copy(update={"topic": topic, "kind": question.kind, "value": value})
 
 
@@ -58,6 +76,8 @@ def _was_asked_as(topic: str, old: Answer) -> bool:
             and bool(read_destination(old.value).places)
             and _words(topic) in _words(old.topic)
         )
+    if form == "label":
+        return old_form == "column" and _words(old.topic).endswith(_words(topic))
     if form != old_form:
         return False
     if form in _BY_WORDING or form == "place":
