@@ -13,8 +13,8 @@ from qd_tariff.charge_wording import show_name
 from qd_tariff.flags import flag_key, flags_in
 from qd_tariff.formula import SIZE_PLACES, Truth, whole
 from qd_tariff.placements import placements_of
-from qd_tariff.provisions import Provisions
-from qd_tariff.schedule import Schedules
+from qd_tariff.provisions import NO_PROVISIONS, Provisions
+from qd_tariff.schedule import Placement, Schedules
 from qd_tariff.span_table import SpanTable
 from qd_tariff.spans import HEAVIEST, WeightSpan
 
@@ -22,6 +22,8 @@ SIDES = ("length", "width", "height")
 # What stands between the names in a cell of `left_out`, and between remarks.
 BETWEEN = "; "
 
+# Whole columns of 128-bit numbers would spend a third of the time on getting memory.
+_BATCH = 1 << 17
 _OPTIONAL = {"postcode": pl.String, "date": pl.Date, "flags": pl.String, "fault": pl.String}
 
 
@@ -47,20 +49,15 @@ def price_frame(parcels: pl.DataFrame, *tariffs: Schedules) -> PricedFrame:
     parcels = _completed(parcels)
     placements, which = placements_of(parcels, tariffs)
     table = SpanTable([placement.schedule for placement in placements])
-    groups = {provisions: None for _, provisions in placements} or {Provisions(): None}
-    numbers = {provisions: number for number, provisions in enumerate(groups)}
-    parcels = parcels.drop("address", "postcode", "date", "fault", "tariff").with_columns(
-        schedule=pl.Series([table.index_of(one.schedule) for one in placements], dtype=pl.UInt32).gather(
-            which
-        )
+    schedules = pl.Series([table.index_of(placement.schedule) for placement in placements], dtype=pl.UInt32)
+    parcels = parcels.drop("address", "postcode", "date", "fault", "tariff")
+    groups = _by_provisions(parcels.with_columns(schedule=schedules.gather(which)), placements, which)
+    priced = pl.concat(
+        _described(_priced(group.slice(start, _BATCH), table, provisions), table)
+        for provisions, group in groups
+        for start in range(0, len(group) or 1, _BATCH)
     )
-    if len(groups) == 1:
-        priced = _priced(parcels, table, *groups)
-    else:
-        group = pl.Series("group", [numbers[placement.provisions] for placement in placements]).gather(which)
-        parts = parcels.with_columns(group).with_row_index().partition_by("group")
-        priced = pl.concat(_priced(part, table, [*groups][part["group"][0]]) for part in parts).sort("index")
-    return PricedFrame(_described(priced, table), table.spans)
+    return PricedFrame(priced.sort("index").drop("index") if len(groups) > 1 else priced, table.spans)
 
 
 def as_money(cents: pl.Expr) -> pl.Expr:
@@ -86,6 +83,19 @@ def _completed(parcels: pl.DataFrame) -> pl.DataFrame:
         fault = fault.when(is_bad).then(pl.lit(BAD_SIZE.worded()))
     kept = ["address", "weight", "postcode", "date", "flags", "tariff", *(SIDES if has_sides else ())]
     return parcels.select(*kept, pl.col("fault").cast(pl.String).fill_null(fault))
+
+
+def _by_provisions(
+    parcels: pl.DataFrame, placements: list[Placement], which: pl.Series
+) -> list[tuple[Provisions, pl.DataFrame]]:
+    """The parcels that each set of charges reaches. If there are several, each parcel gets its `index`."""
+    distinct = list({placement.provisions: None for placement in placements}) or [NO_PROVISIONS]
+    numbers = {provisions: number for number, provisions in enumerate(distinct)}
+    if len(distinct) == 1:
+        return [(distinct[0], parcels)]
+    group = pl.Series("group", [numbers[one.provisions] for one in placements]).gather(which)
+    parts = parcels.with_columns(group).with_row_index().partition_by("group")
+    return [(distinct[part["group"][0]], part) for part in parts]
 
 
 def _priced(parcels: pl.DataFrame, table: SpanTable, provisions: Provisions) -> pl.DataFrame:
@@ -154,23 +164,23 @@ def _described(priced: pl.DataFrame, table: SpanTable) -> pl.DataFrame:
     is_too_heavy = (pl.col("weight") > HEAVIEST).fill_null(False)
     is_impossible = (pl.col("price") > formula.LARGEST_CENTS).fill_null(True)
     reason = (
-        pl.when(table.is_placed() & is_too_heavy)
+        pl.when(table.is_placed & is_too_heavy)
         .then(pl.lit(BAD_WEIGHT.worded()))
-        .otherwise(table.reason().fill_null(pl.when(is_impossible).then(pl.lit(BAD_TOTAL.worded()))))
+        .otherwise(table.reason.fill_null(pl.when(is_impossible).then(pl.lit(BAD_TOTAL.worded()))))
     )
     is_priced = pl.col("reason").is_null()
     return (
         priced.lazy()
         .with_columns(reason=reason)
         .select(
-            "weight",
+            pl.col("^(index|weight)$"),
             pl.when(is_priced).then(pl.col("freight", "price")).cast(pl.Int64, strict=False),
             pl.when(is_priced).then(pl.col("left_out", "remark")),
             "reason",
             "span",
-            band=table.band(),
-            priced_as=table.destination(),
-            is_placed=table.is_placed() & ~is_too_heavy,
+            band=table.band,
+            priced_as=table.destination,
+            is_placed=table.is_placed & ~is_too_heavy,
         )
         .collect()
     )

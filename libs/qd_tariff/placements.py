@@ -65,7 +65,8 @@ def _by_period(parcels: pl.DataFrame, schedules: Schedules) -> list[tuple[date |
 def distinct_rows(keys: pl.DataFrame) -> tuple[pl.DataFrame, pl.Series]:
     """The distinct rows, and each row's index among them."""
     numbered = keys.with_row_index()
-    firsts = numbered.select(pl.col("index").first().over(keys.columns)).to_series()
+    varying = [column.name for column in keys if len(keys) > 1 and column.ne_missing(column.head(1)).any()]
+    firsts = numbered.select(pl.col("index").first().over(varying or keys.columns)).to_series()
     is_first = firsts == numbered["index"]
     return keys.filter(is_first), (is_first.cum_sum() - 1).gather(firsts)
 

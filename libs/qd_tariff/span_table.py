@@ -1,6 +1,7 @@
 """The spans of many schedules as columns, in which a column of parcels is looked up."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 import polars as pl
 
@@ -47,15 +48,19 @@ class SpanTable:
     def fees(self, weight: pl.Expr) -> pl.Expr | int:
         return sum(_price(weight, numbers) for numbers in self._layers[1:])
 
+    @cached_property
     def reason(self) -> pl.Expr:
         return per_span([span.reason and span.reason.worded() for span in self.spans])
 
+    @cached_property
     def is_placed(self) -> pl.Expr:
         return per_span([span.is_placed for span in self.spans], pl.Boolean)
 
+    @cached_property
     def destination(self) -> pl.Expr:
         return per_span([schedule.destination or None for schedule in self._indexes for _ in schedule.spans])
 
+    @cached_property
     def band(self) -> pl.Expr:
         rows = (span.terms[0].row if span.terms else None for span in self.spans)
         return per_span([row and show_band(row.limit_bottom, row.limit_top).worded() for row in rows])

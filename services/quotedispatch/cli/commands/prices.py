@@ -57,8 +57,9 @@ def _add_rate(parser: argparse.ArgumentParser) -> None:
         helped("parcel"), "With --parcels, each of these names a column instead."
     )
     parcel.add_argument(
-        "--to",
         "--destination",
+        "--to",
+        dest="to",
         metavar="PLACE",
         action="append",
         default=[],
@@ -67,7 +68,7 @@ def _add_rate(parser: argparse.ArgumentParser) -> None:
     parcel.add_argument("--postcode", help=helped("postcode"))
     parcel.add_argument("--weight", help=helped("weight"))
     parcel.add_argument("--size", metavar="LxWxH", help=helped("size"))
-    parcel.add_argument("--flag", "--flags", action="append", default=[], help=helped("flag"))
+    parcel.add_argument("--flags", "--flag", dest="flag", action="append", default=[], help=helped("flag"))
     parcel.add_argument("--date", help=helped("day_of_sending"))
     table = parser.add_argument_group(helped("parcel_file"))
     table.add_argument("--parcels", metavar="FILE", help=helped("parcels"))
