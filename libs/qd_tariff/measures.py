@@ -27,6 +27,10 @@ def read_weights(texts: pl.Series, unit: str | None) -> pl.Series:
             sizes = pl.lit(per_value(distinct, lambda text: size_of(split_unit(text)[1] or unit), pl.Int128))
         return _scaled(amounts, sizes, int(HEAVIEST_GRAMS))
 
+    # Whole grams, as a WMS writes them, are mostly distinct, and are sooner read as they stand.
+    counts = texts.cast(pl.Int32, strict=False)
+    if unit and counts.null_count() == texts.null_count():
+        return pl.select(pl.lit(counts).cast(pl.Int128) * size_of(unit)).to_series()
     return through_distinct(texts, read)
 
 

@@ -50,9 +50,6 @@ def show_ladder(row: Row) -> Sentence:
     return joined(map(printable, filter(None, (row.destination, fee, show_dates(row)))))
 
 
-show_charge = show_ladder
-
-
 def show_row(row: Row) -> Sentence:
     return say("wording.row", ladder=show_ladder(row), band=show_band(row.limit_bottom, row.limit_top))
 

@@ -14,7 +14,7 @@ def run(client, account, tmp_path):
 
 def test_a_wms_gets_no_rows_that_would_underprice(client, account, run):
     refused = client.get("/accounts/tariff", params=account)
-    assert (refused.status_code, "fuel" in refused.text) == (400, True)
+    assert (refused.status_code, "fuel" in refused.text) == (422, True)
     assert client.get("/accounts/tariff", params=account | {"freight_only": True}).json()["freight_only"]
 
     setting = {"name": "燃油附加费", "figure": "10%", "valid_from": "2026-05-01"}
