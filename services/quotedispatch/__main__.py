@@ -13,7 +13,10 @@ def script() -> int:
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     # Looking for plugins reads the metadata of every installed package.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")
-    return main()
+    status = main()
+    # Everything is closed by now, and Python would search every module for garbage again as it exits.
+    gc.freeze()
+    return status
 
 
 if __name__ == "__main__":

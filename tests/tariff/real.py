@@ -10,7 +10,7 @@ def cases(folder):
 
 
 def tariff_of(folder, case):
-    known = {"small_print": "ignore", "effective_date": "2020-01-01"}
+    known = {"small_print": "ignore", "destination": "keep", "effective_date": "2020-01-01"}
     known |= {one["kind"]: one["answer"] for one in case.get("answers", [])}
     with QuoteDispatch() as dispatch:
         result = dispatch.run(folder / case["sheet"], pick=case.get("pick", []))
