@@ -7,15 +7,21 @@ from pathlib import Path
 from textwrap import dedent
 
 from qd_auditor.checks.audit import audit
-from qd_recipe.answering import accept_answer
-from qd_recipe.apply import apply
+from qd_errors import BadInput
+from qd_reader import reading
+from qd_reader.answering import accept_answer
+from qd_reader.drafting import propose
+from qd_reader.given import Given
 from qd_recipe.draft import parse_recipe
 from qd_recipe.questions import picks_as_answers
-from qd_recipe.reader.propose import propose
-from qd_sheets.cells import Cell, Merge, Sheet
+from qd_sheets.cells import Cell, Merge, Quote, Sheet
 from qd_tariff.rating import Parcel, Rater
 from qd_tariff.rules import check
 from qd_text.weights import parse_weight
+
+GIVEN = Given(submitted_on=date(2026, 6, 1))
+# What a hurried operator says to the questions that are not about a table's meaning.
+WAVED = {"small_print": "ignore", "destination": "keep", "currency": "EUR", "effective_date": "2026-01-01"}
 
 _, *LAYOUTS = (Path(__file__).parent / "layouts.txt").read_text(encoding="utf-8").split("\n## ")
 
@@ -53,7 +59,7 @@ def _cell(row, column, written):
 
 @dataclass
 class Outcome:
-    sheet: Sheet
+    quote: Quote
     answers: list
     recipe: object = None
     reading: object = None
@@ -70,7 +76,7 @@ class Outcome:
 
     @property
     def doubts(self):
-        findings = audit(self.recipe, self.sheet, self.answers, self.tariff)
+        findings = audit(self.recipe, "reader", self.quote, self.answers, self.reading)
         return [finding.text for finding in findings if finding.outcome != "confirmed"]
 
     def price(self, place, weight, day=None):
@@ -88,17 +94,30 @@ class Outcome:
         ]
 
 
-def read(sheet, *replies, picks=(), recipe=None, answers=()):
-    """Each reply answers the next open question, until they run out."""
-    sheet = draw(sheet) if isinstance(sheet, str) else sheet
-    outcome, replies = Outcome(sheet, [*picks_as_answers(picks), *answers]), list(replies)
+def read(sheet, *replies, picks=(), recipe=None, answers=(), given=GIVEN, waves=False):
+    """Each reply answers the first open question that takes it. With `waves`, those in `WAVED` go too."""
+    quote = Quote(draw(sheet)) if isinstance(sheet, str) else sheet
+    outcome, replies = Outcome(quote, [*picks_as_answers(picks), *answers]), list(replies)
     while True:
-        proposal = None if recipe else propose(sheet, picks, outcome.answers)
+        proposal = None if recipe else propose(quote, picks, outcome.answers)
         outcome.recipe = proposal.recipe if proposal else parse_recipe(recipe)
-        outcome.reading = outcome.recipe and apply(outcome.recipe, sheet, outcome.answers)
+        outcome.reading = outcome.recipe and reading.read(outcome.recipe, quote, outcome.answers, given)
         outcome.open = outcome.reading.questions if outcome.reading else proposal.questions
-        if not (outcome.open and replies):
-            assert not replies, f"nothing was asked that {replies} could answer"
+        if replies and any(_is_taken(outcome, question, replies[0]) for question in outcome.open):
+            replies.pop(0)
+        elif not (
+            waves
+            and any(_is_taken(outcome, one, WAVED[one.kind]) for one in outcome.open if one.kind in WAVED)
+        ):
+            assert not replies, f"nothing took {replies}: {[question.text for question in outcome.open]}"
             return outcome
-        outcome.asked.append(outcome.open[0])
-        outcome.answers.append(accept_answer(outcome.open[0], replies.pop(0), sheet))
+
+
+def _is_taken(outcome, question, reply):
+    keyed = question.model_copy(update={"key": f"q{len(outcome.asked) + 1}"})
+    try:
+        outcome.answers += accept_answer(keyed, reply, outcome.quote)
+    except BadInput:
+        return False
+    outcome.asked.append(keyed)
+    return True

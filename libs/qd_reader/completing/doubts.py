@@ -20,6 +20,7 @@ from qd_sheets.assembly import worded_fault
 from qd_sheets.cells import Cell, Quote, Sheet
 from qd_text.numbers import parse_number
 from qd_text.numerals import numerals_in
+from qd_text.weights import show_number
 
 # Below this, a recognised number is asked about.
 SURE_ENOUGH = 0.9
@@ -28,15 +29,8 @@ _TEN = Decimal(10)
 
 def ask_to_mend(inquiry: Inquiry, view: TableView, cell: Cell) -> None:
     address = view.address(cell)
-    inquiry.items["cell"].setdefault(
-        address,
-        Item(
-            text=cell.text,
-            reason=worded_fault(cell.fault) if cell.fault else None,
-            cells=[address],
-            topic=f"cell:{address}",
-        ),
-    )
+    reason = worded_fault(cell.fault) if cell.fault else None
+    inquiry.add_item(Item(text=cell.text, cells=[address], topic=f"cell:{address}", reason=reason))
 
 
 def without_ignored_hidden(quote: Quote, tables: Sequence[Table], inquiry: Inquiry) -> Quote:
@@ -66,29 +60,20 @@ def _with_hidden_struck(sheet: Sheet) -> Sheet:
     return replace(sheet, cells=tuple(cells))
 
 
-def slips_in(bands: Sequence[BandTerms]) -> Iterator[int]:
-    """Which flat prices break their row's rise, and would fit it with the decimal point moved."""
-    for at in range(1, len(bands) - 1):
-        before, own, after = bands[at - 1].price, bands[at].price, bands[at + 1].price
+def ask_about_slips(bands: Sequence[BandTerms], corrected: frozenset[str], inquiry: Inquiry) -> None:
+    """Asks about each flat price that breaks its row's rise, and would fit it with its point moved."""
+    prices = [None if band.rate else band.price for band in bands]
+    for before, own, after in zip(prices, prices[1:], prices[2:], strict=False):
         if not (before and own and after) or before.value <= own.value <= after.value:
             continue
-        if not any(band.rate for band in bands[at - 1 : at + 2]) and before.value < after.value:
-            moved = (own.value / _TEN, own.value * _TEN)
-            if any(before.value <= value <= after.value for value in moved):
-                yield at
-
-
-def ask_about_slip(inquiry: Inquiry, figure: Figure, before: Figure, corrected: frozenset[str]) -> None:
-    address = figure.sum.cells[0].address
-    if address not in corrected:
-        likely = figure.value / _TEN if figure.value > before.value else figure.value * _TEN
-        item = Item(
-            text=f"{figure.value}",
-            cells=[address],
-            topic=f"slip:{address}",
-            options=[f"{likely.normalize():f}"],
-        )
-        inquiry.items["slip"].setdefault(address, item)
+        fitting = [
+            value for value in (own.value / _TEN, own.value * _TEN) if before.value <= value <= after.value
+        ]
+        address = own.sum.cells[0].address
+        if fitting and address not in corrected:
+            options = [show_number(fitting[0])]
+            item = Item(text=f"{own.value}", cells=[address], topic=f"slip:{address}", options=options)
+            inquiry.add_item(item)
 
 
 def ask_about_recognised(
@@ -115,7 +100,7 @@ def ask_about_recognised(
             item = Item(
                 text=cell.text, cells=[source.address], topic=f"recognised:{source.address}", options=options
             )
-            inquiry.items["recognised"].setdefault(source.address, item)
+            inquiry.add_item(item)
 
 
 def _breaks(offers: Sequence[PlaceOffer]) -> Iterator[Figure]:

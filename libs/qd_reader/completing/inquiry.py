@@ -56,11 +56,14 @@ class Inquiry:
         """The answer about this item, or else None with the item added to those of its kind."""
         if answer := self.answer(item.topic):
             return answer
+        self.add_item(item)
+        return None
+
+    def add_item(self, item: Item) -> None:
         items = self.items[item.topic.partition(":")[0]]
         earlier = items.setdefault(item.topic, item)
         if earlier is not item:
             earlier.cells.extend(cell for cell in item.cells if cell not in earlier.cells[-1:])
-        return None
 
     def assume(self, convention: str) -> NamedSource:
         self.conventions[convention] = None

@@ -11,10 +11,11 @@ from qd_text.places.destinations import read_destination
 from qd_text.places.gazetteer import Place
 from qd_text.places.mentions import place_named
 
+# By a zone's name, the places in it.
+Members = Mapping[str, Sequence[Stated[str]]]
 
-def with_members(
-    offers: Sequence[PlaceOffer], members: Mapping[str, Sequence[Stated[str]]]
-) -> list[PlaceOffer]:
+
+def with_members(offers: Sequence[PlaceOffer], members: Members) -> list[PlaceOffer]:
     """Each zone's offers, also for the places in that zone. The zone's own name still prices."""
 
     def expanded(named: NamedPlace) -> Iterator[NamedPlace]:

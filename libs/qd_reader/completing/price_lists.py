@@ -1,26 +1,25 @@
 """From offers to the price lists of a full recipe: one ladder for each place, fee and period."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
 from qd_messages import say
 from qd_reader.completing import questions
-from qd_reader.completing.doubts import ask_about_slip, slips_in
+from qd_reader.completing.doubts import ask_about_slips
 from qd_reader.completing.formulas import BandWriter
 from qd_reader.completing.inquiry import LAST, Inquiry
 from qd_reader.completing.labelling import Labeller
-from qd_reader.completing.ladders import ZERO, Clash, Rung, WeightSpan, contested, spans_of
-from qd_reader.completing.terms import UNNAMED, BandTerms, CitedWeight, FeeDays, NamedPlace, PlaceOffer
+from qd_reader.completing.ladders import ZERO, Clash
+from qd_reader.completing.rungs import Unsettled, spans_for, without_repeats
+from qd_reader.completing.terms import UNNAMED, FeeDays, NamedPlace, PlaceOffer
 from qd_reader.completing.units import Units
 from qd_reader.completing.weights import PlaceWeights
 from qd_reader.small_print.interface import WeightRule
 from qd_recipe.full import FullBand, PriceList
-from qd_recipe.quoting import masked
 from qd_recipe.sources import CellSource, Stated
-from qd_text.phrases.bands import Bounds
-from qd_text.places.gazetteer import is_mainland
+from qd_text.places.gazetteer import Place, is_mainland
 
 
 class _Ladder(NamedTuple):
@@ -30,10 +29,6 @@ class _Ladder(NamedTuple):
     fee: Stated[str] | None
     days: FeeDays
     offers: list[PlaceOffer]
-
-
-class _Unsettled(Exception):
-    """A band's edge waits on an answer."""
 
 
 @dataclass(frozen=True)
@@ -48,13 +43,7 @@ class PriceLister:
     def price_lists(self, offers: Sequence[PlaceOffer]) -> list[PriceList]:
         """A ladder with an open question is left out."""
         ladders = _ladders(offers)
-        places = {ladder.named.place for ladder in ladders.values()}
-        is_abroad = any(place.kind == "country" and place.name not in _NOT_ABROAD for place in places)
-        is_domestic = (
-            not is_abroad
-            and any(is_mainland(p) or p.kind == "others" or p == UNNAMED for p in places)
-            and self.units.is_chinese
-        )
+        is_domestic = self.units.is_chinese and _are_in_china({one.named.place for one in ladders.values()})
         weights = {
             key: PlaceWeights(one.named.place, self.rules, self.units, self.inquiry, is_domestic)
             for key, one in ladders.items()
@@ -63,7 +52,7 @@ class PriceLister:
         twice = []
         for key, ladder in ladders.items():
             try:
-                bands[key] = self._bands(weights[key], _without_repeats(ladder.offers))
+                bands[key] = self._bands(weights[key], without_repeats(ladder.offers))
             except Clash as clash:
                 bands[key] = None
                 if len({id(rung.offer) for rung in clash.rungs}) > 1:
@@ -81,51 +70,11 @@ class PriceLister:
 
     def _bands(self, weights: PlaceWeights, offers: Sequence[PlaceOffer]) -> list[FullBand] | None:
         try:
-            spans = self._spans(weights, offers)
-        except _Unsettled:
+            spans = spans_for(weights, offers)
+        except Unsettled:
             return None
-        laid = [span.rung.terms for span in spans if span.rung]
-        for at in slips_in(laid):
-            own, before = laid[at].price, laid[at - 1].price
-            assert own and before
-            ask_about_slip(self.inquiry, own, before, self.corrected)
+        ask_about_slips([span.rung.terms for span in spans if span.rung], self.corrected, self.inquiry)
         return BandWriter(weights, spans).bands() if spans else None
-
-    def _spans(self, weights: PlaceWeights, offers: Sequence[PlaceOffer]) -> list[WeightSpan]:
-        rungs = [
-            _up_to_first_weight(rung, weights)
-            if rung.terms.first_price and not rung.terms.step_price
-            else rung
-            for rung in _with_halves_joined(list(self._rungs(offers)))
-        ]
-        rungs = [rung for rung in rungs if not _says_nothing(rung)] or rungs[:1]
-        rungs = self._with_edges_settled(_with_flat_starts(rungs))
-        spans = spans_of(rungs, is_fee=offers[0].fee is not None) if rungs else []
-        limits = [self.units.with_unit(offer.limit, offer.bands[0].shape) for offer in offers if offer.limit]
-        return (
-            _cut_at(spans, max(limits, key=lambda limit: limit.grams))
-            if limits and not offers[0].fee
-            else spans
-        )
-
-    def _rungs(self, offers: Sequence[PlaceOffer]) -> Iterator[Rung]:
-        for offer in offers:
-            for at, terms in enumerate(offer.bands):
-                shape = self.units.resolved(terms.shape)
-                # A row that is only 续重, or only a rate per pound, follows the row above it.
-                follows = at > 0 or (offer is not offers[0] and not (terms.first_price or terms.price))
-                yield Rung(terms if shape is terms.shape else terms._replace(shape=shape), offer, follows)
-
-    def _with_edges_settled(self, rungs: list[Rung]) -> list[Rung]:
-        for lower, upper in list(contested(rungs)):
-            subject = upper.terms.shape.first_label
-            topic = f"edge:{upper.offer.about} {masked(subject.words, numbers=False)}"
-            if not (answer := self.inquiry.ask(topic, partial(questions.edge, subject))):
-                raise _Unsettled
-            if answer.value == LAST:
-                shape = replace(lower.terms.shape, bounds=lower.bounds._replace(lacks_top=True))
-                rungs[rungs.index(lower)] = lower._replace(terms=lower.terms._replace(shape=shape))
-        return rungs
 
     def _ask_about_labels(self, clash: Clash, ladder: _Ladder) -> None:
         """Two bands of one entry overlap, so one of their labels does not mean what it seems to."""
@@ -164,8 +113,8 @@ class PriceLister:
         kept: list[PlaceOffer] = []
         for offer in offers:
             try:
-                self._spans(weights, [*kept, offer])
-            except (Clash, _Unsettled):
+                spans_for(weights, [*kept, offer])
+            except (Clash, Unsettled):
                 continue
             kept.append(offer)
         return kept
@@ -198,7 +147,9 @@ class PriceLister:
                     yield _price_list([named.stated], [band], offer.fee, offer.days)
 
 
-_NOT_ABROAD = ("China",)
+def _are_in_china(places: set[Place]) -> bool:
+    is_abroad = any(place.kind == "country" and place.name != "China" for place in places)
+    return not is_abroad and any(is_mainland(one) or one.kind == "others" or one == UNNAMED for one in places)
 
 
 def _key(named: NamedPlace, offer: PlaceOffer) -> object:
@@ -230,112 +181,3 @@ def _shared(laid: Sequence[tuple[_Ladder, list[FullBand]]]) -> list[PriceList]:
         else:
             lists.append(_price_list([ladder.named.stated], bands, ladder.fee, ladder.days))
     return lists
-
-
-def _without_repeats(offers: Sequence[PlaceOffer]) -> Sequence[PlaceOffer]:
-    """A place may be listed twice at one price, or be left empty in one entry and priced in another."""
-    if len(offers) == 1:
-        return offers
-    unique = list({tuple(map(_content, offer.bands)): offer for offer in reversed(offers)}.values())
-    unique = (
-        [offer for offer in offers if any(offer is one for one in unique)]
-        if len(unique) < len(offers)
-        else list(offers)
-    )
-    empty = [offer for offer in unique if offer.in_table and not any(band.has_money for band in offer.bands)]
-    return (
-        [offer for offer in unique if not any(offer is one for one in empty)]
-        if _may_drop(empty, unique)
-        else unique
-    )
-
-
-def _may_drop(empty: Sequence[PlaceOffer], offers: Sequence[PlaceOffer]) -> bool:
-    """An empty row of a ladder stays, as it keeps the row after it from pricing its weights."""
-    return (
-        len(empty) < len(offers)
-        and not any(len(offer.bands) == 1 and offer.bands[0].shape.bounds for offer in empty)
-        and not _continue_each_other(empty, offers)
-    )
-
-
-def _continue_each_other(empty: Sequence[PlaceOffer], offers: Sequence[PlaceOffer]) -> bool:
-    """Whether the other offers' bands are all bare weights that none of the empty ones has."""
-    unpriced = {_content(band)[0] for offer in empty for band in offer.bands}
-    others = [band for offer in offers if not any(offer is one for one in empty) for band in offer.bands]
-    return all(
-        band.shape.bounds and band.shape.bounds.is_bare and _content(band)[0] not in unpriced
-        for band in others
-    )
-
-
-def _content(terms: BandTerms) -> tuple[object, ...]:
-    """Equal for the same band at the same price, in whichever cells."""
-    weights = tuple((weight.value, weight.unit) for weight in terms.shape.weights)
-    return weights, *(
-        figure and figure.value for figure in terms[1:] if not isinstance(figure, type(terms.shape))
-    )
-
-
-def _with_halves_joined(rungs: list[Rung]) -> list[Rung]:
-    """A first price and a further rate that name the same band are one, though they are in two entries."""
-
-    def band_of(rung: Rung) -> tuple[object, ...]:
-        return tuple(edge and edge.grams for edge in (rung.terms.shape.bottom, rung.terms.shape.top))
-
-    adders = {band_of(rung): rung for rung in rungs if rung.is_adder and rung.terms.shape.bounds}
-    joined, taken = [], set()
-    for rung in rungs if adders else ():
-        is_half = rung.terms.first_price and not rung.terms.step_price and rung.terms.shape.bounds
-        if is_half and (adder := adders.pop(band_of(rung), None)):
-            taken.add(id(adder))
-            shape = replace(rung.terms.shape.over(adder.terms.shape), per=adder.terms.shape.per)
-            rung = rung._replace(terms=rung.terms._replace(shape=shape, step_price=adder.terms.step_price))
-        joined.append(rung)
-    return [rung for rung in joined if id(rung) not in taken] if taken else rungs
-
-
-def _says_nothing(rung: Rung) -> bool:
-    """An empty further rate, with no band of its own, adds nothing to the bands around it."""
-    return not rung.terms.shape.bounds and not rung.terms.has_money
-
-
-def _up_to_first_weight(rung: Rung, weights: PlaceWeights) -> Rung:
-    """A first price with no further rate prices nothing above its first weight."""
-    shape = rung.terms.shape
-    if shape.top and not (
-        shape.first_weight and shape.first_weight.grams and "step_price_field" in shape.cues
-    ):
-        return rung
-    if not (first := weights.first_weight(rung)):
-        raise _Unsettled
-    if first.value <= (shape.bottom.grams if shape.bottom else 0):
-        # The first weight lies below the band, so the band has no price without its further rate.
-        is_priced = "step_price_field" not in shape.cues
-        return rung if is_priced else rung._replace(terms=BandTerms(shape))
-    if shape.top and shape.top.grams <= first.value:
-        return rung
-    top = CitedWeight(first.value, first.value**0, first.source)
-    return rung._replace(
-        terms=rung.terms._replace(shape=replace(shape, top=top, bounds=shape.bounds or Bounds()))
-    )
-
-
-def _with_flat_starts(rungs: list[Rung]) -> list[Rung]:
-    """Below the first band that has a rate, a basic charge with no rate beside it is the whole price."""
-    count = next((at for at, rung in enumerate(rungs) if rung.terms.rate), 0)
-    for at, rung in enumerate(rungs[:count]):
-        shape = rung.terms.shape
-        if shape.top and {"base", "rate_field"} <= shape.cues:
-            flat = replace(shape, cues=shape.cues - {"rate_field"} | {"each_parcel"})
-            rungs[at] = rung._replace(terms=rung.terms._replace(shape=flat))
-    return rungs
-
-
-def _cut_at(spans: Sequence[WeightSpan], limit: CitedWeight) -> list[WeightSpan]:
-    if not limit.value:
-        return list(spans)
-    kept = [span for span in spans if span.bottom.value < limit.grams]
-    if kept and (not kept[-1].top or kept[-1].top.value > limit.grams):
-        kept[-1] = kept[-1]._replace(top=limit.stated)
-    return kept

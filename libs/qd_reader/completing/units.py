@@ -18,6 +18,7 @@ from qd_text.units import GRAMS, KILOGRAM, OUNCE, POUND
 
 # Where the lightest bare weight is this or more, they may well be in grams.
 _LIGHTEST_IN_GRAMS = 50
+_LIGHTEST_PACKET = 10
 # The most that a parcel weighs in the United States, in pounds.
 _US_LIMIT = 150
 _CATTY = GRAMS["jin"]
@@ -111,17 +112,24 @@ class Units:
         if stated := next((rule.grams for rule in self._rules if rule.kind == "unit" and rule.grams), None):
             return stated.value
         values = [weight.value for weight in self._bare if weight.value] or [Decimal(0)]
-        if min(values) < _LIGHTEST_IN_GRAMS or self._go_on_from_others(min(values)):
+        # The 1 of 1-200 says nothing of the unit.
+        tops = [
+            shape.top.value
+            for shape in self._shapes
+            if shape.top and not (shape.top.unit or _unit_beside(shape))
+        ]
+        if min(tops or values) < _LIGHTEST_IN_GRAMS or self._go_on_from_others(min(values)):
             if named := self.in_labels & {KILOGRAM, POUND}:
                 return max(named)
             if OUNCE in self.in_labels:
                 return POUND
-            if _CATTY not in self.on_the_sheet and (
-                self.is_chinese or self.on_the_sheet & {KILOGRAM, POUND} == {KILOGRAM}
-            ):
+            named = self.on_the_sheet & {KILOGRAM, POUND, _CATTY}
+            # 10, 20, 50 may be grams too, on a sheet that never speaks of kilograms.
+            is_small = min(tops, default=0) < _LIGHTEST_PACKET
+            if named == {KILOGRAM} or (self.is_chinese and _CATTY not in named and is_small):
                 self._inquiry.assume("kilograms")
                 return KILOGRAM
-            if self.on_the_sheet & {KILOGRAM, POUND, _CATTY} == {POUND}:
+            if named == {POUND}:
                 return POUND
         cells = tuple(weight.source.address for weight in self._bare if isinstance(weight.source, CellSource))
         words = ", ".join(dict.fromkeys(f"{weight.value}" for weight in self._bare[:5]))

@@ -5,9 +5,9 @@ from decimal import Decimal
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from qd_recipe.apply import apply
 
 from qd_errors import BadInput
-from qd_recipe.apply import apply
 from qd_recipe.conventions import conventions
 from qd_recipe.draft import parse_recipe
 from tests.recipe.sheets import draw, read
