@@ -60,7 +60,9 @@ def test_days_without_a_figure_get_no_price_rather_than_a_low_one():
         charge("fuel", "amount", 1, valid_to=JUNE),
         charge("fuel", "amount", None, valid_from=date(2026, 6, 2)),
     ]
-    assert "江苏 from 2026-06-02, any weight: not served" in rows_of(*fuel)
+    assert rows_of(*fuel)[0] == "江苏 until 2026-06-01, any weight: 4 first 1kg + 1/1kg"
+    local = charge("peak", "amount", None, places=["江苏苏州"], valid_from=date(2026, 6, 2))
+    assert "江苏苏州 from 2026-06-02, any weight: not served" in rows_of(local)
 
 
 @pytest.mark.parametrize(

@@ -34,7 +34,7 @@ def is_ordinary(rule: Charge | Weighing) -> bool:
 def folded(tariff: Tariff, on: date) -> Tariff:
     """The tariff with its ordinary charges and its rounding of weight moved into the rows.
 
-    A charge must have its figure on the day `on`. On any other day without one, its places are not served.
+    A charge must have its figure on the day `on`. On any other day without one, its places have no price.
     """
     charges = [charge for charge in tariff.charges if is_ordinary(charge)]
     weighing = [rule for rule in tariff.weighing if is_ordinary(rule)]
@@ -74,11 +74,18 @@ def _rows(tariff: Tariff, on: date) -> Iterator[Row]:
     }
     for key, by_period in ladders.items():
         wider = [ladders[name] for name in (*place_named(places[key]).within, EVERYWHERE) if name in ladders]
-        for at, own in enumerate(by_period):
-            # A place without a fee of its own would get that of a wider place.
-            for fee in (fee for other in wider for fee in other[at] if own and fee not in own):
-                own[fee] = [_exemption(places[key], fee)]
-        yield from _dated_rows(by_period, periods)
+        sealed = [
+            _sealed(own, [other[at] or {} for other in wider], places[key])
+            for at, own in enumerate(by_period)
+        ]
+        yield from _dated_rows(sealed, periods)
+
+
+def _sealed(own: Ladders | None, wider: list[Ladders], place: str) -> Ladders:
+    """The place's ladders, with the rows that keep it from getting a wider place's freight or fees."""
+    if own is None:
+        return {None: [Row(destination=place, served=False)]} if any(wider) else {}
+    return own | {fee: [_exemption(place, fee)] for other in wider for fee in other if own and fee not in own}
 
 
 def _periods(tariff: Tariff) -> list[_Period]:
@@ -88,7 +95,8 @@ def _periods(tariff: Tariff) -> list[_Period]:
     return [_Period(first, last) for first, last in zip([None, *starts], [*lasts, None], strict=True)]
 
 
-def _ladders(schedules: Schedules, place: str, period: _Period, on: date) -> Ladders:
+def _ladders(schedules: Schedules, place: str, period: _Period, on: date) -> Ladders | None:
+    """None where a charge has no figure, which is an error in the period of the day `on`."""
     placement = schedules.find(place, period.first or period.last or on)
     if not placement.schedule.destination:
         return {}
@@ -97,7 +105,7 @@ def _ladders(schedules: Schedules, place: str, period: _Period, on: date) -> Lad
     except NoFigure:
         if (period.first or date.min) <= on <= (period.last or date.max):
             raise
-        return {None: [Row(destination=place, served=False)]}
+        return None
 
 
 def _exemption(place: str, fee: str | None) -> Row:
