@@ -14,5 +14,5 @@ def recipe(body="A3:C6", notes=(), **band):
 
 
 RIGHT = recipe()
-# The other heavy-parcel formula, which charges the first kilogram twice.
-WRONG = recipe(price="B", rate="C")
+# The first price and the further rate, each in the other's place.
+WRONG = recipe(first_price="C", step_price="B")

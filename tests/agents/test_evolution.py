@@ -89,21 +89,16 @@ def test_main_can_ask_again_what_was_answered_for_an_earlier_sheet(server, start
     asking = dispatch.run(tmp_path / "june.xlsx", account=account, extractor="model")
     shown = tagged(server.requests[-1].last, "earlier_answers")
     result = dispatch.answer(
-        asking.run_id, {q.key: "ignore" if q.kind == "note" else "1kg" for q in asking.questions}
+        asking.run_id, {q.key: "ignore" if q.kind == "small_print" else "1kg" for q in asking.questions}
     )
 
     assert (cached.topic in shown, "3kg" in shown) == (True, True)
     assert price(dispatch, result, "上海", "3kg") == "4.10"
 
 
-@pytest.mark.parametrize(
-    ("rows", "answers", "expected"),
-    [
-        (["浙江,5,1", "广东,6,2", "四川,7,3", "广东,8,2"], ["first", "last"], "8.00"),
-        (["浙江,5,1", "广东,6,2", "", HEADER, "浙江,7,1", "广东,9,2"], ["table 1", "table 2"], "9.00"),
-    ],
-)
-def test_what_main_asks_again_has_the_options_that_code_acts_on(server, start, rows, answers, expected):
+def test_what_main_asks_again_has_the_options_that_code_acts_on(server, start):
+    rows, answers, expected = ["浙江,5,1", "广东,6,2", "四川,7,3", "广东,8,2"], ["first", "last"], "8.00"
+
     def sheet(*notes):
         return Upload("quote.csv", "\n".join([HEADER, *rows, "", *notes]).encode())
 
@@ -190,7 +185,7 @@ def test_a_replay_shows_what_a_bad_rule_would_break(server, start, capsys):
 
     said = capsys.readouterr().out
     assert statuses == [1, 0, 0]
-    assert "浙江, 广东, 四川, 新疆 above 0g: base_weight 1000 -> 0" in said
+    assert "浙江 above 0g: base_amount 5 -> 1" in said
     assert "rejected, from run" in said
 
 

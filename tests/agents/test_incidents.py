@@ -116,7 +116,7 @@ def test_an_answer_is_pinned_through_compaction_and_never_asked_again(server, st
     result = dispatch.answer(asking.run_id, {"q1": "as a province"})
 
     [asked] = asking.questions
-    assert (asked.topic, asked.suggested, asked.cells) == ("asked:苏州 #元 3kg", None, ["A3"])
+    assert (asked.topic, asked.suggested, asked.cells) == ("asked:苏州 ¤ 3kg", None, ["A3"])
     compacted = heard_by(server, "main")[-1]
     assert len(compacted.messages) == 1
     assert "as a province" in tagged(compacted.last, "answers")
@@ -146,7 +146,7 @@ def test_rows_left_out_are_caught_although_main_passes_them(server, start):
     result = start().run(SMALL, extractor="model")
 
     assert result.status == "awaiting_answers"
-    assert "新疆 15 12" in result.questions[0].text
+    assert {"A6", "B6", "C6"} <= set(result.questions[0].cells)
     assert heard_by(server, "auditor") == []
 
 

@@ -121,7 +121,7 @@ def test_the_prompts_examples_parse():
     recipes += [{"tables": [json.loads(table)]} for table in re.findall(r'`(\{"header".*?)`', prompt)]
     recipes += [{"zones": json.loads(zones)} for zones in re.findall(r'`(\[\{"body".*?)`', prompt)]
 
-    assert len([*map(parse_recipe, recipes)]) == 4
+    assert len([*map(parse_recipe, recipes)]) == 5
     assert len([*map(MainReply.model_validate, examples_in("main"))]) == 3
     assert len([*map(AuditorReply.model_validate, examples_in("auditor"))]) == 2
 

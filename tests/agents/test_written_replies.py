@@ -7,10 +7,6 @@ from pathlib import Path
 import pytest
 
 from benchmarks.relay import Relay, completion
-from qd_recipe.apply import apply
-from qd_recipe.draft import parse_recipe
-from qd_recipe.questions import Answer
-from qd_sheets.workbook import open_workbook
 from qd_tariff.diff import field_changes
 from tests.agents.playing import MAY_RECIPE
 from tests.model_server import Raw
@@ -30,9 +26,8 @@ def test_model_written_replies_read_may_in_two_rounds(folder, server, start, may
 
     assert (result.status, result.model_calls) == ("converged", len(replies))
     assert result.rounds <= 2
-    with open_workbook(may, may.name) as book:
-        answer = Answer(topic=question.topic, kind="first_weight", value="3kg", key="q1")
-        right = apply(parse_recipe(MAY_RECIPE), book.read("报价"), [answer]).tariff
+    by_reader = start(model="")
+    right = by_reader.answer(by_reader.run(may).run_id, {"q1": "3kg"}).tariff
     assert field_changes(right, result.tariff) == []
 
 

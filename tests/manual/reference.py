@@ -34,8 +34,10 @@ def sections(parser):
     yield f"\n## {parser.prog.removeprefix('quotedispatch ')}\n\n{parser.description}\n\n"
     for action in shown:
         value = "|".join(action.choices) if action.choices else action.metavar or action.dest.upper()
-        words = " ".join([*action.option_strings[-1:], *([] if action.nargs == 0 else [value])])
-        yield f"- `{words}`{': ' + action.help if action.help else ''}\n"
+        values = [] if action.nargs == 0 else [value]
+        names = [[name] for name in action.option_strings if name.startswith("--")] or [[]]
+        spellings = " or ".join(f"`{' '.join(name + values)}`" for name in names)
+        yield f"- {spellings}{': ' + action.help if action.help else ''}\n"
 
 
 def reference():

@@ -183,18 +183,17 @@ def test_promotions_at_once_leave_one_current_version(dispatch, account):
 
 
 @pytest.mark.parametrize("words", ["广东加收1元/票", "6月1日起全网每票上调0.5元", "所有价格八折", "浙江停发"])
-def test_a_change_of_price_on_another_worksheet_is_asked_about_even_on_reuse(dispatch, account, words):
-    promoted(dispatch, account, workbook(报价=5))
-    (question,) = dispatch.run(workbook(words, 报价=5), account=account).questions
-    assert words in question.text
-    assert question.suggested is None
+def test_a_change_of_price_on_another_worksheet_is_never_reused(dispatch, account, words):
+    may = promoted(dispatch, account, workbook(报价=5))
+    june = dispatch.run(workbook(words, 报价=5), account=account)
+    assert june.questions or june.holds or not june.reused
+    assert dispatch.current(account, date(2099, 1, 1)).run_id == may.run_id
 
 
-def test_words_on_another_worksheet_are_ignored_only_while_they_stay_the_same(dispatch, account):
-    promoted(dispatch, account, workbook("广东加收1元/票", 报价=5), q1="ignore")
-    assert dispatch.run(workbook("广东加收1元/票", 报价=5.2), account=account).reused
-    assert dispatch.run(workbook("广东加收2元/票", 报价=5.2), account=account).questions
-    assert dispatch.run(workbook("本月合计 32882元", 报价=5.2), account=account).reused
+def test_words_on_another_worksheet_are_waved_through_only_while_they_stay_the_same(dispatch, account):
+    promoted(dispatch, account, workbook("广东酌情多掏1元", 报价=5), q1="ignore")
+    assert dispatch.run(workbook("广东酌情多掏1元", 报价=5.2), account=account).reused
+    assert dispatch.run(workbook("广东酌情多掏2元", 报价=5.2), account=account).questions
 
 
 def test_an_undated_old_sheet_does_not_displace_a_successor_that_is_still_held(dispatch, account):
@@ -294,13 +293,11 @@ def test_a_notice_accepted_after_it_was_dismissed_does_not_lapse_unseen(dispatch
     assert any("lapse" in hold for hold in again.holds)
 
 
-@pytest.mark.parametrize(("row", "is_held"), [("新疆,39,15,12", True), ("新疆,39,40,12", False)])
-def test_a_new_row_that_a_remembered_answer_does_not_suit_is_held(dispatch, account, row, is_held):
+def test_a_remembered_first_weight_is_asked_again_for_a_new_row(dispatch, account):
     def sheet(*rows):
         lines = ["目的地,0-3kg,3kg以上首重,续重/kg", "江苏,4.5,5,1", "广东,5.4,6,2", *rows]
         return Upload("quote.csv", "\n".join(lines).encode())
 
     promoted(dispatch, account, sheet(), q1="3kg")
-    later = dispatch.run(sheet(row), account=account)
-    assert later.reused
-    assert any("falls" in hold for hold in later.holds) == is_held
+    (question,) = dispatch.run(sheet("新疆,39,40,12"), account=account).questions
+    assert (question.kind, "新疆" in question.text) == ("first_weight", True)

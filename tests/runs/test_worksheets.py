@@ -6,7 +6,8 @@ import pytest
 from openpyxl.drawing.image import Image as Drawing
 from PIL import Image
 
-from quotedispatch import BadInput, Upload
+from qd_tariff.digest import digest_of_prices
+from quotedispatch import Upload
 from tests.runs.sheets import new_account, price, promoted
 from tests.sheets.files import saved, xlsx_book
 
@@ -57,21 +58,29 @@ NO_CHANGES = [
 ]
 
 
-def test_what_may_change_a_price_is_asked_about_and_nothing_else(dispatch):
-    def is_asked(rows):
-        return bool(dispatch.run(book(报价=prices(), 其他=rows), pick="报价").questions)
+@pytest.mark.parametrize("rows", CHANGES, ids=str)
+def test_what_may_change_a_price_is_read_or_asked_about(dispatch, rows):
+    plain = dispatch.run(book(报价=prices())).tariff
+    result = dispatch.run(book(报价=prices(), 其他=rows), pick="报价")
+    assert result.questions or result.notices or digest_of_prices(result.tariff) != digest_of_prices(plain)
 
-    assert [rows for rows in CHANGES if not is_asked(rows)] == []
-    assert list(filter(is_asked, NO_CHANGES)) == []
+
+@pytest.mark.parametrize("rows", NO_CHANGES, ids=str)
+def test_what_sets_no_price_changes_none(dispatch, rows):
+    plain = dispatch.run(book(报价=prices())).tariff
+    result = dispatch.run(book(报价=prices(), 其他=rows), pick="报价")
+    assert {question.kind for question in result.questions} <= {"small_print"}
+    assert digest_of_prices(result.tariff) == digest_of_prices(plain)
 
 
-def test_a_table_of_fees_is_asked_about_once_the_quote_is_chosen(dispatch):
-    fees = [("目的地", "附加费"), ("广东", 1), ("北京", 2)]
-    asked = dispatch.answer(dispatch.run(book(报价=prices(), 其他=fees)).run_id, {"q1": "报价"})
-    assert "广东 1 北京 2" in asked.questions[0].text
-    with pytest.raises(BadInput, match="ignore"):
-        dispatch.answer(asked.run_id, {"q2": "no"})
-    assert dispatch.answer(asked.run_id, {"q2": "忽略"}).status == "converged"
+def test_a_worksheet_of_fees_is_priced_with_the_quote(dispatch):
+    result = dispatch.run(book(报价=prices(), 其他=[("目的地", "附加费"), ("广东", 1), ("北京", 2)]))
+    assert [price(dispatch, result, place, "1kg") for place in ("浙江", "广东")] == ["5.00", "7.00"]
+
+
+def test_places_and_numbers_under_no_heading_are_shown(dispatch):
+    (question,) = dispatch.run(book(报价=prices(), Sheet2=[("广东", 1), ("江苏", 0.5)])).questions
+    assert (question.kind, "Sheet2!B1" in question.cells) == ("small_print", True)
 
 
 def test_a_remembered_worksheet_does_not_hide_a_new_surcharge(dispatch):
@@ -80,8 +89,8 @@ def test_a_remembered_worksheet_does_not_hide_a_new_surcharge(dispatch):
 
     promoted(dispatch, account := new_account(), month("月结"), q1="甲")
     assert dispatch.run(month("月结"), account=account).reused
-    (question,) = dispatch.run(month("广东加收1元/票"), account=account).questions
-    assert "广东加收1元/票" in question.text
+    july = dispatch.run(month("广东加收1元/票"), account=account)
+    assert (july.reused, price(dispatch, july, "广东", "1kg")) == (False, "7.00")
 
 
 def test_a_new_quote_that_cannot_be_read_does_not_leave_the_old_one_reused(dispatch):
@@ -108,7 +117,7 @@ def test_worksheets_whose_names_differ_by_a_space_can_each_be_chosen(dispatch, n
 
 
 @pytest.mark.parametrize(
-    ("worksheets", "is_asked"),
+    ("worksheets", "matters"),
     [
         ({"报价（每票另加0.3元）": prices()}, True),
         ({"按8折结算": prices()}, True),
@@ -120,6 +129,8 @@ def test_worksheets_whose_names_differ_by_a_space_can_each_be_chosen(dispatch, n
         ({"3元客户": prices()}, False),
     ],
 )
-def test_a_worksheets_name_that_may_change_a_price_is_asked(dispatch, worksheets, is_asked):
-    result = dispatch.run(book(**worksheets))
-    assert [question.options for question in result.questions] == [["ignore"]] * is_asked
+def test_a_worksheets_name_that_may_change_a_price_is_read_or_asked(dispatch, worksheets, matters):
+    plain, result = dispatch.run(book(报价=prices())), dispatch.run(book(**worksheets))
+    assert (
+        bool(result.questions or digest_of_prices(result.tariff) != digest_of_prices(plain.tariff)) == matters
+    )

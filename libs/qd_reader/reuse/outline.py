@@ -18,6 +18,8 @@ class Stretch(Record):
 
     rows: list[int]
     is_entries: bool
+    # A row with one cell is a note, unless entries had only one too.
+    has_lone_cells: bool = False
     # Of its words. For entries it has their places too, and so tells whether they are the same ones.
     digest: str
 
@@ -41,7 +43,10 @@ def outline_of(recipe: Recipe, sheet: Sheet) -> Outline:
     for is_entries, run in groupby(rows, is_entry):
         for members in [list(run)] if is_entries else [[row] for row in run]:
             digest = _digest((rows[row] for row in members), first_column, keeps_places=is_entries)
-            stretches.append(Stretch(rows=members, is_entries=is_entries, digest=digest))
+            has_lone_cells = any(len(rows[row]) == 1 for row in members)
+            stretches.append(
+                Stretch(rows=members, is_entries=is_entries, has_lone_cells=has_lone_cells, digest=digest)
+            )
     return Outline(first_column=first_column, stretches=stretches)
 
 
@@ -100,9 +105,9 @@ def _found(outline: Outline, sheet: Sheet) -> list[Stretch] | None:
             end = len(numbers)
         else:
             end = digests.index(following.digest, at) if following.digest in digests[at:] else at
-        if end == at:
-            return None
         members = numbers[at:end]
+        if not members or (not stretch.has_lone_cells and any(len(rows[row]) == 1 for row in members)):
+            return None
         digest = _digest((rows[row] for row in members), first_column, keeps_places=stretch.is_entries)
         found.append(Stretch(rows=members, is_entries=stretch.is_entries, digest=digest))
         at = end
