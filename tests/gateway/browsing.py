@@ -60,3 +60,36 @@ def expect_chinese(page):
         "#bar, .page, .heading, .steps, .alerts, .panel, .pointing, dialog"
     ).all_inner_texts()
     assert re.findall(f"{_ENGLISH_PROSE}|{_RAW}", "\n".join(texts)) == []
+
+
+def point(page, area, role, words=""):
+    """Selects an area by its corners, says what it is, and waits for the tariff."""
+    first, last = area.split(":")
+    for corner, keys in ((first, []), (last, ["Shift"])):
+        scroll_to(page, corner).click(modifiers=keys)
+    with page.expect_response("**/marks"):
+        page.locator(".roles").get_by_role("button", name=role, exact=True).click()
+    mark = page.get_by_role("group", name=area)
+    expect(mark).to_be_visible()
+    if words:
+        mark.get_by_role("textbox").fill(words)
+        with page.expect_response("**/marks"):
+            page.keyboard.press("Enter")
+    expect(page.locator(".pointing")).to_have_attribute("aria-busy", "false")
+    expect(page.locator(".pointing").get_by_role("alert")).to_have_count(0)
+
+
+def scroll_to(page, address):
+    """The cell, which is drawn only once it is near to being in sight."""
+    page.locator(".scroller").evaluate(
+        """async (scroller, address) => {
+            for (let left = 0; left < scroller.scrollWidth; left += 600)
+                for (let top = 0; top < scroller.scrollHeight; top += 400) {
+                    if (scroller.querySelector(`[data-address=${address}]`)) return;
+                    scroller.scrollTo(left, top);
+                    await new Promise(requestAnimationFrame);
+                }
+        }""",
+        address,
+    )
+    return cell(page, address)

@@ -6,7 +6,6 @@ function worded(group, name) {
   return isWorded(code) ? say(code) : name;
 }
 
-// A row's field, or the reason why a note sets no price.
-export const termName = (term) => worded("term", term);
+export const fieldName = (field) => worded("field", field);
 export const optionName = (option) => worded("option", option);
 export const flagName = (flag) => worded("flag", flag);

@@ -5,7 +5,7 @@ import { count, duration, place, violation } from "../core/format.js";
 import { authorName, runLink, verdictOf } from "../core/runs.js";
 import { badge, card, empty, fold, heading, list, section, table } from "../core/widgets.js";
 import { say } from "../core/language.js";
-import { termName } from "../core/terms.js";
+import { fieldName, optionName } from "../core/terms.js";
 
 const MOST_CHANGES = 300;
 
@@ -100,12 +100,12 @@ export const fieldChanges = (changes) => [
         (change) => [place(change.destination), change.fee].filter(Boolean).join(" "),
       ],
       [say("console.band"), (change) => change.band],
-      [say("console.field"), (change) => termName(change.field)],
-      [say("console.before"), (change) => change.old ?? "–"],
+      [say("console.field"), (change) => fieldName(change.field)],
+      [say("console.before"), (change) => valueName(change.old)],
       [
         say("console.now"),
         (change) => [
-          change.new ?? "–",
+          valueName(change.new),
           " ",
           change.suspected_regression && badge("bad", say("console.changed_back")),
         ],
@@ -113,6 +113,8 @@ export const fieldChanges = (changes) => [
     ]),
   ),
 ];
+
+const valueName = (value) => (value === null ? "–" : optionName(value));
 
 const diff = (lines) =>
   lines.length > 0 &&

@@ -4,7 +4,6 @@ import { groupBy, h } from "../core/dom.js";
 import { count, moment, place, violation } from "../core/format.js";
 import { say } from "../core/language.js";
 import { evidenceName } from "../core/runs.js";
-import { termName } from "../core/terms.js";
 import {
   awaited,
   callout,
@@ -24,11 +23,7 @@ const MOST_IN_A_ZONE = 60;
 
 export function tariffPanel(run) {
   const { details, notes, zones, charges, weighing, volumetric_divisor: divisor, sources } = run.tariff;
-  const note = ({ cell, text, reason }) => [
-    cellLinks([cell]),
-    text,
-    h("span.muted", ` (${termName(reason)})`),
-  ];
+  const note = ({ cell, text }) => [cellLinks([cell]), text];
   const [unpriced, remarks] = [true, false].map((kind) =>
     notes.filter((one) => one.not_priced === kind).map(note),
   );
@@ -54,7 +49,7 @@ export function tariffPanel(run) {
   );
 }
 
-export function termLists({ charges, weighing }) {
+function termLists({ charges, weighing }) {
   const lines = (terms) => list(terms.map(({ text, cells }) => [text, " ", cellLinks(cells)]));
   return [
     section(say("console.table_charges"), lines(charges)),
@@ -62,7 +57,7 @@ export function termLists({ charges, weighing }) {
   ];
 }
 
-export function zoneTable(zones) {
+function zoneTable(zones) {
   const entry = ({ place: name, postcodes, source }) => {
     const codes = postcodes && [...new Set([postcodes.first, postcodes.last])].join("–");
     return h(
