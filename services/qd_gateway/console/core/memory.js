@@ -27,6 +27,8 @@ function stateOf(field) {
 }
 
 function restore(field, state) {
+  // What she gave must not go along unseen.
+  if (String(state) !== String(stateOf(field))) field.closest("details")?.setAttribute("open", "");
   if (field.type === "file") setFiles(field, state);
   else if (isTicked(field)) field.checked = state;
   else field.value = state;

@@ -124,7 +124,7 @@ function decisionForm(session, notice) {
     say("console.unread_or_misread"),
     remembering(`notice ${session.run.run_id} ${notice.id}`, words),
   );
-  restating.open = !notice.adjustments.length || !!words.querySelector("input").value;
+  restating.open = !notice.adjustments.length || !!words.control.value;
   return form(
     preview,
     restating,

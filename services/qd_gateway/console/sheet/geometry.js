@@ -1,6 +1,8 @@
 // Where each cell is drawn. Sizes are estimated from the text, so a long worksheet is laid out unseen.
-const [WIDE_LETTER, NARROW_LETTER, LINE, PADDING] = [12.5, 7.2, 18, 14];
-const [NARROWEST, WIDEST, ROW_PADDING, MOST_LINES] = [44, 168, 7, 14];
+const [WIDE_LETTER, NARROW_LETTER, LINE, PADDING] = [12.5, 7.2, 18, 11];
+const [NARROWEST, ROW_PADDING, MOST_LINES] = [44, 7, 14];
+// A column is at most the first of these wide, or a later one if all columns then fit the pane.
+const WIDEST = [168, 132, 100, 76];
 // A note across a wide table wraps here, so that it is read without scrolling.
 export const LONGEST_LINE = 560;
 
@@ -18,7 +20,7 @@ class Axis {
 
   // Makes these rows or columns at least this large together.
   stretch(first, last, size) {
-    const lacking = size - this.sizes.slice(first, last + 1).reduce((sum, one) => sum + one);
+    const lacking = size - sum(this.sizes.slice(first, last + 1));
     for (let index = first; lacking > 0 && index <= last; index++)
       this.sizes[index] += Math.ceil(lacking / (last - first + 1));
   }
@@ -50,13 +52,14 @@ export function geometryOf(cells, leastWidth) {
   }));
   spillNotes(boxes, columns.numbers.length - 1);
   for (const { left, right, lines } of boxes)
-    if (left === right)
-      columns.sizes[left] = Math.max(columns.sizes[left], Math.min(WIDEST, Math.max(...lines) + PADDING));
+    if (left === right) columns.sizes[left] = Math.max(columns.sizes[left], Math.max(...lines) + PADDING);
+  const capped = WIDEST.map((widest) => columns.sizes.map((size) => Math.min(size, widest)));
+  columns.sizes = capped.find((sizes) => sum(sizes) <= leastWidth) ?? capped[0];
   columns.stretch(0, columns.numbers.length - 1, leastWidth - columns.numbers.length);
   columns.settle();
   for (const { top, left, bottom, right, lines } of boxes) {
     const room = Math.min(columns.extent(left, right), LONGEST_LINE, leastWidth) - PADDING;
-    const count = lines.reduce((sum, width) => sum + Math.max(1, Math.ceil(width / room)), 0);
+    const count = sum(lines.map((width) => Math.max(1, Math.ceil(width / room))));
     if (count > 1) rows.stretch(top, bottom, Math.min(count, MOST_LINES) * LINE + ROW_PADDING);
   }
   rows.settle();
@@ -68,10 +71,12 @@ function spillNotes(boxes, lastColumn) {
   let lowest = -1;
   boxes.forEach((box, index) => {
     const isAlone = lowest < box.top && !(boxes[index + 1]?.top <= box.bottom);
-    if (isAlone && Math.max(...box.lines) > WIDEST - PADDING) box.right = lastColumn;
+    if (isAlone && Math.max(...box.lines) > WIDEST[1]) box.right = lastColumn;
     lowest = Math.max(lowest, box.bottom);
   });
 }
+
+const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
 function widthOf(line) {
   let width = 0;
