@@ -144,13 +144,13 @@ def test_a_product_is_chosen_by_a_click_in_another_worksheet(visit, gateway, cli
 
 
 def test_one_clause_is_explained_in_a_form_and_the_rest_waved_through(visit, gateway, client, send):
-    run = send(workbook_of([*PLAIN, [], ["走3号门的，帝都那边意思一下2块"], ["老王说了算"]]))
+    run = send(workbook_of([*PLAIN, [], ["走3号门的帝都那边意思2块"], ["老王说了算"]]))
     page = visit(gateway, "zh-CN")
     open_run(page, run)
     clause = page.get_by_role("group", name="A7")
     clause.get_by_role("button", name="这条影响价格").click()
     expect(page.locator(".sheet .lit")).to_contain_text("3号门")
-    clause.get_by_label("用哪个数字").select_option(label="2（第 3 个）")
+    clause.get_by_label("用哪个数字").select_option(label="2（第 2 个）")
     clause.get_by_label("适用地区").fill("北京")
     press(page, "English")
     press(page, "中文")
@@ -247,5 +247,5 @@ def test_a_price_lights_its_box_on_a_pdfs_page(visit, gateway, client, tmp_path)
     expect(page.locator(".page-view img")).to_be_visible()
     press(page, "15")
     expect(page.locator(".page-view .lit")).to_have_attribute("title", re.compile(" 15$"))
-    press(page, "Show the cells")
+    press(page, "Cells")
     expect(page.locator(".sheet .lit")).to_have_text("15")

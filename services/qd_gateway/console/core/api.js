@@ -76,9 +76,11 @@ export async function* events(run, after, signal) {
     } catch (error) {
       if (error.status < 500) throw error;
     }
-    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    if (!signal.aborted) await pauseBeforeRetry();
   }
 }
+
+export const pauseBeforeRetry = () => new Promise((resolve) => setTimeout(resolve, RETRY_MS));
 
 async function* linesOf(response) {
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();

@@ -3,7 +3,7 @@ import { timelineAfter } from "../account/timeline.js";
 import { ColumnChoices } from "../bill/columns.js";
 import { formOf, get, holder, post, runPath } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
-import { period } from "../core/format.js";
+import { period, violation } from "../core/format.js";
 import { say } from "../core/language.js";
 import { evidenceName, runLink, statusBadge } from "../core/runs.js";
 import {
@@ -53,12 +53,18 @@ export function confirmDialog(session) {
     throw new Error(say("console.not_promoted", { reason: promotion.report.reason }));
   }
 
+  const cautions = [
+    ...new Set(run.holds),
+    !run.holds.length && run.diff?.needs_review && say("console.unusual_changes"),
+    run.notices.some(isOpen) && say("console.notice_undecided"),
+    run.warnings.length > 0 &&
+      fold(say("console.warnings", { count: run.warnings.length }), list(run.warnings.map(violation))),
+  ].filter(Boolean);
   dialog(
     say("console.confirm_and_promote"),
     say("console.confirm"),
     promote,
-    run.diff?.needs_review && callout("warn", say("console.unusual_changes")),
-    run.notices.some(isOpen) && callout("warn", say("console.notice_undecided")),
+    cautions.length > 0 && callout("warn", list(cautions)),
     timelineAfter(run, "confirm"),
     section(
       say("console.confirmed_with_it"),

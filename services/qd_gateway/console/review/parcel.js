@@ -1,5 +1,5 @@
 // Price one parcel, with its working: by a run's tariff, or by the one that an account had on the day.
-import { get, runPath } from "../core/api.js";
+import { post, runPath } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { UNIT_GRAMS, place, weight } from "../core/format.js";
 import { say } from "../core/language.js";
@@ -27,7 +27,8 @@ export function parcelForm({ path, query, tariff, day, run }) {
     fill(outcome);
     const grams = Number((amount * UNIT_GRAMS[unit]).toPrecision(15));
     const address = { destination, postcode, date: date || null, flags: data.getAll("flags") };
-    const priced = await get(path, { ...query, ...address, weight_g: grams, size_cm: sidesOf(size) });
+    const parcel = { ...address, weight_g: grams, size_cm: sidesOf(size) };
+    const [priced] = await post(path, { parcels: [parcel] }, query);
     fill(outcome, working(priced, run));
     if (run && priced.destination) outcome.append(await curve(run, address, priced, usualUnit));
   }
@@ -82,7 +83,7 @@ function sidesOf(size) {
     .filter(Boolean);
   if (sides.length && !(sides.length === 3 && sides.every((side) => side > 0)))
     throw new Error(say("console.three_sides"));
-  return sides;
+  return sides.length ? sides : null;
 }
 
 // Without a run there is no sheet beside it, so it links to the one that gave the price.

@@ -1,5 +1,5 @@
 // The run that a page has open. It follows whatever anyone does to it, and sends this person's decisions.
-import { events, get, post, runPath } from "../core/api.js";
+import { events, get, pauseBeforeRetry, post, runPath } from "../core/api.js";
 import { runAddress } from "../core/runs.js";
 
 export class Session {
@@ -7,6 +7,7 @@ export class Session {
   #deciding = 0;
   #lastSeq = 0;
   #fetching;
+  #left;
 
   constructor(run) {
     this.run = run;
@@ -36,6 +37,7 @@ export class Session {
 
   // A hidden tab lets its stream go, since a browser keeps only six connections to a host.
   async follow(onEvent, left) {
+    this.#left = left;
     while (!left.aborted) {
       const hidden = new AbortController();
       document.addEventListener("visibilitychange", () => hidden.abort(), { once: true, signal: left });
@@ -51,9 +53,10 @@ export class Session {
 
   // A decision's reply brings the run, so the events on its way need no fetch.
   async #catchUp() {
-    if (this.#fetching || this.#deciding || this.#lastSeq <= this.run.last_seq) return;
+    if (this.#left?.aborted || this.#fetching || this.#deciding || this.#lastSeq <= this.run.last_seq) return;
     this.#fetching = true;
-    await this.refresh().finally(() => (this.#fetching = false));
+    await this.refresh().catch(pauseBeforeRetry);
+    this.#fetching = false;
     this.#catchUp();
   }
 

@@ -18,6 +18,7 @@ const TAKE_A_NUMBER = [
 ];
 const TAKE_A_VALUE = ["weight_limit", "first_weight", "step", "same_as", "words"];
 const KINDS = [...TAKE_A_NUMBER, "not_served", ...TAKE_A_VALUE];
+const TYPING_PAUSE_MS = 300;
 
 export function smallPrintQuestion(question, run) {
   const key = `small print ${run.run_id} ${question.topic}`;
@@ -29,7 +30,7 @@ export function smallPrintQuestion(question, run) {
   // For each clause, the forms that say what it means.
   const meanings = memory.get(key);
   const understood = h("div", { "aria-live": "polite" });
-  let shownAnswer;
+  let shownAnswer, timer;
 
   function answer() {
     const forms = meanings.flatMap((forms, index) => forms.map((form) => asSent(form, index)));
@@ -45,19 +46,25 @@ export function smallPrintQuestion(question, run) {
       failure,
     );
     if (text !== answer()) return;
-    fill(understood, shown).scrollIntoView({ block: "nearest" });
+    fill(understood, shown);
     shownAnswer = text;
+  }
+
+  function previewSoon() {
+    clearTimeout(timer);
+    timer = setTimeout(preview, TYPING_PAUSE_MS);
   }
 
   // A meaning applies only once she has been shown how it was understood.
   async function answerFrom() {
     if (["ignore", shownAnswer].includes(answer())) return answer();
     await preview();
+    understood.scrollIntoView({ block: "nearest" });
     throw Object.assign(new Error(), { isAsked: true });
   }
 
   if (mayChange()) preview();
-  const clauses = question.items.map((item, index) => clause(item, meanings[index], preview));
+  const clauses = question.items.map((item, index) => clause(item, meanings[index], previewSoon));
   return { text: say("console.small_print_hint"), items: clauses, fields: understood, answerFrom };
 }
 
@@ -114,8 +121,8 @@ function meaningFields(form, numbers, kinds, onChange, onRemove) {
     label.control.addEventListener("input", ({ target }) => {
       form[name] = target.value;
       showWhatItTakes();
+      onChange();
     });
-    label.control.addEventListener("change", onChange);
     return label;
   };
   const numberChoices = numbers.map((text, index) => [

@@ -3,12 +3,16 @@ import { get, getFile, runPath } from "../core/api.js";
 import { fill, h, imageOf } from "../core/dom.js";
 import { say } from "../core/language.js";
 import { memory } from "../core/memory.js";
-import { button, empty, failure } from "../core/widgets.js";
+import { empty, failure } from "../core/widgets.js";
 import { areaNamed, holds, split } from "./addresses.js";
 import { Grid } from "./grid.js";
 import { PageView } from "./picture.js";
 import { listenForSelections } from "./selecting.js";
 import { Worksheet } from "./worksheet.js";
+
+const USES = ["used", "not_a_price", "unexplained"];
+// How a worksheet that was made from a page is shown.
+const PAGE_VIEWS = ["page", "enlarged", "cells"];
 
 export class SheetPane {
   #tabs = h("div.tabs", { role: "tablist" });
@@ -18,7 +22,7 @@ export class SheetPane {
   #names = [];
   #drawing;
   #images = new Map();
-  #showsPage = true;
+  #pageView = "page";
   #lit = new Set();
   #marked = [];
   #loads = 0;
@@ -121,9 +125,10 @@ export class SheetPane {
     }
     const { scrollTop, scrollLeft } = this.#scroller;
     this.#drawing =
-      worksheet.isPage && this.#showsPage
+      worksheet.isPage && this.#pageView !== "cells"
         ? new PageView(this.#images.get(worksheet.name), worksheet, looksOf)
         : new Grid(this.#scroller, worksheet, looksOf);
+    this.#drawing.element.classList.toggle("enlarged", this.#pageView === "enlarged");
     fill(this.#scroller, this.#drawing.element).scrollTo(scrollLeft, scrollTop);
     this.#drawing.draw();
   }
@@ -139,18 +144,25 @@ export class SheetPane {
         },
         name,
       );
-    const turn = () => {
-      this.#showsPage = !this.#showsPage;
-      this.#draw();
-    };
+    const viewButton = (view) =>
+      h(
+        "button.plain",
+        { "aria-pressed": String(view === this.#pageView), onclick: () => this.#viewAs(view) },
+        say(`console.view_${view}`),
+      );
     fill(this.#tabs, this.#names.map(tab));
     fill(
       this.#legend,
-      this.worksheet.isPage &&
-        button(this.#showsPage ? say("console.show_cells") : say("console.show_page"), turn, "plain"),
-      h("span.key.used", say("console.used")),
-      h("span.key.not_a_price", say("console.not_a_price")),
-      h("span.key.unexplained", say("console.unexplained")),
+      this.worksheet.isPage
+        ? h("div", PAGE_VIEWS.map(viewButton))
+        : USES.map((use) => h(`span.key.${use}`, say(`console.use_${use}`))),
     );
+  }
+
+  #viewAs(view) {
+    this.#pageView = view;
+    this.#draw();
+    const [lit] = this.#lit;
+    if (lit) this.#drawing.reveal(this.worksheet.byAddress.get(lit));
   }
 }
