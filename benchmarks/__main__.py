@@ -7,7 +7,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks import goals, growth, interfaces, month, pages
+from benchmarks import console, goals, growth, interfaces, month, pages
 from benchmarks.inputs import Inputs
 
 PARTS = {
@@ -16,6 +16,7 @@ PARTS = {
     "interfaces": interfaces.measure,
     "growth": growth.measure,
     "pages": pages.measure,
+    "console": console.measure,
 }
 
 if __name__ == "__main__":
