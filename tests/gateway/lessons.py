@@ -93,13 +93,19 @@ FROM_THE_CORPUS = {
     ),
     "real/yto-province-10bands.xlsx": Lesson("A1", "B2:K33", [("A2:A33", "Destinations")]),
     "domestic/dom-17.xlsx": Lesson(
-        "C5 D5 H5", "D7:H14", [("D6:G6", "Weight band", "g"), ("H7:H14", "Further price", "100g")], {"unit": "1g"}
+        "C5 D5 H5",
+        "D7:H14",
+        [("D6:G6", "Weight band", "g"), ("H7:H14", "Further price", "100g")],
+        {"unit": "1g"},
     ),
     "real/usps-ground-advantage-2025.csv": Lesson(
         "B4", "C5:K40", [("B5:B40", "Weight band")], {"unit": "1lb"}
     ),
     "wild/yuntu-excerpt.xlsx": Lesson(
-        "A1 D1 E1 F1", "E2:F18", [("E2:E18", "Rate per kg"), ("F2:F18", "Price")], {"currency": "CNY", "first_weight": "0kg"}
+        "A1 D1 E1 F1",
+        "E2:F18",
+        [("E2:E18", "Rate per kg"), ("F2:F18", "Price")],
+        {"currency": "CNY", "first_weight": "0kg"},
     ),
 }
 

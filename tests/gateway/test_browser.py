@@ -56,7 +56,7 @@ def test_a_clerk_confirms_may_and_sees_june_reused(visit, served, may, june, acc
     page.locator("select[name=account]").select_option(label=" / ".join(account.values()))
     press(page, "开始识别")
     expect(page.locator("h1")).to_contain_text("已沿用，待复核")
-    expect(page.get_by_role("tab", selected=True)).to_have_text("价格变动")
+    expect(page.get_by_role("tab", selected=True).last).to_have_text("价格变动")
     expect(page.locator(".panel tbody tr").first).to_contain_text(re.compile(r"[+-][\d.]+%"))
     for tab in ("价格变动", "运价", "通知", "回答与日期"):
         open_tab(page, tab)
