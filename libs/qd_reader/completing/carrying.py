@@ -9,13 +9,15 @@ from qd_recipe.questions import Answer, Question
 from qd_recipe.sources import Stated
 from qd_sheets.cells import Quote
 from qd_text.lexicon import concepts_of
+from qd_text.phrases.bands import take_band
 from qd_text.phrases.vocabulary import label_tokens
 from qd_text.places.destinations import read_destination
 from qd_text.places.zone_names import zone_of
 from qd_text.spelling import fold
 
 # These are bound to the same words in both formats, which only mask and join them in different ways.
-_BY_WORDING = ("first_weight", "rate_from", "column", "hidden", "zero", "edge", "free", "merged")
+_BY_WORDING = ("first_weight", "rate_from", "hidden", "zero", "edge", "free", "merged")
+_STEP_TOPICS = ("step_weight:further", "step_weight:rate")
 
 
 def carried_over(answers: Sequence[Answer], questions: Sequence[Question], quote: Quote) -> list[Answer]:
@@ -60,7 +62,11 @@ def _carried_to(question: Question, answers: Sequence[Answer], quote: Quote) -> 
                 yield correction(item.cells[0], "/", quote)
         return
     for topic in [item.topic for item in question.items] or [question.topic]:
-        old = [answer for answer in answers if not answer.places and _was_asked_as(topic, answer)]
+        old = [
+            answer
+            for answer in answers
+            if not answer.places and _was_asked_as(topic, answer, question, quote)
+        ]
         if len({answer.value for answer in old}) == 1:
             value = old[-1].value.removeprefix("per ")
             if _form(topic) == "label" and value == "add":
@@ -68,7 +74,7 @@ def _carried_to(question: Question, answers: Sequence[Answer], quote: Quote) -> 
             yield old[-1].model_copy(update={"topic": topic, "kind": question.kind, "value": value})
 
 
-def _was_asked_as(topic: str, old: Answer) -> bool:
+def _was_asked_as(topic: str, old: Answer, question: Question, quote: Quote) -> bool:
     form, old_form = _form(topic), _form(old.topic)
     if form == "only_destination":
         return (
@@ -80,14 +86,17 @@ def _was_asked_as(topic: str, old: Answer) -> bool:
         return old_form == "column" and _words(old.topic).endswith(_words(topic))
     if form != old_form:
         return False
+    # An answer about a price in prose was bound to its places.
+    if question.places and _words(old.topic) == _words(":" + "".join(question.places)):
+        return True
     if form in _BY_WORDING or form == "place":
         return _words(topic) == _words(old.topic)
-    if form == "step_weight":
-        # Format 1 asked for each header, where a step is now asked once for further rates and once for rates.
-        about = old.topic.partition(":")[2]
-        was_further = any(token.is_a("label_step", "label_excess") for token in label_tokens(about))
-        is_old = about.partition(" ")[0] not in ("further", "rate")
-        return is_old and was_further == topic.startswith("step_weight:further")
+    if form in ("column", "step_weight"):
+        # These were bound to their table and their label, less its band.
+        label = quote.get(question.cells[-1]) if question.cells else None
+        words = take_band(label_tokens(label.text))[1] if label else ()
+        is_old = old.kind == "note" or (form == "step_weight" and not old.topic.startswith(_STEP_TOPICS))
+        return is_old and all(token.text in old.topic for token in words if token.kind == "word")
     # These changed their kinds, by which an old answer is known. Any answer about two prices was for all.
     old_kinds = {"unit": "step_weight", "basis": "other", "twice": "destination"}
     return old.kind == old_kinds.get(form) and (form != "twice" or _same_places(topic, old.topic))

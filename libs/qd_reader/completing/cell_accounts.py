@@ -12,6 +12,8 @@ from qd_sheets.cells import Cell
 from qd_text.phrases.label_parts import LabelPart
 from qd_text.tokens import tokens_in
 
+_MAY_SET_PRICES_APART = ("about_returns", "about_documents", "about_former", "about_extras", "label_added")
+
 
 @dataclass(frozen=True)
 class CellAccount:
@@ -59,6 +61,7 @@ def account_of(table: OpenedTable, labeller: Labeller) -> CellAccount:
                 account.left_over.update(_unknown_words(label.subject.cells, label.label.parts))
         else:
             account.used.update(_plain_headings(table, header.cells(column)))
+    account.used.update(_pointed_weights(table, labeller))
     for corner in header.corners.values():
         if not corner.label.unknown:
             account.used.update(corner.subject.cells)
@@ -72,7 +75,11 @@ def account_of(table: OpenedTable, labeller: Labeller) -> CellAccount:
 def remarks_of(table: OpenedTable, places: Mapping[int, Sequence[Stated[str]]]) -> dict[str, Remark]:
     """The cells of its entries that the table does not read, with the places of the rows of each."""
     view = table.view
-    unread = [column for column in view.columns_in(table.body.area) if column not in table.read_columns]
+    # Words that touch an entry, under no header, are about that entry too.
+    area = table.body.area
+    is_headed = table.table.header and view.at(view.turned(table.table.header.spot).bottom, area.right + 1)
+    columns = view.columns_in(area if is_headed or view.across else area._replace(right=area.right + 1))
+    unread = [column for column in columns if column not in table.read_columns]
     headers = {column: [view.address(cell) for cell in table.header.cells(column)] for column in unread}
     covered: dict[str, tuple[list[Stated[str]], list[str]]] = {}
     for entry in table.entries:
@@ -107,11 +114,18 @@ def _unknown_words(addresses: Sequence[str], parts: Sequence[LabelPart]) -> Iter
 
 
 def _plain_headings(table: OpenedTable, cells: Iterable[Cell]) -> Iterator[str]:
-    """The headings over names that state nothing: they have no number, no place, and no word of negation."""
+    """The headings over names that say no more than that: Country/Region, 目的地\\重量."""
     for cell in cells:
-        tokens = tokens_in(cell.text, lines=False)
-        has_brackets = any(token.is_a("open") for token in tokens)
-        if all(token.kind in ("word", "unknown") and not token.is_a("negated") for token in tokens) and not (
-            has_brackets and any(token.kind == "unknown" for token in tokens)
-        ):
+        tokens = tokens_in(
+            cell.text, places=False, lines=False, topics=("marks", "units", "columns", "labels")
+        )
+        if all(token.kind == "word" and not token.is_a(*_MAY_SET_PRICES_APART) for token in tokens):
             yield table.view.address(cell)
+
+
+def _pointed_weights(table: OpenedTable, labeller: Labeller) -> Iterator[str]:
+    """The single cells that bands take weights from, where they say nothing else."""
+    for spot in {spot for reader in table.readers for spot in reader.spots.values() if spot.top}:
+        view, cell, _ = table.body.locate(0, spot)
+        if cell and not labeller.label(view, [cell]).label.parts[0].left_over:
+            yield view.address(cell)

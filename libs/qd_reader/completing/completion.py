@@ -106,7 +106,7 @@ def _offered(
     days: DayReader,
     inquiry: Inquiry,
 ) -> _Offered:
-    dismissed = frozenset(dismissed_cells(draft, quote))
+    dismissed = dict(dismissed_cells(draft, quote))
     tables = list(opened_tables(draft, quote, dismissed, labeller, inquiry))
     cells = joined_accounts(
         [CellAccount(set_aside=set(dismissed)), *(account_of(one, labeller) for one in tables)]

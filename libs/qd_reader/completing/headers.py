@@ -17,7 +17,10 @@ _CORNER_ROLES = ("weight", "above", "up_to")
 
 
 class TableHeader:
-    """`area` is in the view's terms. `headings` label every money column, and stand above its own cells."""
+    """`area` is in the view's terms. `headings` label every money column, and stand above its own cells.
+
+    `names` are the addresses of cells that only name the product, and are no labels.
+    """
 
     def __init__(
         self,
@@ -25,10 +28,10 @@ class TableHeader:
         area: Spot | None,
         headings: Sequence[Cell],
         money_columns: Sequence[int],
-        dismissed: frozenset[str],
+        names: frozenset[str],
         labeller: Labeller,
     ) -> None:
-        self._dismissed = dismissed
+        self._names = names
         self.view, self.headings, self._labeller = view, list(headings), labeller
         self._money_columns = frozenset(money_columns)
         self._first_money_column = min(money_columns, default=0)
@@ -129,7 +132,7 @@ class TableHeader:
         cell = self.view.at(level, column)
         return (
             cell
-            if cell and (cell.text or cell.struck) and self.view.address(cell) not in self._dismissed
+            if cell and (cell.text or cell.struck) and self.view.address(cell) not in self._names
             else None
         )
 

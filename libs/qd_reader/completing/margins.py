@@ -61,14 +61,17 @@ def charts_of(draft: Recipe) -> list[Chart]:
     return [*draft.charts, *(chart for zones in draft.zones for chart in _as_charts(zones))]
 
 
-def dismissed_cells(draft: Recipe, quote: Quote) -> Iterator[str]:
+def dismissed_cells(draft: Recipe, quote: Quote) -> Iterator[tuple[str, str]]:
+    """The address of each cell that the draft sets aside, with its reason."""
     views = {name: view_of(quote, name) for name in {area.spot.worksheet for area in draft.dismissed}}
     for area, reason in draft.dismissed.items():
         if view := views[area.spot.worksheet]:
             cells = view.cells_in(area.spot)
             is_of_words = reason in _REASONS_OF_WORDS
             yield from (
-                view.address(cell) for cell in cells if not is_of_words or plain_number(cell.text) is not None
+                (view.address(cell), reason)
+                for cell in cells
+                if not is_of_words or plain_number(cell.text) is not None
             )
 
 

@@ -77,7 +77,7 @@ def _rungs(offers: Sequence[PlaceOffer], units: Units) -> Iterator[Rung]:
 
 def _with_edges_settled(rungs: list[Rung], inquiry: Inquiry) -> list[Rung]:
     for lower, upper in list(contested(rungs)):
-        subject = upper.terms.shape.first_label
+        subject = upper.terms.shape.last_label
         topic = f"edge:{upper.offer.about} {masked(subject.words, numbers=False)}"
         if not (answer := inquiry.ask(topic, partial(questions.edge, subject))):
             raise Unsettled

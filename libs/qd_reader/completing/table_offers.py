@@ -1,6 +1,6 @@
 """All the tables of a draft: their offers, and what they leave to the small print."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
@@ -45,7 +45,7 @@ class TableOffers(NamedTuple):
 
 
 def opened_tables(
-    draft: Recipe, quote: Quote, dismissed: frozenset[str], labeller: Labeller, inquiry: Inquiry
+    draft: Recipe, quote: Quote, dismissed: Mapping[str, str], labeller: Labeller, inquiry: Inquiry
 ) -> Iterator[OpenedTable]:
     views: dict[tuple[str, bool], TableView] = {}
     for table in draft.tables:

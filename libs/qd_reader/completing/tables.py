@@ -1,6 +1,6 @@
 """One table of a draft: its entries, each with its cells and its bands. Places are named later."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 
@@ -46,16 +46,17 @@ class OpenedTable:
         table: Table,
         view: TableView,
         quote: Quote,
-        dismissed: frozenset[str],
+        dismissed: Mapping[str, str],
         labeller: Labeller,
         inquiry: Inquiry,
     ) -> None:
         self.table, self.view, self._inquiry = table, view, inquiry
         self.money_columns = money_columns(table, view)
         headings = [cell for area in table.headings for cell in view.cells_in(view.turned(area.spot))]
+        names = frozenset(address for address, reason in dismissed.items() if reason == "heading")
         area = view.turned(table.header.spot) if table.header else None
         self.header = TableHeader(
-            view, area, [c for c in headings if c.text], self.money_columns, dismissed, labeller
+            view, area, [cell for cell in headings if cell.text], self.money_columns, names, labeller
         )
         self.body = BodyRows(table, self.header, quote)
         finder = SlotFinder(table, self.header, labeller, inquiry)
@@ -89,7 +90,7 @@ class OpenedTable:
         self._has_band_column = any(
             reader.spots.keys() & {"band", "above", "up_to"} for reader in self.readers
         )
-        # The rows that are struck out, left out by `only`, or only repeat the header.
+        # The rows that are struck out, left out by `only`, comparisons, or only repeat the header.
         self.set_aside: list[int] = []
         self.entries = list(self._entries())
 
@@ -101,7 +102,7 @@ class OpenedTable:
             headed.insert(0, self.view.turned(self.table.destinations.spot).left)
         return " ".join(masked(cell.text) for column in headed for cell in self.header.cells(column)[-1:])
 
-    def _is_dismissed(self, column: int, dismissed: frozenset[str]) -> bool:
+    def _is_dismissed(self, column: int, dismissed: Mapping[str, str]) -> bool:
         cells = (self.view.at(row, column) for row in self.body.rows) if dismissed else ()
         first = next((cell for cell in cells if cell), None)
         return first is not None and self.view.address(first) in dismissed
@@ -147,7 +148,13 @@ class OpenedTable:
                 self.body.locate(row, spot)[1] for one in self.readers[:1] for spot in one.spots.values()
             ]
             is_struck = any(cell and cell.struck and not cell.text for cell in (*naming, *bands))
-            if is_struck or not self.body.is_wanted(row) or self.body.repeats_header(row, self.money_columns):
+            is_comparison = any("about_comparison" in concepts_of(fold(cell.text)) for cell in naming)
+            if (
+                is_struck
+                or is_comparison
+                or not self.body.is_wanted(row)
+                or self.body.repeats_header(row, self.money_columns)
+            ):
                 self.set_aside.append(row)
             elif self._is_entry(row, naming, first_price, has_prices=has_prices):
                 priced_row = row if has_prices else self._row_shared_with(row, naming[0])

@@ -48,6 +48,9 @@ def labels(evidence: Evidence) -> Iterator[Doubt]:
         label = read_label(*(cell.text for cell in claim.header))
         cells = [CellSource.of(cell, worksheet=claim.worksheet).address for cell in claim.header]
         words = quoted(" ".join(cell.text for cell in claim.header), cells)
+        if "transfer" in label.cues and not label.per:
+            # 中转费 does not say whether it is by weight.
+            continue
         if not label.unknown:
             yield from (contradicted(text, *cells) for text in _disagreements(claim, label, words))
         elif evidence.author == "model" and label.role not in _USES_OF_ROLE and claim.use != "flat":
@@ -76,7 +79,12 @@ def _grams(weight: WrittenWeight | None) -> Decimal | None:
 
 def _claims(evidence: Evidence) -> Iterator[_Claim]:
     headers = _Headers(evidence)
+    # A price that is merged over several bands stands under the header of the first.
+    seen: set[object] = set()
     for prices, band in evidence.bands():
+        if band.formula == "flat" and (id(prices), band.price) in seen:
+            continue
+        seen.add((id(prices), band.price))
         rate_use: Use = "rate" if band.formula == "whole_weight" else "step_price"
         for money, use in ((band.price, _PRICE_USES.get(band.formula)), (band.rate, rate_use)):
             # A sum says what its author meant by it, and a price in prose has its own labels.
@@ -102,6 +110,10 @@ def _first_weight(prices: PriceList, band: FullBand, evidence: Evidence) -> Deci
     grams, source = band.first_weight
     if isinstance(source, NamedSource):
         return None if source.origin == "answer" else grams
+    # A remark in the entry's own row is a place's own note, though it names none.
+    rows = {at.row for _, at in prices.places if isinstance(at, CellSource)}
+    if source.row in rows and not any(table.across for table in evidence.draft.tables):
+        return None
     named = {place.name for token in tokens_in(evidence.text_at(source)) for place in token.places}
     return grams if named.isdisjoint(place.value for place in prices.places) else None
 
