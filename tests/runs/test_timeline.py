@@ -5,8 +5,8 @@ from datetime import date
 import pytest
 
 from qd_runtime.runs import Run
-from quotedispatch import Account, BadInput, NotFound, QuoteDispatch, WrongState
-from tests.runs.sheets import in_force, new_account, promoted, quote
+from quotedispatch import Account, BadInput, NotFound, QuoteDispatch, Upload, WrongState
+from tests.runs.sheets import as_workbook, in_force, new_account, promoted, quote
 
 
 @pytest.fixture
@@ -132,3 +132,64 @@ def test_runs_and_accounts_are_found_by_their_words(dispatch, account):
 def test_an_id_of_spaces_is_refused(dispatch):
     with pytest.raises(BadInput, match="all three ids"):
         dispatch.run(quote(), account=Account(warehouse=" ", express_type="STD", site="01"))
+
+
+def titled(title, *notes, zhejiang="5.2"):
+    _, *lines = quote(zhejiang=zhejiang, notes=notes).source.decode().splitlines()
+    return quote()._replace(source="\n".join([title, *lines]).encode())
+
+
+def test_a_sheet_for_half_a_month_ends_by_itself(dispatch, account):
+    may = promoted(dispatch, account)
+    peak = promoted(dispatch, account, titled("示例快递 报价表 2026年11月1日-11月15日"))
+    days = [dispatch.current(account, date(2026, 11, day)).run_id for day in (15, 16)]
+    assert days == [peak.run_id, may.run_id]
+
+
+@pytest.mark.parametrize(
+    "december",
+    [
+        ("示例快递 2026年12月 报价表", "Effective Date: 13 Apr. 2018"),
+        ("示例快递 12月 报价表", "Effective Date: 13 Apr. 2018"),
+        ("示例快递 报价表", "Effective 01/03/2029"),
+        ("示例快递 2029年第二季度 报价表", "Effective Date: 13 Apr. 2018"),
+    ],
+)
+def test_a_sheet_with_a_stale_or_unclear_date_reprices_nothing_unseen(dispatch, account, december):
+    template = titled("示例快递 2026年11月 报价表", "Effective Date: 13 Apr. 2018", zhejiang="5")
+    november = dispatch.run(template, account=account)
+    if november.questions:
+        november = dispatch.answer(november.run_id, {november.questions[0].key: "2026-11-01"})
+    dispatch.promote(november.run_id, by="tester")
+
+    assert dispatch.run(titled(*december), account=account).needs
+
+    assert {period.run_id for period in dispatch.timeline(account).periods} == {None, november.run_id}
+
+
+def test_last_months_bill_is_checked_by_an_undated_first_sheet(dispatch, account):
+    promoted(dispatch, account, quote(None))
+    bill = Upload("bill.csv", "运单号,日期,目的省份,重量(kg),运费\nW1,2020-03-05,浙江,1,5\n".encode())
+    report = dispatch.check_bill(account, bill).report
+    assert (report.lines, report.matched) == (1, 1)
+    assert any("states no date" in caution for caution in report.cautions)
+
+
+def test_a_parcel_on_a_day_when_its_run_was_not_in_force_says_so(dispatch, account):
+    may = promoted(dispatch, account)
+    dispatch.run(quote(6, zhejiang="5.2"), account=account)
+    assert dispatch.rate(may.run_id, "浙江", "1kg", on=date(2026, 5, 9)).cautions == []
+    assert dispatch.rate(may.run_id, "浙江", "1kg", on=date(2026, 6, 9)).cautions
+    assert str(dispatch.rate(account, "浙江", "1kg", on=date(2026, 6, 9)).price) == "5.20"
+
+
+@pytest.mark.parametrize(
+    "typed", ["6月15日起 偏远地区 每票加收2元", "6月15日起 新彊 每票加收2元", "新疆 每票减30元"]
+)
+def test_a_typed_notice_that_is_unclear_or_absurd_is_refused(dispatch, account, typed):
+    run = dispatch.run(as_workbook(quote(), with_picture=True), account=account)
+    with pytest.raises(BadInput):
+        dispatch.preview_notice(run.run_id, typed)
+    with pytest.raises(BadInput):
+        dispatch.decide_notice(run.run_id, run.notices[0].id, accept=True, by="tester", restated=typed)
+    assert dispatch.show(run.run_id).tariff == run.tariff
