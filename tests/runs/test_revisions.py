@@ -220,3 +220,40 @@ def _check_what_is_in_force(dispatch, account, office):
         if not run.confirmation:
             revoked = [asset for asset in dispatch.history(account).assets if asset.revoked]
             assert not any(f"version {asset.version}:" in run.reason for asset in revoked)
+
+
+def test_a_clause_that_was_waved_through_by_mistake_is_mended_in_every_month(dispatch, account):
+    def sheet(month):
+        return quote(month, notes=["广东那边多要2块"])
+
+    may = promoted(dispatch, account, sheet(5), q1="ignore")
+    assert dispatch.run(sheet(6), account=account).reused
+    assert [clause.outcome for clause in may.clauses] == ["waved"]
+
+    dispatch.promote(dispatch.answer(may.run_id, {"q1": "广东 加收 2元/票"}).run_id, by="tester")
+
+    runs = [dispatch.current(account, day) for day in (MAY, JUNE)]
+    assert [price(dispatch, run, "广东", "1kg") for run in runs] == ["8.00", "8.00"]
+    assert [(given.about, given.given_in) for given in runs[1].answers] == [
+        ("广东那边多要2块", runs[0].run_id)
+    ]
+
+
+def test_a_cell_of_a_confirmed_run_is_corrected_in_a_revision(dispatch, account):
+    may = promoted(dispatch, account)
+    june = dispatch.run(quote(6), account=account)
+    revision = dispatch.answer(may.run_id, {"cell:B3": "5.5"}, by="tester")
+    assert [(fix.was, fix.text) for fix in revision.corrections] == [("5", "5.5")]
+    assert dispatch.current(account, JUNE).run_id == june.run_id
+    dispatch.promote(revision.run_id, by="tester")
+    assert price(dispatch, dispatch.current(account, MAY), "浙江", "1kg") == "5.50"
+    assert dispatch.run(quote(7), account=account).holds == []
+
+
+def test_an_inherited_answer_keeps_to_the_places_that_it_is_changed_for(dispatch, account):
+    promoted(dispatch, account, quote(first="首重", drop=["新疆"]), q1="1kg")
+    june = dispatch.run(quote(6, first="首重", drop=["新疆"]), account=account)
+    dispatch.promote(dispatch.answer(june.run_id, {june.answers[0].key: "3kg"}).run_id, by="tester")
+    assert [question.kind for question in dispatch.run(bare(7), account=account).questions] == [
+        "first_weight"
+    ]

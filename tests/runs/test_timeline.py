@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 
-from qd_runtime.runs import Run
+from qd_sheets.cells import Sheet
 from quotedispatch import Account, BadInput, NotFound, QuoteDispatch, Upload, WrongState
 from tests.runs.sheets import as_workbook, in_force, new_account, promoted, quote
 
@@ -76,7 +76,7 @@ def test_a_reused_sheet_with_a_doubtful_date_is_held(dispatch, account, day, cau
 
 
 def test_a_tariff_from_a_picture_is_held_though_it_is_reused(account, monkeypatch):
-    monkeypatch.setattr(Run, "is_from_picture", True)
+    monkeypatch.setattr(Sheet, "recognised", True)
     with QuoteDispatch() as dispatch:
         promoted(dispatch, account)
         june = dispatch.run(quote(6), account=account)
