@@ -12,17 +12,24 @@ def resting_on(answers: Sequence[Answer], sent_at: datetime, runs: Sequence[Run]
 
     It stops at a confirmed sheet for which a person gave those answers anew.
     """
-    open_answers = {(answer.topic, answer.value) for answer in answers}
     resting = []
     for run in sorted((run for run in runs if run.sent_at > sent_at), key=lambda run: run.sent_at):
         if run.revised_in:
             continue
-        if any((answer.topic, answer.value) in open_answers for answer in run.answers if not answer.key):
+        inherited = [answer for answer in run.answers if not answer.key]
+        if any(overlap(old, [one for one in inherited if one.value == old.value]) for old in answers):
             resting.append(run)
         if run.confirmation:
-            own = {answer.topic for answer in run.answers if answer.key}
-            open_answers = {(topic, value) for topic, value in open_answers if topic not in own}
+            own = [answer for answer in run.answers if answer.key]
+            answers = [old for old in answers if not overlap(old, own)]
     return resting
+
+
+def overlap(answer: Answer, others: Sequence[Answer]) -> bool:
+    """Whether any of the others answers the same question, for some of the same places."""
+    places = set(answer.places)
+    same = (set(other.places) for other in others if other.topic == answer.topic)
+    return any(not (places and theirs) or places & theirs for theirs in same)
 
 
 def can_follow(run: Run) -> bool:

@@ -23,6 +23,9 @@ from qd_tariff.gate import GateReport
 from qd_tariff.records import Money, Record
 
 Status = Literal["running", "awaiting_answers", "converged", "not_converged"]
+# What the key of an answer from an asset starts with.
+INHERITED = "a"
+
 Need = Literal["answers", "confirmation", "notice", "finishing", "resuming"]
 AnyCommand = Annotated[
     Command,
@@ -54,7 +57,7 @@ class Outcome(Record):
 
 def inherited_key(answer: Answer) -> str:
     """The key by which a person changes an answer that came from the account's asset."""
-    return f"a{zlib.crc32(answer.topic.encode()):08x}"[:7]
+    return f"{INHERITED}{zlib.crc32(answer.topic.encode()):08x}"[:7]
 
 
 class Run(BaseModel):

@@ -257,3 +257,21 @@ def test_an_inherited_answer_keeps_to_the_places_that_it_is_changed_for(dispatch
     assert [question.kind for question in dispatch.run(bare(7), account=account).questions] == [
         "first_weight"
     ]
+
+
+def test_a_month_with_its_own_answer_for_a_new_row_still_takes_the_change(dispatch, account):
+    may = promoted(dispatch, account, quote(first="首重", drop=["新疆"]), q1="1kg")
+    promoted(dispatch, account, bare(6), q1="2kg")
+    dispatch.promote(dispatch.answer(may.run_id, {"q1": "3kg"}).run_id, by="tester")
+    june = dispatch.current(account, JUNE)
+    assert [price(dispatch, june, place, "3kg") for place in ("浙江", "新疆")] == ["5.00", "27.00"]
+
+
+def test_inherited_small_print_is_asked_again_before_it_is_restated(dispatch, account):
+    promoted(dispatch, account, quote(notes=["广东那边多要2块"]), q1="ignore")
+    june = dispatch.run(quote(6, notes=["广东那边多要2块"]), account=account)
+    with pytest.raises(BadInput, match="asked again"):
+        dispatch.answer(june.run_id, {june.answers[0].key: "广东 加收 2元/票"})
+    asked = dispatch.answer(june.run_id, {june.answers[0].key: "?"})
+    mended = dispatch.answer(asked.run_id, {asked.questions[0].key: "广东 加收 2元/票"})
+    assert price(dispatch, mended, "广东", "1kg") == "8.00"

@@ -16,12 +16,16 @@ from qd_messages import say
 from qd_recipe.questions import Answer, Question
 from qd_runtime.messages.commands import Promote, ReadNotices, SpreadChange, StartRevision
 from qd_runtime.messages.requests import Change, ChangeDates, FollowChange, GiveAnswers, ReadAgain
+from qd_runtime.revisions import overlap
 from qd_runtime.rounds import HumanAnswer, Round
-from qd_runtime.runs import Run, inherited_key
+from qd_runtime.runs import INHERITED, Run, inherited_key
 from qd_sheets.cells import Quote
 
 # In place of an answer: forget the one that was given, and ask again.
 ASK_AGAIN = ("?", "？")
+
+# An answer of any other kind makes sense only beside its question's cells, which an asset does not keep.
+_ANSWERED_UNSEEN = ("first_weight", "step_weight", "unit", "basis", "currency", "only_destination")
 
 # What a revision does not take over from the run that it revises.
 _OWN_TO_A_RUN = {
@@ -118,6 +122,9 @@ def _change_answers(progress: Progress, request: GiveAnswers, quote: Quote | Non
     run.questions = [question for question in run.questions if question.key not in texts]
     run.answered = [pair for pair in run.answered if pair.question.key not in texts]
     given = [pair for pair in given if pair.answer.strip() not in ASK_AGAIN]
+    for question in (pair.question for pair in given):
+        if question.key.startswith(INHERITED) and question.kind not in _ANSWERED_UNSEEN:
+            raise BadInput(say("accounts.ask_again_first", key=question.key))
     run.answered = [*run.answered, *given]
     progress.amend_round(human_answers=[*run.round.human_answers, *given])
     if run.product_key in texts:
@@ -137,12 +144,20 @@ def _change_answers(progress: Progress, request: GiveAnswers, quote: Quote | Non
 
 def _answered_questions(run: Run) -> list[Question]:
     """What was answered for this run, and a stand-in for each question that an earlier sheet was asked."""
-    inherited = [
-        Question(key=inherited_key(answer), kind=answer.kind, topic=answer.topic, text=answer.topic)
-        for answer in run.answers
-        if not answer.key
-    ]
+    inherited = [_stand_in(answer, run) for answer in run.answers if not answer.key]
     return [*inherited, *(pair.question for pair in run.answered)]
+
+
+def _stand_in(answer: Answer, run: Run) -> Question:
+    key = inherited_key(answer)
+    return Question(
+        key=key,
+        kind=answer.kind,
+        topic=answer.topic,
+        text=say(f"states.kind_{answer.kind}"),
+        options=["parcel", "weight"] if answer.kind == "basis" else [],
+        places=[place for same in run.answers_to([key]) for place in same.places],
+    )
 
 
 def _change_product(progress: Progress, given: list[HumanAnswer]) -> None:
@@ -187,10 +202,9 @@ def _day(day: date | None) -> str | None:
 
 def _follow(progress: Progress, request: FollowChange) -> None:
     run = progress.run
-    topics = {answer.topic for answer in [*request.old, *request.new]}
-    own = {answer.topic for answer in run.answers if answer.key}
-    old = [answer for answer in run.answers if answer.topic in topics - own]
-    new = [answer.model_copy(update={"key": ""}) for answer in request.new if answer.topic not in own]
+    own, changed = [answer for answer in run.answers if answer.key], [*request.old, *request.new]
+    old = [answer for answer in run.answers if not answer.key and overlap(answer, changed)]
+    new = [answer.model_copy(update={"key": ""}) for answer in request.new if not overlap(answer, own)]
     run.answers = [*(answer for answer in run.answers if answer not in old), *new]
     was, now = ({inherited_key(answer): answer.value for answer in each} for each in (old, new))
     progress.emit("changed", by=request.by, was={**was}, now={**now}, follows=request.follows)
