@@ -13,6 +13,8 @@ from qd_text.lexicon import spellings_of
 from qd_text.spelling import fold
 from qd_text.tokens import text_of, tokens_in
 
+# Where the product's label names no tier, the sheet's only tier in a text this short is the product's.
+_LONGEST_HEADING = 30
 _PERIOD = "(daily:tier_daily | tier_monthly)"
 _COUNT = "(number tier_parcels?)"
 _RANGE = f"low:{_COUNT} tier_to high:{_COUNT}"
@@ -46,6 +48,9 @@ def tiers_in(text: str) -> list[VolumeTier]:
 def tier_reached(priced_by: BillTariff, parcels: int, month: date | None) -> Iterator[Sentence]:
     """Nothing for a quote that has no tiers. `month` is None for parcels with no date."""
     own = [tier for label in priced_by.labels for tier in tiers_in(label)]
+    headed = {tier for text in priced_by.texts if len(text) <= _LONGEST_HEADING for tier in tiers_in(text)}
+    if not own and len(headed) == 1:
+        own = list(headed)
     tiers = [*own, *(tier for text in priced_by.texts for tier in tiers_in(text))]
     if not tiers:
         return

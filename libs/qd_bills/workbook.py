@@ -145,7 +145,15 @@ def _claims(check: BillCheck) -> Rows:
         for key, charge, *where in firsts.select("key", "charge", "worksheet", "row").iter_rows()
     }
     header = [say("bill_workbooks.due"), say("bill_workbooks.claim"), say("bill_workbooks.ground")]
-    rows: Rows = [[*_parcel_header(), *header, say("bill_workbooks.working"), say("bill_workbooks.cells")]]
+    rows: Rows = [
+        [
+            *_parcel_header(),
+            *header,
+            say("bill_workbooks.working"),
+            say("bill_workbooks.cells"),
+            say("bill_workbooks.own_destination"),
+        ]
+    ]
     for row in claimed.iter_rows(named=True):
         line = line_of(row)
         grounds = joined((ground_name(ground) for ground in GROUNDS if row[f"claim_{ground}"]), "; ")
@@ -164,12 +172,13 @@ def _claims(check: BillCheck) -> Rows:
                 grounds,
                 working,
                 cells,
+                line.own_destination if row["is_misdirected"] else None,
             ]
         )
     charged, claim = money_of(claimed["charged"].sum()), money_of(claimed["claim"].sum())
     return [
         *rows,
-        [say("bill_workbooks.total"), *[None] * 6, charged, charged - claim, claim, None, None, None],
+        [say("bill_workbooks.total"), *[None] * 6, charged, charged - claim, claim, *[None] * 4],
     ]
 
 

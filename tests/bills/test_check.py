@@ -140,6 +140,7 @@ def test_the_months_figures():
             ["月3000票以下偏远地区另议"],
             "reach the tier 月3000票以下, but were priced by 月3000单及以上",
         ),
+        ("Sheet1", ["首重（月3000单及以上）"], "reach none of the quote's tiers (月3000单及以上)"),
         ("日均5-10票", [], "reach the tier 日均5-10票."),
         ("over 500 parcels per month", [], "reach none of the quote's tiers"),
     ],
