@@ -20,7 +20,7 @@ from qd_bills.lines import line_of, unbilled_parcels
 from qd_bills.month import month_figures
 from qd_bills.pricing import BillPricer
 from qd_bills.reading import Bill, BillFile
-from qd_bills.report import MOST_LISTED, BillReport, Cause, Columns, Line, TariffUse
+from qd_bills.report import MOST_LISTED, BillLine, BillReport, Cause, Columns, TariffUse
 from qd_bills.shipments import ShipmentList
 from qd_bills.statement import statement_of
 
@@ -39,7 +39,7 @@ def report_of(
     statement = statement_of(bill, lines, prepaid)
     difference, charged, claim = pl.col("difference"), pl.col("charged"), pl.col("claim")
 
-    def listed(which: pl.Expr, order: pl.Expr) -> list[Line]:
+    def listed(which: pl.Expr, order: pl.Expr) -> list[BillLine]:
         largest = lines.filter(which).sort(order, nulls_last=True, maintain_order=True).head(MOST_LISTED)
         return [line_of(row) for row in largest.iter_rows(named=True)]
 

@@ -51,7 +51,11 @@ def compare_bill(
         failure = say("bills.gate_part_disagrees", parts=show_some(parts, 3))
     elif coverage.shortfall:
         failure = say("bills.gate_too_little", shortfall=coverage.shortfall)
-    examples = lines.filter(~_AGREES).head(MOST_DIFFERENCES).iter_rows(named=True)
+    # The report is stored, so it names no waybill and no customer's address.
+    differing = lines.filter(~_AGREES).head(MOST_DIFFERENCES)
+    examples = differing.with_columns(waybill=None, address=pl.col("priced_as").fill_null("")).iter_rows(
+        named=True
+    )
     differences = [*parts, *(line_text(line_of(row)) for row in examples)]
     return GateReport(
         passed=not failure,

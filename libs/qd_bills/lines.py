@@ -7,13 +7,13 @@ from typing import Any
 import polars as pl
 
 from qd_bills.amounts import money_of
-from qd_bills.report import Line, UnbilledParcel
+from qd_bills.report import BillLine, UnbilledParcel
 from qd_tariff.formula import WEIGHT_PLACES, decimal
 
 
-def line_of(row: Mapping[str, Any]) -> Line:
+def line_of(row: Mapping[str, Any]) -> BillLine:
     has_cost = row["expected"] is not None and row["own_expected"] is not None
-    return Line(
+    return BillLine(
         worksheet=row["worksheet"],
         row=row["row"],
         waybill=row["waybill"],

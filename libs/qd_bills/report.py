@@ -44,7 +44,7 @@ class ShipmentColumns(Record):
     merchant: str | None
 
 
-class Line(Record):
+class BillLine(Record):
     """`row` is its row number in the file, and `charged` is net of the waybill's reversals."""
 
     worksheet: str
@@ -108,7 +108,7 @@ class StatedAmount(Record):
     difference: Money | None = None
 
 
-class Claim(Record):
+class ClaimTotal(Record):
     ground: Ground
     name: Sentence
     lines: int
@@ -126,7 +126,7 @@ class BillStatement(Record):
     not_understood: list[StatedAmount]
     unused_columns: list[StatedAmount]
     prepaid: Money
-    claims: list[Claim]
+    claims: list[ClaimTotal]
     to_pay: Money
 
 
@@ -204,12 +204,12 @@ class BillReport(Record):
     statement: BillStatement
     month: MonthFigures
     causes: list[Cause]
-    differing_lines: list[Line]
-    unpriced_lines: list[Line]
-    repeated_lines: list[Line]
-    heavy_lines: list[Line]
-    misdirected_lines: list[Line]
-    not_shipped_lines: list[Line]
+    differing_lines: list[BillLine]
+    unpriced_lines: list[BillLine]
+    repeated_lines: list[BillLine]
+    heavy_lines: list[BillLine]
+    misdirected_lines: list[BillLine]
+    not_shipped_lines: list[BillLine]
     not_billed_parcels: list[UnbilledParcel]
     skipped_rows: list[int]
     cautions: list[Sentence]

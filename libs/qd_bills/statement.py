@@ -11,7 +11,7 @@ from qd_bills.claims import GROUNDS, IS_LINE
 from qd_bills.entries import FEE
 from qd_bills.margins import LooseAmount
 from qd_bills.reading import Bill
-from qd_bills.report import MOST_LISTED, BillPart, BillStatement, Claim, Ground, StatedAmount
+from qd_bills.report import MOST_LISTED, BillPart, BillStatement, ClaimTotal, Ground, StatedAmount
 from qd_messages import Sentence, say, verbatim
 from qd_tariff.formula import whole
 
@@ -158,9 +158,11 @@ def _stated(one: LooseAmount, difference: int | None = None) -> StatedAmount:
     )
 
 
-def _claims(lines: pl.DataFrame) -> Iterator[Claim]:
+def _claims(lines: pl.DataFrame) -> Iterator[ClaimTotal]:
     for ground in GROUNDS:
         cents = lines[f"claim_{ground}"]
         if cents.sum():
             count = int((cents > 0).sum())
-            yield Claim(ground=ground, name=ground_name(ground), lines=count, amount=money_of(cents.sum()))
+            yield ClaimTotal(
+                ground=ground, name=ground_name(ground), lines=count, amount=money_of(cents.sum())
+            )

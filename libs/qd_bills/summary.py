@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 
-from qd_bills.report import BillReport, BillStatement, Line, MonthFigures, Share, StatedAmount
+from qd_bills.report import BillLine, BillReport, BillStatement, MonthFigures, Share, StatedAmount
 from qd_messages import Sentence, joined, say, verbatim
 from qd_tariff.column_words import role_name
 from qd_tariff.table import width_of
@@ -40,7 +40,7 @@ def statement_rows(statement: BillStatement) -> Iterator[tuple[Sentence, int | N
     yield say("bills.to_pay"), None, statement.to_pay
 
 
-def line_text(line: Line) -> Sentence:
+def line_text(line: BillLine) -> Sentence:
     if line.difference is None:
         return say("bills.line_unpriced", parcel=_parcel(line), reason=printable(line.reason or ""))
     return say(
@@ -52,7 +52,7 @@ def line_text(line: Line) -> Sentence:
     )
 
 
-def _parcel(line: Line) -> Sentence:
+def _parcel(line: BillLine) -> Sentence:
     weight = show_weight(line.weight_g) if line.weight_g else None
     facts = filter(None, (line.waybill, line.destination[:40], weight))
     return joined([say("bills.row", row=str(line.row)), *map(printable, facts)], ", ")

@@ -13,7 +13,7 @@ from qd_bills.claims import GROUNDS
 from qd_bills.entries import FEE
 from qd_bills.lines import line_of, unbilled_parcels
 from qd_bills.options import TableForm
-from qd_bills.report import BillReport, Line, Share
+from qd_bills.report import BillLine, BillReport, Share
 from qd_bills.statement import ground_name
 from qd_bills.summary import statement_rows
 from qd_messages import Language, Sentence, joined, say, speaking
@@ -127,7 +127,7 @@ def _parcel_header() -> list[Value]:
     ]
 
 
-def _parcel_cells(line: Line) -> list[Value]:
+def _parcel_cells(line: BillLine) -> list[Value]:
     weights = [
         None if grams is None else Decimal(show_number(grams / KILOGRAM))
         for grams in (line.weight_g, line.own_weight_g)
@@ -182,7 +182,7 @@ def _claims(check: BillCheck) -> Rows:
     ]
 
 
-def _working(row: Mapping[str, Any], line: Line, rater: Rater) -> tuple[Sentence, str]:
+def _working(row: Mapping[str, Any], line: BillLine, rater: Rater) -> tuple[Sentence, str]:
     """How the price that is due comes about, and the quote's cells that it uses."""
     is_redirected = row["claim_destination"] > 0
     is_reweighed = row["is_heavy"] and (is_redirected or row["claim_weight"] > 0)

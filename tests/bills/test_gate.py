@@ -44,3 +44,8 @@ def test_a_wrong_further_rate_is_not_outvoted_by_light_parcels():
 @pytest.mark.parametrize("kept", [lambda line: line[2] == "江苏省", lambda line: line[4] < 1])
 def test_a_bill_that_touches_too_little_fails(kept):
     assert "too little" in compared(filter(kept, LINES)).reason
+
+
+def test_the_stored_report_names_no_waybill_or_address():
+    report = compared([*LINES, ["WB9", "", "江苏省", "南京市示例路1号", 0.5, 3]])
+    assert report.differences == ["row 212, 江苏, 500g: charged 3.00, tariff 2.00 (+1.00)"]
