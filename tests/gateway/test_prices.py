@@ -35,3 +35,9 @@ def test_parcels_as_json_are_priced_by_account(client, account, run):
 def test_the_exported_tariff_has_a_schema(client):
     reply = client.get("/openapi.json").json()["paths"]["/accounts/tariff"]["get"]["responses"]["200"]
     assert reply["content"]["application/json"]["schema"]["$ref"].endswith("/ExportedTariff")
+
+
+@pytest.mark.parametrize("field", [{"weight_g": "1e999999"}, {"size_cm": ["1e-999999", 1, 1]}])
+def test_an_absurd_number_is_refused(client, run, field):
+    parcel = {"destination": "浙江", "weight_g": 1} | field
+    assert client.post(f"/runs/{run}/rate", json={"parcels": [parcel]}).status_code == 422
