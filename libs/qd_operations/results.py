@@ -4,12 +4,14 @@ from datetime import date, datetime
 from typing import Any, Self
 
 from qd_errors import BadInput
-from qd_messages import Sentence, say, verbatim
+from qd_messages import Sentence, joined, say, verbatim
+from qd_messages.templates import templates_of
 from qd_notices.notice import Notice
 from qd_recipe.full import ClauseOutcome, Correction
 from qd_recipe.marks import Mark
 from qd_recipe.outcomes import Assumption, Finding, Reading
 from qd_recipe.questions import Answer, Item, Kind, Question
+from qd_recipe.quoting import listed
 from qd_runtime.accounts import Account, Confirmation
 from qd_runtime.rounds import HumanAnswer, Usage
 from qd_runtime.runs import Need, Run, Status, inherited_key
@@ -178,8 +180,11 @@ async def _later(store: Store, run: Run) -> list[Run]:
 
 def meaning_of(question: Question, text: str) -> Sentence:
     """An answer as a person would say it."""
-    if question.kind != "small_print":
+    if question.kind == "table":
         return verbatim(text)
+    if question.kind != "small_print":
+        replies = (line.rpartition(": ") for line in text.splitlines())
+        return joined((joined([name, colon, _option(reply)], "") for name, colon, reply in replies), "; ")
     from qd_reader.small_print.answers import understood
 
     try:
@@ -189,12 +194,18 @@ def meaning_of(question: Question, text: str) -> Sentence:
         return verbatim(text)
 
 
+def _option(reply: str) -> Sentence:
+    """An option such as `ignore` in the person's language, and any other reply as it is."""
+    return say(f"terms.option_{reply}") if f"option_{reply}" in templates_of("terms") else verbatim(reply)
+
+
 def _given(pair: HumanAnswer) -> GivenAnswer:
     question = pair.question
+    names = [] if question.kind == "table" else [verbatim(item.text) for item in question.items]
     return GivenAnswer(
         key=question.key,
         kind=question.kind,
-        about=question.text,
+        about=say("wording.list", items=listed(names)) if names else question.text,
         answer=pair.answer,
         meaning=meaning_of(question, pair.answer),
         by=pair.by,
@@ -240,8 +251,10 @@ def _is_about(answer: Answer, item: Item) -> bool:
 
 
 def _kept_meaning(answer: Answer) -> Sentence:
+    if answer.topic.startswith("cell:"):
+        return verbatim(Correction.model_validate_json(answer.value).text)
     if answer.kind != "small_print":
-        return verbatim(answer.value)
+        return _option(answer.value)
     return say(
         {"ignore": "states.clause_waved", "harmless": "states.clause_harmless"}.get(
             answer.value, "states.clause_restated"

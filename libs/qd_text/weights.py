@@ -4,6 +4,7 @@ import re
 from decimal import Decimal
 
 from qd_errors import BadInput
+from qd_messages import say
 from qd_text.numbers import parse_number
 from qd_text.spelling import fold
 
@@ -29,7 +30,7 @@ _UNIT_IN_LABEL = re.compile(rf"(?<![a-z])({_UNITS})(?![a-z])")
 
 def unit_grams(unit: str) -> Decimal:
     if (grams := UNIT_GRAMS.get(fold(unit))) is None:
-        raise BadInput(f"{unit!r} is not a unit of weight such as kg, g, lb or oz")
+        raise BadInput(say("weights.not_a_unit", unit=repr(unit)))
     return grams
 
 
@@ -52,12 +53,12 @@ def parse_weight(text: str, unit: str | None = None) -> Decimal:
     unit = stated or unit
     amount = None if re.search(r"[^\d\s.,]", number) else parse_number(number)
     if amount is None:
-        raise BadInput(f"{text[:40]!r} is not a weight such as 3kg, 500g or 1lb")
+        raise BadInput(say("weights.not_a_weight", text=repr(text[:40])))
     if unit is None:
-        raise BadInput(f"the weight {text[:40]!r} needs a unit, as in 3kg, 500g or 1lb")
+        raise BadInput(say("weights.needs_a_unit", text=repr(text[:40])))
     grams = amount * unit_grams(unit)
     if grams > HEAVIEST_GRAMS:
-        raise BadInput(f"{text[:40]!r} is over the limit of {show_weight(HEAVIEST_GRAMS)}")
+        raise BadInput(say("weights.too_heavy", text=repr(text[:40]), most=show_weight(HEAVIEST_GRAMS)))
     return Decimal(show_number(grams))
 
 

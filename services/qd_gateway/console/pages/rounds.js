@@ -4,7 +4,7 @@ import { h } from "../core/dom.js";
 import { count, duration, place, violation } from "../core/format.js";
 import { authorName, runLink, verdictOf } from "../core/runs.js";
 import { badge, card, empty, fold, heading, list, section, table } from "../core/widgets.js";
-import { say } from "../core/language.js";
+import { listed, say } from "../core/language.js";
 import { fieldName, optionName } from "../core/terms.js";
 
 const MOST_CHANGES = 300;
@@ -35,9 +35,12 @@ const costs = (
 
 function roundCard(round) {
   const answers = round.human_answers.map(({ question, answer, by }) => [
-    question.text,
+    question.items.length ? listed(question.items.map((item) => item.text)) : question.text,
     " ",
-    h("strong", answer),
+    h(
+      "strong",
+      question.kind === "small_print" ? say("console.answered") : answer.replace(/\w+$/gm, optionName),
+    ),
     by && h("span.muted", ` · ${by}`),
   ]);
   const faults = [...round.problems, ...round.violations.map(violation)];

@@ -4,13 +4,12 @@ import { get, runPath } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { say } from "../core/language.js";
 import { stands } from "../core/runs.js";
-import { optionName } from "../core/terms.js";
 import { awaited, callout, choice, dialog, field } from "../core/widgets.js";
 
 // In place of an answer: forget it, and ask again.
 const ASK_AGAIN = "?";
-// These are answered item by item in a form of their own, so they are changed by asking again.
-export const isItemised = ({ kind }) => ["small_print", "destination"].includes(kind);
+// It is answered in a form of its own, so it is changed by asking again.
+export const isSmallPrint = ({ kind }) => kind === "small_print";
 export const isCorrection = ({ key }) => key.startsWith("cell:");
 
 const consequence = (run, keys) =>
@@ -45,29 +44,34 @@ export function datesDialog(session) {
 }
 
 export function answerDialog(session, given) {
-  const here = Promise.resolve({ run: session.run, key: given.key });
-  const there = given.given_in && get(runPath(given.given_in)).then((run) => ({ run, key: given.key_there }));
+  const here = Promise.resolve({ run: session.run, keys: given.keys });
+  const there =
+    given.given_in && get(runPath(given.given_in)).then((run) => ({ run, keys: [given.key_there] }));
   const effect = h("div");
   let target;
 
   function aim(chosen) {
     target = chosen;
-    fill(effect, awaited(chosen.then(({ run, key }) => consequence(run, [key]))));
+    fill(effect, awaited(chosen.then(({ run, keys }) => consequence(run, keys))));
   }
 
   async function change({ answer = "" }) {
-    const { run, key } = await target;
-    await session.decide("answers", { answers: { [key]: answer.trim() || ASK_AGAIN } }, run);
+    const { run, keys } = await target;
+    await session.decide(
+      "answers",
+      { answers: Object.fromEntries(keys.map((key) => [key, answer.trim() || ASK_AGAIN])) },
+      run,
+    );
   }
 
   aim(there || here);
   dialog(
     say("console.change_answer"),
-    isItemised(given) ? say("console.ask_again") : say("console.save"),
+    isSmallPrint(given) ? say("console.ask_again") : say("console.save"),
     change,
     h("p", given.about),
-    !isItemised(given) && [
-      field(say("console.new_answer", { answer: optionName(given.answer) }), {
+    !isSmallPrint(given) && [
+      field(say("console.new_answer", { answer: given.meaning }), {
         name: "answer",
         autocomplete: "off",
       }),

@@ -18,6 +18,7 @@ import {
   section,
   tick,
 } from "../core/widgets.js";
+import { isCorrection, isSmallPrint } from "./changing.js";
 import { answerText, grounds } from "./grounds.js";
 import { isOpen } from "./notices.js";
 
@@ -70,7 +71,10 @@ export function confirmDialog(session) {
       say("console.confirmed_with_it"),
       laterSheets(run.later.filter((one) => run.confirms_too.includes(one.run_id))),
     ),
-    section(say("console.answers"), list(run.answers.map(answerText))),
+    section(
+      say("console.answers"),
+      list(run.answers.filter((given) => !isSmallPrint(given) && !isCorrection(given)).map(answerText)),
+    ),
     grounds(run),
     h("h3", say("console.evidence")),
     h("div.row", Object.keys(proofs).map(evidenceChoice)),

@@ -1,20 +1,21 @@
 // All that a tariff rests on besides the sheet's own words, and who changed what.
 import { logTable } from "../account/log.js";
 import { get, mayChange, runPath } from "../core/api.js";
-import { h } from "../core/dom.js";
+import { groupBy, h } from "../core/dom.js";
 import { period } from "../core/format.js";
 import { say } from "../core/language.js";
 import { runAddress } from "../core/runs.js";
-import { optionName } from "../core/terms.js";
 import { awaited, button, callout, cellLinks, facts, list, section } from "../core/widgets.js";
 import { cellsIn, onWorksheet } from "../sheet/addresses.js";
-import { answerDialog, datesDialog, isCorrection, isItemised } from "./changing.js";
+import { answerDialog, datesDialog, isSmallPrint } from "./changing.js";
 
 export function groundsPanel(run, session) {
   const isChangeable = mayChange() && !run.revised_in;
   const line = (content, change) =>
     h("div.given", h("div", content), isChangeable && button(say("console.change_it"), change));
-  const answers = run.answers.map((given) => line(answerText(given), () => answerDialog(session, given)));
+  const answers = answerLines(run.answers).map((given) =>
+    line(answerText(given), () => answerDialog(session, given)),
+  );
   return h(
     "div.stack",
     run.effective &&
@@ -28,10 +29,23 @@ export function groundsPanel(run, session) {
   );
 }
 
+// The clauses that were answered together are changed together, so they share a line.
+function answerLines(answers) {
+  const together = groupBy(answers, (given) =>
+    isSmallPrint(given) ? [given.given_in, given.key_there ?? given.key] : given.key,
+  );
+  return together.map((same) => {
+    const keys = same.map(({ key }) => key);
+    return isSmallPrint(same[0])
+      ? { ...same[0], keys, about: say("console.small_print_answers"), meaning: "" }
+      : { ...same[0], keys };
+  });
+}
+
 export const answerText = (given) => [
-  h("div.muted", isItemised(given) && !given.given_in ? say(`states.kind_${given.kind}`) : given.about),
+  h("div.muted", given.about),
   facts(
-    !isItemised(given) && h("strong", isCorrection(given) ? given.answer : optionName(given.answer)),
+    given.meaning && h("strong", given.meaning),
     given.by,
     given.given_in && h("a", { href: runAddress(given.given_in) }, say("console.given_earlier")),
   ),
