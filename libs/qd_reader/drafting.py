@@ -147,9 +147,12 @@ def _recipe(
         notes += [_area(layout, mark.area.spot) for mark in marks if mark.role == "note"]
     titles = _place_titles(chosen, marked[""])
     fields = {
-        "tables": [table_of(part, title) for part, title in zip(chosen, titles, strict=True)],
+        "tables": [
+            table_of(part, title, marked[part.layout.worksheet])
+            for part, title in zip(chosen, titles, strict=True)
+        ],
         "charts": [c for one in layouts for c in (*one.charts, *marked_charts(one, marked[one.worksheet]))],
-        "statements": statements_in(layouts[0], marked[""]),
+        "statements": statements_in(layouts[0], chosen, marked[""]),
         "notes": notes,
         "dismissed": dismissed,
     }

@@ -6,6 +6,7 @@ from typing import cast, get_args
 
 from qd_reader.layout.captions import caption_of
 from qd_reader.layout.grid import Grid, columns_of, runs_in, shared
+from qd_reader.layout.kinds import is_sentence
 from qd_reader.layout.panels import Layout, Panel
 from qd_reader.products.joining import Offer
 from qd_reader.products.offers import is_calculator, is_form
@@ -14,6 +15,7 @@ from qd_recipe.draft import Reason
 from qd_recipe.references import Spot
 from qd_sheets.cells import Cell
 from qd_text.phrases.vocabulary import label_tokens
+from qd_text.tokens import tokens_in
 
 Dismissal = tuple[Spot, Reason]
 
@@ -26,6 +28,8 @@ def dismissals_on(layout: Layout, offers: Sequence[Offer], chosen: Offer) -> Ite
     for part in dict.fromkeys(part for offer in offers for part in offer):
         by_panel[part.panel].append(part)
     own = [part for part in chosen if part.layout is layout]
+    if by_panel and own:
+        yield from ((layout.grid.extent(cell), "heading") for cell in _own_name(own[0], list(by_panel)))
     for panel in layout.panels:
         kept = [part for part in own if part.panel is panel]
         if kept:
@@ -35,6 +39,15 @@ def dismissals_on(layout: Layout, offers: Sequence[Offer], chosen: Offer) -> Ite
             yield from _around(layout, panel, own, [*by_panel, *(part.panel for part in own)])
         elif reason := _reason_for(panel):
             yield panel.block.area, reason
+
+
+def _own_name(part: Part, others: Sequence[Panel]) -> list[Cell]:
+    """The title that the product was chosen by, where it is only a name and no other product's."""
+    nearest = [*part.section.headings[-1:], *part.panel.titles[:1]][:1]
+    shared_titles = {cell for panel in others for cell in panel.titles}
+    names = [cell for cell in nearest if cell not in shared_titles and _only_names(cell)]
+    is_plain = all(token.kind in ("word", "unknown") for cell in names for token in tokens_in(cell.text))
+    return names if is_plain and not any(map(is_sentence, names)) else []
 
 
 def _reason_for(panel: Panel) -> Reason | None:

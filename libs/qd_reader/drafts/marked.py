@@ -6,14 +6,19 @@ from dataclasses import replace
 from qd_errors import BadInput
 from qd_messages import say
 from qd_reader.charts.finding import find_charts
+from qd_reader.layout.captions import caption_of
 from qd_reader.layout.columns import Column
 from qd_reader.layout.grid import columns_of, overlap, rows_of
+from qd_reader.layout.hypothesis import Hypothesis
 from qd_reader.layout.kinds import kind_of
+from qd_reader.layout.marking import marks_in, unit_said
 from qd_reader.layout.panels import Layout
+from qd_reader.products.parts import Part
 from qd_recipe.charts import Chart
 from qd_recipe.marks import Mark
+from qd_recipe.references import Spot
 from qd_recipe.statements import Statement
-from qd_sheets.cells import column_letters
+from qd_sheets.cells import Cell, column_letters
 from qd_text.phrases.bands import WrittenWeight
 from qd_text.phrases.labels import read_label
 from qd_text.weights import parse_weight
@@ -26,7 +31,7 @@ _BEFORE = {"step_price": "first_price", "rate": "price"}
 _SHARE_A_BAND = [{"first_price", "step_price"}, {"rate", "price"}]
 
 
-def marked_bands(money: Sequence[Column], pointer: Callable[[int], str]) -> list[Fields]:
+def marked_bands(money: Sequence[Column], pointer: Callable[[int], str], unit: Fields) -> list[Fields]:
     """A band for each column, or for two that make one formula."""
     roles = _roles(money)
     groups: list[list[int]] = []
@@ -37,22 +42,39 @@ def marked_bands(money: Sequence[Column], pointer: Callable[[int], str]) -> list
             groups.append([at])
     bands = []
     for group in groups:
-        stated = {name: weight for at in group for name, weight in _stated(money[at].marks).items()}
+        stated = unit | {name: weight for at in group for name, weight in _stated(money[at].marks).items()}
         band: Fields = {roles[at]: pointer(money[at].at) for at in group}
         fees = [money[at].caption.fee[:80] for at in group if any(m.role == "fee" for m in money[at].marks)]
         bands.append(band | ({"stated": stated} if stated else {}) | ({"fee": fees[0]} if fees else {}))
     return bands
 
 
-def statements_in(layout: Layout, marks: Sequence[Mark]) -> dict[str, Statement]:
-    """What marks say of the words in a column of bands, such as 小件."""
-    said = [mark for mark in marks if mark.role == "band" and mark.says]
-    return {
-        cell.text: Statement.model_validate(_band(mark.says))
-        for mark in said
-        for cell in layout.grid.cells_in(rows_of(mark.area.spot), columns_of(mark.area.spot))
-        if kind_of(cell) in ("words", "weight", "place")
-    }
+def statements_in(layout: Layout, chosen: Sequence[Part], marks: Sequence[Mark]) -> dict[str, Statement]:
+    """What marks say of words: a band, for 小件; or that a marked column's unknown header says no more."""
+    panels = dict.fromkeys(part.panel for part in chosen if part.layout is layout)
+    columns = [column for panel in panels for column in panel.reading.columns if column.is_marked]
+    labels = [cell for column in columns for cell in column.header]
+    labels += [cell for panel in panels for cell in _corner_of_marked_weights(panel.reading, marks)]
+    statements = {cell.text: Statement() for cell in labels if caption_of([cell]).unknown}
+    for mark in marks:
+        if mark.role == "band" and mark.says and not unit_said(mark):
+            cells = layout.grid.cells_in(rows_of(mark.area.spot), columns_of(mark.area.spot))
+            worded = [cell.text for cell in cells if kind_of(cell) in ("words", "weight", "place")]
+            statements |= dict.fromkeys(worded, Statement.model_validate(_band(mark.says)))
+    return statements
+
+
+def _corner_of_marked_weights(reading: Hypothesis, marks: Sequence[Mark]) -> list[Cell]:
+    """The words before weights that are marked in a table's header."""
+    spots = [reading.grid.on_sheet(mark.area.spot) for mark in marks if mark.role == "band"]
+    rows = [row for row in reading.header if any(row in rows_of(spot) for spot in spots)]
+    return reading.grid.cells_in(rows, range(reading.columns[0].at, reading.having("money")[0].at))
+
+
+def marked_unit(area: Spot, marks: Sequence[Mark]) -> Fields:
+    """The statement of a unit that a mark in this block makes, if any does."""
+    units = [unit for mark in marks_in(area, marks) if (unit := unit_said(mark))]
+    return {"unit": f"{units[-1]}g"} if units else {}
 
 
 def marked_charts(layout: Layout, marks: Sequence[Mark]) -> list[Chart]:

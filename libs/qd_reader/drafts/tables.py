@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from qd_reader.drafts.marked import marked_bands
+from qd_reader.drafts.marked import marked_bands, marked_unit
 from qd_reader.layout.grid import Grid, runs_in
 from qd_reader.products.parts import Part
 from qd_recipe.draft import Table
+from qd_recipe.marks import Mark
 from qd_recipe.references import Spot
 
 _LONGEST_NAME = 80
@@ -14,7 +15,7 @@ _MOST_NAMES = 8
 _MOST_HEADINGS = 20
 
 
-def table_of(part: Part, destination: str | None) -> Table:
+def table_of(part: Part, destination: str | None, marks: Sequence[Mark]) -> Table:
     """`destination` is the cell that names the place of a table that has no column of them."""
     reading, grid = part.reading, part.reading.grid
     first, last = reading.columns[0].at, reading.columns[-1].at
@@ -38,7 +39,7 @@ def table_of(part: Part, destination: str | None) -> Table:
         "headings": [cell.address for cell in part.headings[-_MOST_HEADINGS:]],
         "only": only,
         "skip": _skipped(part, body, by_names=bool(only)),
-        "bands": _bands(part),
+        "bands": _bands(part, marks),
     }
     return Table.model_validate(fields)
 
@@ -83,14 +84,16 @@ def _skipped(part: Part, body: Spot, *, by_names: bool) -> list[str]:
     return skipped
 
 
-def _bands(part: Part) -> list[dict[str, object]]:
+def _bands(part: Part, marks: Sequence[Mark]) -> list[dict[str, object]]:
     reading, grid = part.reading, part.reading.grid
     weights: dict[str, object] = {
         column.role: _pointer(grid, column.at)
         for column in reversed(reading.having("band", "above", "up_to", "unit"))
     }
-    if any(column.marks for column in part.money):
-        return [weights | band for band in marked_bands(part.money, lambda at: _pointer(grid, at))]
+    unit = marked_unit(reading.block.area, marks)
+    if any(mark.says or mark.role != "price" for column in part.money for mark in column.marks):
+        return [weights | band for band in marked_bands(part.money, lambda at: _pointer(grid, at), unit)]
+    weights |= {"stated": unit} if unit else {}
     return [{"price": _pointer(grid, run[0], run[-1]), **weights} for run in _runs(part)]
 
 

@@ -108,9 +108,12 @@ def _goes_on(grid: Grid, upper: Block, lower: Block) -> bool:
     if _is_a_row_of_zones(grid, upper) and len(between) <= _LONGEST_BREAK // 2:
         return upper.amounts.right == lower.amounts.right and not _repeats_first_row(grid, upper, lower)
     blank = [row for row in between if not grid.cells_in([row], columns)]
-    if len(blank) > _MOST_BLANK_ROWS or any(is_header(grid, row, columns, upper.amounts) for row in between):
+    if len(blank) > _MOST_BLANK_ROWS or any(is_header(grid, row, columns, lower.amounts) for row in between):
         return False
-    own_width, shared_width = len(columns_of(lower.amounts)), len(shared(columns, columns_of(lower.amounts)))
+    own_width, shared_width = (
+        len(columns_of(lower.amounts)),
+        len(shared(range(upper.amounts.left, columns.stop), columns_of(lower.amounts))),
+    )
     if 2 * shared_width <= own_width or _repeats_first_row(grid, upper, lower):
         return False
     stub = grid.cells_in([lower.body.top], range(upper.body.left, lower.amounts.left))

@@ -120,6 +120,10 @@ def _with_numbers_as_keys(reading: Hypothesis) -> Iterator[Hypothesis]:
     if are_whole and not has_places and (heads_columns if reading.grid.across else is_unlabelled):
         roles.append("destination")
     is_ladder = len(key.numbers) > 2 and rising_share(key.numbers) > 0.6
+    # With one row for each place, there is no ladder of weights.
+    is_ladder = is_ladder and all(
+        len({c.text for c in d.cells}) < len(key.cells) for d in reading.having("destination")
+    )
     if is_unlabelled and is_ladder and not reading.grid.across and not reading.having(*BOUND_ROLES):
         roles.append("band")
     for role in roles:

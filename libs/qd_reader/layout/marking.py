@@ -39,19 +39,25 @@ def misfits(grid: Grid, header: range, columns: Sequence[Column], marks: Sequenc
     return sum(not _fits(mark, grid.on_sheet(mark.area.spot), header, columns) for mark in marks)
 
 
+def unit_said(mark: Mark) -> float | None:
+    """The grams in the unit that a band's mark gives in the place of a band, such as `lb`."""
+    said = caption_of_words(mark.says)
+    return said.unit if mark.role == "band" and not said.band else None
+
+
 def _as_marked(column: Column, mark: Mark, spot: Spot, header: range) -> Column:
     if mark.role == "destinations":
         return replace(column, role="destination", is_marked=True)
     if mark.role in MONEY_MARKS:
         caption = _money_caption(column, mark)
         return replace(column, role="money", caption=caption, is_marked=True, marks=(*column.marks, mark))
-    if mark.says and column.share("number", "formula") > 0.5:
+    if mark.says and not unit_said(mark) and column.share("number", "formula") > 0.5:
         said = caption_of_words(mark.says)
         caption = column.caption._replace(band=said.band, unit=said.unit, role=column.caption.role or "price")
         return replace(column, role="money", caption=caption, is_marked=True, marks=(*column.marks, mark))
     is_of_header = spot.bottom < header.stop and (spot.right > spot.left or column.role == "money")
     if is_of_header or column.role in ("above", "up_to"):
-        return column
+        return replace(column, is_marked=True)
     return replace(column, role="band", is_marked=True)
 
 
@@ -75,7 +81,7 @@ def _fits(mark: Mark, spot: Spot, header: range, columns: Sequence[Column]) -> b
     if mark.role == "destinations":
         has_prices_beside = any(column.role == "money" and column.kinds for column in columns)
         return has_prices_beside and height >= min(width, 2) and (in_header < height or height == width == 1)
-    if mark.role in MONEY_MARKS or mark.says:
+    if mark.role in MONEY_MARKS or (mark.says and not unit_said(mark)):
         is_one_band = mark.role != "price" or bool(mark.says)
         return not (is_one_band and width > height)
     return in_header == height or (in_header <= 1 and width <= 2)

@@ -7,8 +7,10 @@ from math import inf
 from qd_reader.layout.captions import Caption, Span, caption_of
 from qd_reader.layout.columns import BOUND_ROLES, Column
 from qd_reader.layout.hypothesis import Hypothesis
+from qd_text.units import GRAMS
 
-_KILOGRAM = 1000.0
+_KILOGRAM = float(GRAMS["kilogram"])
+_LARGER_UNITS = {float(GRAMS["gram"]): _KILOGRAM, float(GRAMS["ounce"]): float(GRAMS["pound"])}
 
 
 def span_of_row(reading: Hypothesis, row: int) -> Span | None:
@@ -27,12 +29,16 @@ def span_of_row(reading: Hypothesis, row: int) -> Span | None:
 def in_grams(reading: Hypothesis, money: Sequence[Column]) -> list[Column]:
     """The columns with their bands in grams. A bare weight has the corner's unit, or the last stated."""
     corner = caption_of(reading.grid.cells_in(reading.header, range(reading.columns[0].at, money[0].at)))
-    stated = _KILOGRAM
+    stated, heaviest = _KILOGRAM, 0.0
     columns = []
     for column in money:
         caption = column.caption
         stated = caption.unit or stated
+        if caption.band and not caption.unit and caption.band.edge[0] * stated < heaviest:
+            # Ounces have become pounds.
+            stated = _LARGER_UNITS.get(stated, stated)
         band = caption.band and caption.band.times(caption.unit or corner.unit or stated)
+        heaviest = band.edge[0] if band else heaviest
         columns.append(replace(column, caption=caption._replace(band=band)))
     return columns
 
