@@ -8,11 +8,12 @@ from qd_messages import say
 from qd_reader.small_print.interface import Margins, Overrides
 from qd_reader.small_print.lines import source_at
 from qd_reader.small_print.rulings import Ruling, claims_in
+from qd_recipe.full import PriceList
 from qd_recipe.questions import Question
 from qd_recipe.quoting import cited, listed
 from qd_recipe.sources import CellSource, NamedSource, Source, Stated
 from qd_text.clauses.meanings import SheetMoney
-from qd_text.clauses.particulars import is_any_unit
+from qd_text.clauses.particulars import is_a_currency, is_any_unit
 from qd_text.clauses.sentences import clause_tokens
 from qd_text.tokens import Token
 
@@ -31,17 +32,18 @@ class _Naming(NamedTuple):
     is_loose: bool = False
 
 
-def currency_of(margins: Margins, rulings: Sequence[Ruling], overrides: Overrides) -> Denomination:
+def currency_of(
+    margins: Margins, prices: Sequence[PriceList], rulings: Sequence[Ruling], overrides: Overrides
+) -> Denomination:
     if overrides.currency:
         return Denomination(overrides.currency)
-    stated = list(_statements(rulings))
+    in_tables = list(table_namings(margins, prices))
+    stated = list(_statements(rulings, has_a_currency=bool(in_tables)))
     if restated := [one for one in stated if isinstance(one.source, NamedSource)]:
         return Denomination(Stated(restated[-1].codes[0], restated[-1].source))
-    own = [*(one for one in stated if not _is_elsewhere(one)), *table_namings(margins)]
+    own = [*(one for one in stated if not _is_elsewhere(one)), *in_tables]
     mentioned = list(_mentions(rulings))
-    direct = [one for one in own if not one.is_loose] or (
-        [] if own else [one for one in stated if not one.is_loose]
-    )
+    direct = [one for one in own or stated if not one.is_loose]
     found = _named(direct, margins, mentioned) if direct else _assumed(own, mentioned, margins, overrides)
     if found:
         return Denomination(found)
@@ -59,16 +61,19 @@ def scale_of(rulings: Sequence[Ruling]) -> Stated[Decimal] | None:
     return None
 
 
-def table_namings(margins: Margins) -> Iterator[_Naming]:
+def table_namings(margins: Margins, prices: Sequence[PriceList]) -> Iterator[_Naming]:
     """The currencies in the tables' headers and price cells, each spelling once."""
+    sources = (place.source for one in prices for place in one.places)
+    destinations = {source.address for source in sources if isinstance(source, CellSource)}
     seen: set[str] = set()
-    for address in sorted(margins.table_cells, key=lambda address: (len(address), address)):
+    for address in sorted(margins.table_cells - destinations, key=lambda address: (len(address), address)):
         cell = margins.quote.get(address)
         spelling = cell.text.strip("0123456789., ") if cell else ""
         if cell and spelling and spelling not in seen:
             seen.add(spelling)
             yield from (
-                _naming(token, source_at(address)) for token in clause_tokens(cell.text) if token.currencies
+                _naming(token, source_at(address))
+                for token in filter(is_a_currency, clause_tokens(cell.text))
             )
 
 
@@ -80,19 +85,29 @@ def _is_elsewhere(naming: _Naming) -> bool:
     return isinstance(naming.source, CellSource) and bool(naming.source.worksheet)
 
 
-def _statements(rulings: Sequence[Ruling]) -> Iterator[_Naming]:
+def _statements(rulings: Sequence[Ruling], *, has_a_currency: bool) -> Iterator[_Naming]:
+    """A currency that is only named counts in a title, and on its own where the tables name none."""
     for claim in claims_in(rulings):
-        if isinstance(claim.meaning, SheetMoney) and claim.meaning.currencies:
-            spellings = [token.text for token in claim.passage.clause.tokens if token.currencies]
+        money, clause = claim.meaning, claim.passage.clause
+        if not (isinstance(money, SheetMoney) and money.currencies):
+            continue
+        is_in_a_title = any(meaning.subject == "title" for meaning in clause.meanings)
+        is_on_its_own = not has_a_currency and (clause.is_whole or claim.passage.line.is_at_the_top)
+        if (
+            money.is_of_the_prices
+            or claim.answer
+            or (not claim.passage.cell.worksheet and (is_in_a_title or is_on_its_own))
+        ):
+            spellings = [token.text for token in clause.tokens if token.currencies]
             yield _Naming(
-                claim.meaning.currencies, claim.source, not claim.answer and all(map(is_any_unit, spellings))
+                money.currencies, claim.source, not claim.answer and all(map(is_any_unit, spellings))
             )
 
 
 def _mentions(rulings: Sequence[Ruling]) -> Iterator[_Naming]:
     """Every currency that the product's own worksheet names, in whatever clause."""
     for passage in (ruling.passage for ruling in rulings if not ruling.passage.cell.worksheet):
-        yield from (_naming(token, passage.cell) for token in passage.clause.tokens if token.currencies)
+        yield from (_naming(token, passage.cell) for token in filter(is_a_currency, passage.clause.tokens))
 
 
 def _named(namings: Sequence[_Naming], margins: Margins, mentioned: Sequence[_Naming]) -> Stated[str] | None:

@@ -19,6 +19,8 @@ from qd_text.dates import parse_date
 
 # How long before the month or year of its title a sheet may start.
 _EARLY_START = timedelta(31)
+# In tokens. A day with no year in a longer clause is a term of business, such as a yearly increase.
+_SHORT = 14
 _OF_FORCE = ("takes_effect", "start_label", "term_label")
 # A date beside one of these is that of a fee, a payment or the like.
 _OF_SOMETHING_ELSE = (
@@ -119,8 +121,13 @@ def _may_give_the_day(ruling: Ruling) -> bool:
     if passage.clause.is_whole or ruling.verdict == "restated" or is_dated:
         return False
     is_on_its_worksheet = not passage.cell.worksheet and passage.line.kind != "comment"
+    is_short = len(tokens) <= _SHORT
     if not any(token.kind == "date" and token.dates[0].month for token in tokens):
-        return is_on_its_worksheet and has_any(tokens, "start_label") and has_any(tokens, "number")
+        return (
+            is_on_its_worksheet and is_short and has_any(tokens, "start_label") and has_any(tokens, "number")
+        )
+    if not is_short and not any(token.dates[0].year for token in tokens if token.dates):
+        return False
     if has_any(tokens, "start_label") or (
         passage.line.is_at_the_top and is_on_its_worksheet and not has_any(tokens, "money")
     ):

@@ -5,19 +5,24 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from qd_reader.small_print.interface import Margins
+from qd_reader.small_print.wordings import as_written, digest
 from qd_recipe.sources import CellSource, Stated
 from qd_sheets.cells import Cell, Sheet, position_of
-from qd_text.clauses.meanings import Plain
+from qd_text.clauses.meanings import Plain, SheetDate
+from qd_text.clauses.neighbours import PRICING
 from qd_text.clauses.sentences import clause_tokens, clauses_in
 from qd_text.numbers import parse_number
 from qd_text.numerals import numerals_in
+from qd_text.spelling import fold
 
-LineKind = Literal["note", "remark", "comment", "header"]
+LineKind = Literal["note", "remark", "comment", "header", "list"]
 
 # Wide enough for the grammar to see that a cell ends there.
 BETWEEN_CELLS = "   "
 _TITLE_ROWS_ELSEWHERE = 2
 _LAST_LIST_NUMBER = 50
+# In lines, and in characters.
+_LONG_LIST, _ROWS_QUOTED, _LONGEST_ENTRY = 60, 3, 60
 
 
 class Line(NamedTuple):
@@ -35,6 +40,8 @@ class Line(NamedTuple):
     follows_a_table: bool = False
     # The last row that its first cell is merged down to.
     last_row: int = 0
+    # For a long list, of which `text` is the start: a digest of all of it.
+    rest: str = ""
 
     @property
     def is_a_side_label(self) -> bool:
@@ -50,7 +57,7 @@ class _Piece(NamedTuple):
 def lines_of(margins: Margins) -> Iterator[Line]:
     quote = margins.quote
     for worksheet, sheet in (("", quote.sheet), *((other.name, other) for other in quote.others)):
-        yield from _notes(margins, sheet, worksheet)
+        yield from _with_lists_folded(list(_notes(margins, sheet, worksheet)))
         for cell in sheet.cells:
             if cell.comment:
                 yield _line(
@@ -128,6 +135,42 @@ def _notes(margins: Margins, sheet: Sheet, worksheet: str) -> Iterator[Line]:
         follows_a_table = not groups and (follows_a_table or has_a_table)
 
 
+def _with_lists_folded(lines: Sequence[Line]) -> Iterator[Line]:
+    """A long run of short lines, such as a list of countries, is shown as one, if its start states nothing."""
+    for is_short, group in groupby(lines, key=_is_short):
+        run = list(group)
+        sample = run[: _LONG_LIST // 2] + run[-_LONG_LIST // 2 :]
+        if not is_short or len(run) < _LONG_LIST or any(map(_states_something, sample)):
+            yield from run
+            continue
+        start = run[:_ROWS_QUOTED]
+        text = "\n".join(line.text for line in start)
+        numbers = tuple(number for line in start for number in line.numbers)
+        cells = tuple(cell for line in run for cell in line.cells)
+        is_countable = len(numerals_in(text)) == len(numbers)
+        yield Line(
+            "list",
+            f"{text} …",
+            cells,
+            numbers if is_countable else (),
+            rest=digest(line.text for line in run),
+        )
+
+
+def _is_short(line: Line) -> bool:
+    return not line.is_at_the_top and all(
+        len(text) <= _LONGEST_ENTRY for text in line.text.split(BETWEEN_CELLS)
+    )
+
+
+def _states_something(line: Line) -> bool:
+    meanings = (meaning for clause in clauses_in(line.text) for meaning in clause.meanings)
+    return any(
+        isinstance(meaning, PRICING) or (isinstance(meaning, SheetDate) and meaning.role != "issued")
+        for meaning in meanings
+    )
+
+
 def _first_table_row(margins: Margins) -> int | None:
     return min(
         (position_of(address)[0] for address in margins.table_cells if "!" not in address), default=None
@@ -158,11 +201,12 @@ def _remarks(margins: Margins) -> Iterator[Line]:
 
 
 def _header_words(margins: Margins) -> Iterator[Line]:
-    for address, words in margins.left_over.items():
+    for address, folded in margins.left_over.items():
         cell = margins.quote.get(address)
-        if not cell or not words:
+        if not cell or not folded:
             continue
-        source = source_at(address)
+        source, start = source_at(address), fold(cell.text).find(folded)
+        words = as_written(cell.text, start, start + len(folded)) if start >= 0 else folded
         values = [numeral.value for numeral in numerals_in(cell.text)]
         by_value = dict(zip(values, _numbers(_Piece(cell.text, source)), strict=True))
         numbers = [by_value[numeral.value] for numeral in numerals_in(words) if numeral.value in by_value]

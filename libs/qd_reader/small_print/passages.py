@@ -12,7 +12,7 @@ from qd_recipe.sources import CellSource
 from qd_text.clauses.meanings import BareAmount, Fee, Meaning, Plain, ScopeOnly, SheetDate, SheetMoney
 from qd_text.clauses.neighbours import KINDS_OF_PARCEL, PRICES, PRICING, is_a_loose_date, stands_alone
 from qd_text.clauses.scopes import Scope, has_any
-from qd_text.clauses.sentences import Clause, clauses_in
+from qd_text.clauses.sentences import Clause, clause_tokens, clauses_in
 from qd_text.numerals import numerals_in
 from qd_text.spelling import fold
 from qd_text.tokens import Token
@@ -36,7 +36,11 @@ class Passage:
     @cached_property
     def topics(self) -> Topics:
         kind = "remark" if self.line.places else "clause"
-        return topics_of(kind, self.text, [*sorted(place.value for place in self.line.places), *self.colours])
+        return topics_of(
+            kind,
+            self.text,
+            [*sorted(place.value for place in self.line.places), *self.colours, self.line.rest],
+        )
 
     @cached_property
     def text(self) -> str:
@@ -78,9 +82,15 @@ def passages_of(margins: Margins) -> list[Passage]:
         if run and not _goes_on(run[-1].line, line):
             passages += _under_their_headings(run, margins.quote.sheet.name)
             run = []
-        run += [Passage(line, clause) for clause in clauses_in(line.text, is_at_the_top=line.is_at_the_top)]
+        run += [Passage(line, clause) for clause in _clauses_of(line)]
     passages += _under_their_headings(run, margins.quote.sheet.name)
     return [_with_its_colours(_as_it_can_be_read(passage), margins) for passage in passages]
+
+
+def _clauses_of(line: Line) -> Sequence[Clause]:
+    if line.kind == "list":
+        return [Clause(clause_tokens(line.text), (), is_whole=False)]
+    return clauses_in(line.text, is_at_the_top=line.is_at_the_top)
 
 
 def _with_its_colours(passage: Passage, margins: Margins) -> Passage:
@@ -217,7 +227,8 @@ def _as_it_can_be_read(passage: Passage) -> Passage:
     is_unclear = _has(passage, (ScopeOnly, BareAmount)) or (
         _has(passage, PRICING) and not _may_set_prices(line)
     )
-    is_unclear |= _is_a_condition(passage)
+    # 92折 on its own, beside a table, may be about anything.
+    is_unclear |= _is_a_condition(passage) or (len(clause.tokens) == 1 and _has(passage, Fee))
     if line.kind == "header":
         is_unclear |= not all(map(_fits_a_header, clause.meanings))
     return passage.unread() if is_unclear else passage

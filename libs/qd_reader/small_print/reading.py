@@ -27,9 +27,9 @@ class _Applied(NamedTuple):
 
 def read_small_print(margins: Margins, prices: Sequence[PriceList], overrides: Overrides) -> SmallPrint:
     """The tables' price lists as the clauses leave them, and all else that these state or leave open."""
-    rulings = _with_a_clear_scale(rulings_of(margins), margins)
+    rulings = _with_a_clear_scale(rulings_of(margins), margins, prices)
     days = days_in_force(rulings, margins.answers, overrides)
-    currency, currency_question = currency_of(margins, rulings, overrides)
+    currency, currency_question = currency_of(margins, prices, rulings, overrides)
     near = days.first.value if days.first else overrides.submitted_on or date.today()
     zones = {**margins.zones, **zones_in(claims_in(rulings))}
     rules = list(weight_rules(claims_in(rulings)))
@@ -49,11 +49,13 @@ def read_small_print(margins: Margins, prices: Sequence[PriceList], overrides: O
     )
 
 
-def _with_a_clear_scale(rulings: list[Ruling], margins: Margins) -> list[Ruling]:
+def _with_a_clear_scale(rulings: list[Ruling], margins: Margins, prices: Sequence[PriceList]) -> list[Ruling]:
     """A scale is for the tables' bare numbers, so it is shown where they, or a note's amounts, name money."""
     if not scale_of(rulings):
         return rulings
-    if not (any(table_namings(margins)) or any(claim.meaning.amounts for claim in claims_in(rulings))):
+    if not (
+        any(table_namings(margins, prices)) or any(claim.meaning.amounts for claim in claims_in(rulings))
+    ):
         return rulings
     return [ruling.shown(say("small_print.belied")) if scale_of([ruling]) else ruling for ruling in rulings]
 

@@ -1,6 +1,6 @@
 """Titles, companies, contacts and origins. Their names are the only unknown words that may be passed over."""
 
-from qd_text.clauses.meanings import Meaning, Plain, SheetDate
+from qd_text.clauses.meanings import Meaning, Plain, SheetDate, SheetMoney
 from qd_text.clauses.periods import DAYS, Day, Days, days_of
 from qd_text.clauses.scopes import has_any, has_only, places_of
 from qd_text.grammar import Rule
@@ -17,11 +17,13 @@ _IN_A_NAME = Rule(
 )
 _TITLE = Rule(f"{_IN_A_NAME}* title_word (title_word | year | dash)*")
 _ENGLISH_TITLE = Rule(f"{_IN_A_NAME}* title_word ((since | toward | particle) {_IN_A_NAME}+)?")
+_CURRENCY = Rule("toward currency")
 _COMPANY = Rule(f"{_IN_A_NAME}+ company_word")
 _CONTACT = Rule(
     f"contact_label+ (open {_IN_A_NAME}+ close)? colon {_IN_A_NAME}* | contact_label* (identifier | link)+"
     "| contact_label+ dash*"
 )
+_SIGNATURE = Rule("contact_label+ (signing | open signing close)*")
 _ORIGIN = Rule(f"origin_label+ colon? (place {_IN_A_NAME}*)? | place+ sent_from")
 
 
@@ -29,17 +31,20 @@ def read_letterhead(tokens: Tokens, *, is_at_the_top: bool) -> list[Meaning] | N
     """Above the tables, a title or a bare name is expected. Elsewhere a name needs its label."""
     if sum(len(token.text) for token in tokens if token.kind == "unknown") > _LONGEST_NAME:
         return None
-    if _CONTACT.whole(tokens):
+    if _CONTACT.whole(tokens) or (_SIGNATURE.whole(tokens) and has_any(tokens, "signing")):
         return [Plain(about="contact")]
     if _ORIGIN.whole(tokens):
         return [Plain(about="origin")]
     if _COMPANY.whole(tokens) and (is_at_the_top or tokens[-1].is_a("incorporated")):
         return [Plain(about="letterhead")]
-    return _title(tokens) if is_at_the_top else None
+    is_dated = has_any(tokens, "year", "date") and has_only(tokens, "title_word", "year", "date")
+    return _title(tokens) if is_at_the_top or (is_dated and has_any(tokens, "title_word")) else None
 
 
 def _title(tokens: Tokens) -> list[Meaning] | None:
     match, rest = DAYS.take(tokens)
+    currency, rest = _CURRENCY.take(rest)
+    money = [SheetMoney(currencies=currency.tokens[-1].currencies)] if currency else []
     rule = _ENGLISH_TITLE if all(token.text.isascii() for token in rest) else _TITLE
     is_a_title = rule.whole(rest) and not has_any(rest[:1], "this_sheet")
     if not (is_a_title or (match and has_only(rest, "at_once", "date_word"))) or _has_a_loose_number(rest):
@@ -47,11 +52,12 @@ def _title(tokens: Tokens) -> list[Meaning] | None:
     is_an_origin = has_any(rest, "since", "sent_from", "company_word")
     title = Plain(about="title", names=() if is_an_origin else places_of(rest))
     if not match:
-        return [title]
+        return [title, *money]
     only = match.first("only")
     days = Days(Day(only)) if only and not only.is_a("quarter") else days_of(match)
     return [
         title,
+        *money,
         SheetDate(role="title" if is_a_title or not only or not only.dates[0].day else "issued", days=days),
     ]
 

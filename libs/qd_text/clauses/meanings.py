@@ -148,6 +148,8 @@ class SheetMoney(Meaning):
     currencies: tuple[str, ...] = ()
     # What 1 in a price cell stands for.
     scale: Decimal | None = None
+    # Whether it says that the currency is that of the prices, where `(USD)` only names it.
+    is_of_the_prices: bool = True
 
 
 @dataclass(frozen=True, kw_only=True)

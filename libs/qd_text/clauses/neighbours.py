@@ -34,7 +34,17 @@ _SUBJECTS = tuple(
     for negation in ("", "not_")
 )
 # Subjects that name some kind of parcel. Whatever follows may be for that kind alone.
-KINDS_OF_PARCEL = ("handling", "extras", "goods", "compensation", "left_out", "labels", "payment", "terms")
+KINDS_OF_PARCEL = (
+    "region",
+    "handling",
+    "extras",
+    "goods",
+    "compensation",
+    "left_out",
+    "labels",
+    "payment",
+    "terms",
+)
 _NARROWING = ("excepted", "excepting", "only_word", "not_adding", "not_takes_effect", "refusal", "voided")
 
 

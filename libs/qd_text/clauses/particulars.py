@@ -6,7 +6,7 @@ from qd_text.clauses.meanings import Meaning, Plain, SheetDate, SheetMoney, Weig
 from qd_text.clauses.periods import DAYS, Day, Days, days_of
 from qd_text.clauses.scopes import has_any, has_only
 from qd_text.grammar import Rule
-from qd_text.tokens import Tokens
+from qd_text.tokens import Token, Tokens
 
 _SHEET = ("this_sheet", "freight", "formally")
 _IN_FORCE = ("takes_effect", "start_label", "end_label", "term_label", "expires")
@@ -17,6 +17,7 @@ _SCALES = {
     "hundreds": Decimal(100),
     "thousands": Decimal(1000),
 }
+_OF_A_COUNTRY = Rule("toward country:(unknown | place) currency:currency")
 _WEIGHT_UNIT = Rule(
     "(this_sheet | particle)* (weight_word (unit_label | particle | toward | colon)+ | unit_label colon?)"
     " unit:weight_unit"
@@ -59,22 +60,44 @@ def read_date(tokens: Tokens) -> Meaning | None:
 
 
 def read_money(tokens: Tokens) -> Meaning | None:
-    """`单位:元`, `(USD)`, `All prices are in euros`."""
+    """`单位:元`, `(USD)`, `All prices are in Malaysian ringgit`."""
+    is_of_the_prices = has_any(tokens, "currency_label", "unit_label", "freight")
     currencies = [token for token in tokens if token.kind == "word" and token.currencies]
     scales = [scale for token in tokens for concept, scale in _SCALES.items() if token.is_a(concept)]
+    whose = _OF_A_COUNTRY.search(tokens)
+    if whose and is_of_the_prices and len(whose["currency"][0].currencies) == 1:
+        tokens = tuple(token for token in tokens if token not in whose["country"])
     words = ("currency", "currency_label", "unit_label", "toward", "all_of", "charging", *_SHEET, *_SCALES)
     if not (currencies or scales) or len(scales) > 1 or not has_only(tokens, *words):
         return None
+    if not (is_of_the_prices or (currencies and all(map(is_a_currency, currencies)))):
+        return None
     # 人民币元 and 澳元AUD name one currency twice, and the 元 of 港币(元) is any currency's.
     named = [token for token in currencies if not is_any_unit(token.text)] or currencies
-    codes = (
-        tuple(code for code in named[0].currencies if all(code in one.currencies for one in named))
-        if named
-        else ()
-    )
+    codes = [
+        code
+        for token in named[:1]
+        for code in token.currencies
+        if all(code in one.currencies for one in named)
+    ]
     if named and not codes:
         return None
-    return SheetMoney(currencies=codes, scale=next(iter(scales), None))
+    return SheetMoney(
+        currencies=tuple(codes), scale=next(iter(scales), None), is_of_the_prices=is_of_the_prices
+    )
+
+
+def is_a_currency(token: Token) -> bool:
+    """Without an amount, `KR` and `RS` are more likely the codes of places than kronor and rupees."""
+    is_short = (
+        token.kind == "word"
+        and token.text.rstrip(".").isalpha()
+        and token.text.isascii()
+        and len(token.text) <= 3
+    )
+    return bool(token.currencies) and (
+        not is_short or token.text.upper() in (*token.currencies, "RMB", "YEN")
+    )
 
 
 def read_weight_unit(tokens: Tokens) -> Meaning | None:

@@ -24,6 +24,19 @@ class _Subject(NamedTuple):
 _FIGURES = ("money", "percentage", "factor")
 _OF_PARCELS = ("parcels", "all_of")
 _CHARGED = (*_FIGURES, "charging", "adding", "plus", "slash", "counter", "piece", "weight_unit", "fee_word")
+_OF_SIZES = (
+    *(
+        "number",
+        "length",
+        "length_unit",
+        "length_word",
+        "width_word",
+        "height_word",
+        "sides_sum",
+        "three_sides",
+    ),
+    *("less", "less_or_equal", "plus", "times", "band_at_most_before"),
+)
 _SUBJECTS = (
     _Subject(
         "compensation", (*_FIGURES, *_OF_PARCELS, "freight", "currency", "slash"), (), ("with_compensation",)
@@ -34,6 +47,7 @@ _SUBJECTS = (
     _Subject("scales", ("weight_word", "actual_weight", "charging", "freight", *_OF_PARCELS)),
     _Subject("terms", ("this_sheet", "freight", "takes_effect")),
     _Subject("labels", _OF_PARCELS, ("serving",)),
+    _Subject("size_limit", (*_OF_SIZES, *_OF_PARCELS)),
     _Subject("thanks"),
     _Subject(
         "prepayment", (*_FIGURES, "slash", "freight", "offsetting", "about_payment"), (), ("offsetting",)
@@ -73,6 +87,8 @@ def read_plain(tokens: Tokens) -> Meaning | None:
         return Plain(about="reason")
     if _NO_CHANGE.whole(tokens) and all(place.kind == "others" for token in tokens for place in token.places):
         return Plain(about="reason")
+    if has_any(tokens, "region_word") and has_only(tokens, "region_word", "place_word", "parcels"):
+        return Plain(about="region")
     if has_any(tokens, "in_service") and has_only(tokens, "in_service"):
         return Plain(about="in_service")
     if _LONGEST_ALLOWED.whole(tokens) or (_SIZE_LIMIT.whole(tokens) and _is_a_size_limit(tokens)):
