@@ -18,6 +18,7 @@ def conventions() -> dict[str, Sentence]:
         "kilograms": say("conventions.kilograms"),
         "currency": say("conventions.currency"),
         "rate_unit": say("conventions.rate_unit"),
+        "worksheet_name": say("conventions.worksheet_name"),
         "submitted_day": say("conventions.submitted_day"),
     }
 

@@ -78,8 +78,9 @@ def _with_price(effects: Effects, claim: Claim, price: StatedPrice, given: Circu
         return replace(effects, questions=(*effects.questions, *questions))
     if not bands:
         raise _does_not_fit()
-    is_a_tail = bands[0].above.value > 0 or bands[0].formula == "further"
-    if is_a_tail and (extended := _extended(effects, claim, bands, given)):
+    tail = [band for band in bands if band.price or band.rate]
+    is_a_tail = bool(tail) and (tail[0].above.value > 0 or tail[0].formula == "further")
+    if is_a_tail and (extended := _extended(effects, claim, tail, given)):
         return extended
     if price.fee:
         return with_fee_rows(effects, claim, price.fee, bands, given)

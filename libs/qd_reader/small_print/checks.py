@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from qd_messages import say
-from qd_reader.small_print.amendments import Bands, ladders_of, reached
+from qd_reader.small_print.amendments import Bands, is_within, ladders_of, reached
 from qd_reader.small_print.effects import Circumstances, Effects, Inapplicable
 from qd_reader.small_print.rulings import Claim
 from qd_recipe.full import FullBand, FullRecipe, PriceList
 from qd_recipe.sources import NamedSource, Stated
-from qd_text.clauses.meanings import Included, RoundingExample, WeightTerm, WorkedExample
+from qd_text.clauses.meanings import Included, RoundingExample, SheetDate, WeightTerm, WorkedExample
+from qd_text.clauses.periods import dates_of
 from qd_text.clauses.scopes import Weights
 from qd_text.units import GRAMS, OUNCE
 
@@ -25,6 +26,10 @@ def check(claim: Claim, effects: Effects, given: Circumstances) -> None:
             is_true = _rounds_so(example, _ladders(claim, effects.prices, given))
         case WorkedExample() as worked:
             is_true = _comes_to(worked, effects, given)
+        case SheetDate(role="in_force" | "in_force_alone") as dated if dated.days.last:
+            if not dates_of(dated.days, given.near):
+                raise Inapplicable(say("small_print.unclear_days"))
+            return
         case Included() as included:
             is_true = not _is_added(included, effects)
         case _:
@@ -34,7 +39,19 @@ def check(claim: Claim, effects: Effects, given: Circumstances) -> None:
 
 
 def _ladders(claim: Claim, prices: Sequence[PriceList], given: Circumstances) -> list[Bands]:
-    ladders = ladders_of(prices, reached(prices, given.places_of(claim), given.excepted_by(claim)))
+    """Those of the claim's places, but for places inside them that have such a rule of their own."""
+    places, meaning = given.places_of(claim), claim.meaning
+    named = [place.value for place in places]
+    alike = (
+        rule for rule in given.weight_rules if isinstance(meaning, WeightTerm) and rule.kind == meaning.kind
+    )
+    apart = [
+        name
+        for rule in alike
+        for name in rule.places
+        if name not in named and not any(is_within(own, [name]) for own in named)
+    ]
+    ladders = ladders_of(prices, reached(prices, places, [*given.excepted_by(claim), *apart]))
     served = ([band for band in bands if band.formula != "not_served"] for bands in ladders.values())
     return [bands for bands in served if bands]
 
@@ -72,7 +89,7 @@ def _is_borne_out(term: WeightTerm, ladders: Sequence[Bands]) -> bool:
         case "whole_weight":
             meant = bands if weights else rated
             return bool(meant) and all(
-                band.formula == "whole_weight" and bool(band.price) == term.has_base for band in meant
+                _is_on_the_whole(band) and bool(band.price) == term.has_base for band in meant
             )
         case "excess":
             meant = bands if weights else rated
@@ -82,7 +99,9 @@ def _is_borne_out(term: WeightTerm, ladders: Sequence[Bands]) -> bool:
         case "per_parcel":
             return bool(bands) and not rated
         case "per_weight":
-            return len(rated) == len(bands) > 0
+            return len(rated) == len(bands) > 0 and all(
+                band.per and grams in (None, band.per.value) for band in rated
+            )
 
 
 def _has_step(bands: Bands, grams: Decimal | None) -> bool:
@@ -111,10 +130,14 @@ def _is_in_unit(bands: Bands, unit: Decimal | None) -> bool:
     return unit is not None and is_imperial == (unit % OUNCE == 0)
 
 
+def _is_on_the_whole(band: FullBand) -> bool:
+    return band.formula == "whole_weight" or (band.first_weight is not None and not band.first_weight.value)
+
+
 def _is_on_the_excess(band: FullBand, over: Decimal | None) -> bool:
     if band.formula == "further":
         return True
-    if band.formula != "first_weight" or not band.first_weight:
+    if not band.first_weight or _is_on_the_whole(band):
         return False
     return over is None or over in (band.first_weight.value, band.above.value)
 

@@ -8,6 +8,7 @@ from qd_messages import say
 from qd_reader.small_print.interface import Margins, Overrides
 from qd_reader.small_print.lines import source_at
 from qd_reader.small_print.rulings import Ruling, claims_in
+from qd_reader.small_print.worksheet_names import FROM_THE_NAME, currencies_in_name
 from qd_recipe.full import PriceList
 from qd_recipe.questions import Question
 from qd_recipe.quoting import cited, listed
@@ -15,6 +16,7 @@ from qd_recipe.sources import CellSource, NamedSource, Source, Stated
 from qd_text.clauses.meanings import SheetMoney
 from qd_text.clauses.particulars import is_a_currency, is_any_unit
 from qd_text.clauses.sentences import clause_tokens
+from qd_text.spelling import fold
 from qd_text.tokens import Token
 
 _ASSUMED = NamedSource("convention", "currency")
@@ -30,6 +32,7 @@ class _Naming(NamedTuple):
     source: Source
     # 元, which yields to any currency that is named.
     is_loose: bool = False
+    is_a_bare_code: bool = False
 
 
 def currency_of(
@@ -39,11 +42,15 @@ def currency_of(
         return Denomination(overrides.currency)
     in_tables = list(table_namings(margins, prices))
     stated = list(_statements(rulings, has_a_currency=bool(in_tables)))
+    if any(not one.is_loose and not _is_elsewhere(one) for one in stated):
+        # Beside a statement of the currency, a cell that is only PEN is some other code.
+        in_tables = [one for one in in_tables if not one.is_a_bare_code]
     if restated := [one for one in stated if isinstance(one.source, NamedSource)]:
         return Denomination(Stated(restated[-1].codes[0], restated[-1].source))
     own = [*(one for one in stated if not _is_elsewhere(one)), *in_tables]
     mentioned = list(_mentions(rulings))
-    direct = [one for one in own or stated if not one.is_loose]
+    in_the_name = [_naming(token, FROM_THE_NAME) for token in currencies_in_name(margins.quote)]
+    direct = [one for one in own or in_the_name or stated if not one.is_loose]
     found = _named(direct, margins, mentioned) if direct else _assumed(own, mentioned, margins, overrides)
     if found:
         return Denomination(found)
@@ -72,7 +79,7 @@ def table_namings(margins: Margins, prices: Sequence[PriceList]) -> Iterator[_Na
         if cell and spelling and spelling not in seen:
             seen.add(spelling)
             yield from (
-                _naming(token, source_at(address))
+                _naming(token, source_at(address))._replace(is_a_bare_code=token.text == fold(cell.text))
                 for token in filter(is_a_currency, clause_tokens(cell.text))
             )
 

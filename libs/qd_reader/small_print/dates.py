@@ -5,10 +5,11 @@ from datetime import date, timedelta
 from typing import NamedTuple
 
 from qd_messages import say
-from qd_reader.small_print.interface import Overrides
+from qd_reader.small_print.interface import Margins, Overrides
 from qd_reader.small_print.passages import Passage
 from qd_reader.small_print.rulings import Claim, Ruling, claims_in
 from qd_reader.small_print.wordings import digest
+from qd_reader.small_print.worksheet_names import FROM_THE_NAME, month_in_name
 from qd_recipe.questions import Answer, Question
 from qd_recipe.quoting import cited, listed, quoted
 from qd_recipe.sources import NamedSource, Stated
@@ -49,7 +50,7 @@ class _Mention(NamedTuple):
     dates: Dates | None
 
 
-def days_in_force(rulings: Sequence[Ruling], answers: Sequence[Answer], overrides: Overrides) -> InForce:
+def days_in_force(rulings: Sequence[Ruling], margins: Margins, overrides: Overrides) -> InForce:
     said = [(claim, claim.meaning) for claim in claims_in(rulings) if isinstance(claim.meaning, SheetDate)]
     near = _day_of_context([one for _, one in said], overrides.submitted_on or date.today())
     mentions = [_Mention(claim, one, dates_of(one.days, near)) for claim, one in said]
@@ -64,18 +65,30 @@ def days_in_force(rulings: Sequence[Ruling], answers: Sequence[Answer], override
         doubts += [one.claim.passage for one in titles if one not in candidates]
     elif not starts:
         doubts = [ruling.passage for ruling in rulings if _may_give_the_day(ruling)]
+    if not (doubts or candidates):
+        candidates = [
+            one for one in mentions if one.said.role == "unlabelled" and not one.claim.passage.cell.worksheet
+        ]
+        doubts = [one.claim.passage for one in candidates]
     first, question = overrides.effective_date, None
     if not first and doubts:
         question = _question(doubts, candidates)
-        first = _answered(answers)
+        first = _answered(margins.answers)
     elif not first and candidates and (dates := candidates[0].dates) and dates.first:
         first = Stated(dates.first, candidates[0].claim.source)
+    elif (
+        not first
+        and (month := month_in_name(margins.quote))
+        and (dates := dates_of(month, near))
+        and dates.first
+    ):
+        first = Stated(dates.first, FROM_THE_NAME)
     return InForce(first, _last_day(stated or titles, first), None if first else question)
 
 
 def _day_of_context(said: Sequence[SheetDate], submitted_on: date) -> date:
     """A day without a year is the one nearest to the dates that have one."""
-    order = {"title": 0, "in_force": 1, "in_force_alone": 1, "issued": 2}
+    order = {"title": 0, "in_force": 1, "in_force_alone": 1, "unlabelled": 2, "issued": 2}
     for one in sorted((one for one in said if one.role in order), key=lambda one: order[one.role]):
         day = one.days.first or one.days.last
         if day and (parts := day.token.dates[0]).year:
@@ -122,6 +135,8 @@ def _may_give_the_day(ruling: Ruling) -> bool:
         return False
     is_on_its_worksheet = not passage.cell.worksheet and passage.line.kind != "comment"
     is_short = len(tokens) <= _SHORT
+    if has_any(tokens, "vague_time") and is_short and is_on_its_worksheet:
+        return passage.line.is_at_the_top or has_any(tokens, *_OF_FORCE)
     if not any(token.kind == "date" and token.dates[0].month for token in tokens):
         return (
             is_on_its_worksheet and is_short and has_any(tokens, "start_label") and has_any(tokens, "number")

@@ -136,7 +136,7 @@ def _notes(margins: Margins, sheet: Sheet, worksheet: str) -> Iterator[Line]:
 
 
 def _with_lists_folded(lines: Sequence[Line]) -> Iterator[Line]:
-    """A long run of short lines, such as a list of countries, is shown as one, if its start states nothing."""
+    """A long run of short lines, such as a list of countries, is shown as one if it states nothing."""
     for is_short, group in groupby(lines, key=_is_short):
         run = list(group)
         sample = run[: _LONG_LIST // 2] + run[-_LONG_LIST // 2 :]

@@ -149,8 +149,9 @@ def _is_a_heading(passage: Passage) -> bool:
         return False
     if _announces(passage):
         return True
-    is_a_phrase = len(clause.tokens) <= _LONGEST_HEADING and not clause.ends_in_a_stop
-    has_a_figure = has_any(clause.tokens, "money", "percentage", "factor")
+    is_a_phrase = len(clause.tokens) <= _LONGEST_HEADING and not clause.ending
+    has_a_value = len(passage.line.cells) > 1 and clause.tokens[-1].kind == "number"
+    has_a_figure = has_a_value or has_any(clause.tokens, "money", "percentage", "factor")
     return is_a_phrase and not (
         has_a_figure or passage.line.is_at_the_top or has_any(clause.tokens, "comma", "negated")
     )
@@ -170,7 +171,7 @@ def _announces(passage: Passage) -> bool:
         return not (passage.line.is_at_the_top and _only_days(passage))
     is_short = len(tokens) <= _LONGEST_HEADING and not passage.line.is_at_the_top
     is_a_kind = tokens[-1].is_a("parcels", "about_handling") or has_any(tokens, "season", "during")
-    return is_short and is_a_kind and not passage.clause.ends_in_a_stop
+    return is_short and is_a_kind and not passage.clause.ending
 
 
 def _ends_the_reach(heading: Passage, passage: Passage) -> bool:
@@ -228,10 +229,25 @@ def _as_it_can_be_read(passage: Passage) -> Passage:
         _has(passage, PRICING) and not _may_set_prices(line)
     )
     # 92折 on its own, beside a table, may be about anything.
-    is_unclear |= _is_a_condition(passage) or (len(clause.tokens) == 1 and _has(passage, Fee))
+    is_unclear |= _is_a_condition(passage) or (line.kind == "note" and _is_a_bare_factor(clause))
     if line.kind == "header":
         is_unclear |= not all(map(_fits_a_header, clause.meanings))
     return passage.unread() if is_unclear else passage
+
+
+def _is_a_bare_factor(clause: Clause) -> bool:
+    of_what = (
+        "place",
+        "everywhere",
+        "freight",
+        "discounting",
+        "charging",
+        "first_word",
+        "further_word",
+        "parcels",
+    )
+    is_a_factor = any(isinstance(one, Fee) and one.kind == "factor" for one in clause.meanings)
+    return is_a_factor and not has_any(clause.tokens, *of_what)
 
 
 def _may_set_prices(line: Line) -> bool:

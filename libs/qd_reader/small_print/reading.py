@@ -5,6 +5,7 @@ from datetime import date
 from typing import NamedTuple
 
 from qd_messages import say
+from qd_reader.small_print.amendments import freight_places
 from qd_reader.small_print.changes import applied
 from qd_reader.small_print.checks import check
 from qd_reader.small_print.currency import currency_of, scale_of, table_namings
@@ -17,7 +18,7 @@ from qd_reader.small_print.rules import weight_rules, zones_in
 from qd_reader.small_print.rulings import Ruling, claims_in, rulings_of
 from qd_reader.small_print.weighing import weighing_of
 from qd_recipe.full import ClauseOutcome, PriceList
-from qd_text.clauses.meanings import Fee, NoService, Plain
+from qd_text.clauses.meanings import Fee, NoService, Plain, SheetDate
 
 
 class _Applied(NamedTuple):
@@ -28,7 +29,8 @@ class _Applied(NamedTuple):
 def read_small_print(margins: Margins, prices: Sequence[PriceList], overrides: Overrides) -> SmallPrint:
     """The tables' price lists as the clauses leave them, and all else that these state or leave open."""
     rulings = _with_a_clear_scale(rulings_of(margins), margins, prices)
-    days = days_in_force(rulings, margins.answers, overrides)
+    rulings = _with_dates_of_all_entries(rulings, prices)
+    days = days_in_force(rulings, margins, overrides)
     currency, currency_question = currency_of(margins, prices, rulings, overrides)
     near = days.first.value if days.first else overrides.submitted_on or date.today()
     zones = {**margins.zones, **zones_in(claims_in(rulings))}
@@ -58,6 +60,25 @@ def _with_a_clear_scale(rulings: list[Ruling], margins: Margins, prices: Sequenc
     ):
         return rulings
     return [ruling.shown(say("small_print.belied")) if scale_of([ruling]) else ruling for ruling in rulings]
+
+
+def _with_dates_of_all_entries(rulings: list[Ruling], prices: Sequence[PriceList]) -> list[Ruling]:
+    """A column of dates is the sheet's only if every entry has one. The date of some entries is shown."""
+    dated = [
+        ruling
+        for ruling in rulings
+        if ruling.passage.line.places and any(isinstance(claim.meaning, SheetDate) for claim in ruling.claims)
+    ]
+    covered = {place.value for ruling in dated for place in ruling.passage.line.places}
+    if covered.issuperset(freight_places(prices)):
+        return rulings
+    partial = {id(ruling) for ruling in dated if ruling.verdict != "restated"}
+    return [
+        Ruling(ruling.passage, "waved" if ruling.verdict == "waved" else "shown")
+        if id(ruling) in partial
+        else ruling
+        for ruling in rulings
+    ]
 
 
 def _with_clear_weighing(rulings: list[Ruling], given: Circumstances) -> list[Ruling]:

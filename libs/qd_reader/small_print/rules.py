@@ -4,14 +4,17 @@ from collections.abc import Iterator, Sequence
 
 from qd_reader.small_print.interface import Margins, TableRules, WeightRule
 from qd_reader.small_print.rulings import Claim, claims_in, rulings_of
+from qd_reader.small_print.worksheet_names import FROM_THE_NAME, places_in_name
 from qd_recipe.sources import Stated
+from qd_sheets.cells import Quote
 from qd_text.clauses.meanings import FirstPrice, Plain, WeightTerm, ZoneList
 from qd_text.clauses.scopes import Weights
+from qd_text.places.gazetteer import Place
 
 
 def table_rules(margins: Margins) -> TableRules:
     claims = claims_in(rulings_of(margins))
-    return TableRules(list(weight_rules(claims)), zones_in(claims), _only_destination(claims))
+    return TableRules(list(weight_rules(claims)), zones_in(claims), _only_destination(claims, margins.quote))
 
 
 def zones_in(claims: Sequence[Claim]) -> dict[str, list[Stated[str]]]:
@@ -38,13 +41,22 @@ def weight_rules(claims: Sequence[Claim]) -> Iterator[WeightRule]:
             yield WeightRule(meaning.kind, cell, grams, places, above or None, up_to)
 
 
-def _only_destination(claims: Sequence[Claim]) -> list[Stated[str]]:
+def _only_destination(claims: Sequence[Claim], quote: Quote) -> list[Stated[str]]:
     """The one country that the titles name. A province or a city there is more likely the origin."""
     named = {
         place.name: Stated(place.name, claim.source)
         for claim in claims
         if isinstance(claim.meaning, Plain) and not claim.passage.cell.worksheet
         for place in claim.meaning.names
-        if place.kind == "country" and place.name != "China"
+        if _is_abroad(place)
     }
-    return list(named.values()) if len(named) == 1 else []
+    in_the_name = {
+        place.name: Stated[str](place.name, FROM_THE_NAME)
+        for place in places_in_name(quote)
+        if _is_abroad(place)
+    }
+    return list((named or in_the_name).values()) if len(named or in_the_name) == 1 else []
+
+
+def _is_abroad(place: Place) -> bool:
+    return place.kind == "country" and place.name != "China"

@@ -21,7 +21,7 @@ _ALL_PARCELS = Rule("toward? all_of (parcels | freight)")
 _NAME = Rule("(fuel | tax | fee_name | by_size | by_weight) (fuel | tax | fee_name | fee_word)* | fee_word")
 _PART = Rule("first_word weight? joining? further_word | first_word weight? | further_word")
 _ACTUALLY = Rule("actually")
-_PLACE_WORD = Rule("particle place_word colon")
+_PLACE_WORD = Rule("particle place_word colon | special place_word")
 _SHORT_OF_A_MINIMUM = Rule(
     f"{PER_PARCEL}? freight (short_of | band_under_before) least:money"
     " (particle | comma)+ least:money charging?"

@@ -6,6 +6,7 @@ from qd_text.clauses.scopes import Scope, has_any, has_only, take_weights, witho
 from qd_text.grammar import Rule
 from qd_text.phrases.prices import read_prices
 from qd_text.tokens import Tokens, text_of
+from qd_text.units import KILOGRAM
 
 _TIMES = Rule("times | multiplied")
 _PLUS = Rule("comma? (plus | adding)")
@@ -21,7 +22,7 @@ _BASE = Rule(
 )
 _BY_WEIGHT = Rule(
     f"(whole:{_WEIGHT} | excess:{_EXCESS}) {_TIMES} {_RATE}"
-    f" | {_RATE} {_TIMES} (whole:{_WEIGHT} | excess:{_EXCESS})"
+    f" | particle? {_RATE} ({_TIMES} | particle+) (whole:{_WEIGHT} | excess:{_EXCESS})"
 )
 _FORMULA = Rule(f"base:{_BASE} {_PLUS} {_BY_WEIGHT} | {_BY_WEIGHT} ({_PLUS} base:{_BASE})?")
 _AROUND_A_FORMULA = ("freight", "equals", "formula_word", "charging", "parcels", "total_word")
@@ -42,9 +43,11 @@ def read_formula(scope: Scope, tokens: Tokens) -> Meaning | None:
     if formula["whole"]:
         return WeightTerm(kind="whole_weight", scope=scope, has_base=bool(formula["base"]))
     over = formula.first("over")
-    if not formula["base"] or (over and over.kind != "weight"):
+    if not formula["base"]:
         return None
-    return WeightTerm(kind="excess", scope=scope, grams=over.measure if over else None)
+    return WeightTerm(
+        kind="excess", scope=scope, grams=over.value * (over.unit or KILOGRAM) if over else None
+    )
 
 
 def read_stated_price(scope: Scope, tokens: Tokens) -> Meaning | None:

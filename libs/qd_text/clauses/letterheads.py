@@ -6,17 +6,19 @@ from qd_text.clauses.scopes import has_any, has_only, places_of
 from qd_text.grammar import Rule
 from qd_text.tokens import Tokens
 
-_LONGEST_NAME = 40
+# In unknown characters, and in tokens.
+_LONGEST_NAME, _LONGEST_TITLE = 40, 14
 # A name has no figure, and no word from which a statement about prices is built.
 _IN_A_NAME = Rule(
     "!(money | weight | length | percentage | factor | date | negated | not | comma | colon | open | close"
     " | adding | reducing | changed_to | discounting | refusal | documents_only | voided | least | excepting"
     " | excepted | leaves_out | same_as | alike | following | first_word | further_word | by_volume"
     " | half_volume | rounding_up | fuel | fee_name | about_handling | weight_limit | currency_label"
-    " | season | start_label | end_label | term_label | issue_label | unit_label | origin_label)"
+    " | season | start_label | end_label | term_label | issue_label | unit_label | origin_label"
+    " | vague_time | floating | linking)"
 )
-_TITLE = Rule(f"{_IN_A_NAME}* title_word (title_word | year | dash)*")
-_ENGLISH_TITLE = Rule(f"{_IN_A_NAME}* title_word ((since | toward | particle) {_IN_A_NAME}+)?")
+_TITLE = Rule(f"{_IN_A_NAME}* title_word (title_word | year | dash)* (open place close)?")
+_ENGLISH_TITLE = Rule(f"{_IN_A_NAME}* title_word year? ((since | toward | particle) (place+ | unknown))?")
 _CURRENCY = Rule("toward currency")
 _COMPANY = Rule(f"{_IN_A_NAME}+ company_word")
 _CONTACT = Rule(
@@ -46,7 +48,7 @@ def _title(tokens: Tokens) -> list[Meaning] | None:
     currency, rest = _CURRENCY.take(rest)
     money = [SheetMoney(currencies=currency.tokens[-1].currencies)] if currency else []
     rule = _ENGLISH_TITLE if all(token.text.isascii() for token in rest) else _TITLE
-    is_a_title = rule.whole(rest) and not has_any(rest[:1], "this_sheet")
+    is_a_title = len(rest) <= _LONGEST_TITLE and rule.whole(rest) and not has_any(rest[:1], "this_sheet")
     if not (is_a_title or (match and has_only(rest, "at_once", "date_word"))) or _has_a_loose_number(rest):
         return None
     is_an_origin = has_any(rest, "since", "sent_from", "company_word")
@@ -58,7 +60,9 @@ def _title(tokens: Tokens) -> list[Meaning] | None:
     return [
         title,
         *money,
-        SheetDate(role="title" if is_a_title or not only or not only.dates[0].day else "issued", days=days),
+        SheetDate(
+            role="title" if is_a_title or not only or not only.dates[0].day else "unlabelled", days=days
+        ),
     ]
 
 

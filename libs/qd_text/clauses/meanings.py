@@ -139,7 +139,7 @@ class Volumetric(Meaning):
 @dataclass(frozen=True, kw_only=True)
 class SheetDate(Meaning):
     # `in_force_alone` does not say what is in force, so it is the sheet's only with no fee beside it.
-    role: Literal["in_force", "in_force_alone", "title", "issued", "older"]
+    role: Literal["in_force", "in_force_alone", "title", "unlabelled", "issued", "older"]
     days: Days
 
 

@@ -45,6 +45,8 @@ KINDS_OF_PARCEL = (
     "payment",
     "terms",
 )
+# In tokens.
+_FRAGMENT = 4
 _NARROWING = ("excepted", "excepting", "only_word", "not_adding", "not_takes_effect", "refusal", "voided")
 
 
@@ -67,20 +69,30 @@ def read_together(parts: Sequence[Part]) -> list[Meaning] | None:
 
 def may_limit_each_other(one: Part, following: Part) -> bool:
     """Whether two sentences of one item must be read together. An unread one has no meanings."""
-    if any(
-        _sets_a_price(own) and _may_be_a_rider(other) for own, other in ((one, following), (following, one))
-    ):
+    if _sets_a_price(one) and _may_be_a_rider(following):
+        return True
+    if _sets_a_price(following) and _may_be_a_rider(one):
         return True
     unplaced = [
         meaning for meaning in following.meanings if _is_a_price(meaning) and not meaning.scope.has_places
     ]
-    is_narrow = has_any(one.tokens, "place") or any(
-        isinstance(meaning, Plain) and meaning.about in KINDS_OF_PARCEL for meaning in one.meanings
+    is_narrow = (
+        not one.meanings
+        or has_any(one.tokens, "place")
+        or any(isinstance(meaning, Plain) and meaning.about in KINDS_OF_PARCEL for meaning in one.meanings)
     )
     is_a_fees_minimum = any(isinstance(meaning, Fee) for meaning in one.meanings) and any(
         isinstance(meaning, Fee) and meaning.kind == "minimum" for meaning in unplaced
     )
-    return bool(unplaced and is_narrow) or is_a_fees_minimum
+    earlier, later = (
+        [each.scope for each in part.meanings if _is_a_price(each)] for part in (one, following)
+    )
+    may_carry_on = any(
+        (before.days and not after.days) or (before.is_by_parcel and not after.is_by_parcel)
+        for before in earlier
+        for after in later
+    )
+    return bool(unplaced and is_narrow) or is_a_fees_minimum or may_carry_on
 
 
 def independent_at(parts: Sequence[Part]) -> int:
@@ -139,8 +151,12 @@ def _sets_a_price(sentence: Part) -> bool:
 
 
 def _may_be_a_rider(sentence: Part) -> bool:
+    """An unread sentence has no subject of its own if it is very short, or only narrows or dates another."""
+    tokens = sentence.tokens
     if not sentence.meanings:
-        return not has_any(sentence.tokens, *_SUBJECTS, "volume_weight", "by_volume", "divisor_word")
+        if has_any(tokens, *_NARROWING, "includes", "date", "during", "season", "following"):
+            return not has_any(tokens, *_SUBJECTS)
+        return len(tokens) <= _FRAGMENT and not has_any(tokens, *_SUBJECTS, "money", "percentage", "factor")
     return any(
         isinstance(one, ScopeOnly | BareAmount | Included) or is_a_loose_date(one)
         for one in sentence.meanings

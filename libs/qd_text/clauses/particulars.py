@@ -4,7 +4,7 @@ from decimal import Decimal
 
 from qd_text.clauses.meanings import Meaning, Plain, SheetDate, SheetMoney, WeightTerm
 from qd_text.clauses.periods import DAYS, Day, Days, days_of
-from qd_text.clauses.scopes import has_any, has_only
+from qd_text.clauses.scopes import grams_of, has_any, has_only
 from qd_text.grammar import Rule
 from qd_text.tokens import Token, Tokens
 
@@ -18,6 +18,10 @@ _SCALES = {
     "thousands": Decimal(1000),
 }
 _OF_A_COUNTRY = Rule("toward country:(unknown | place) currency:currency")
+_RATE_UNIT = Rule(
+    "(this_sheet | freight)* unit_label (colon | particle)? currency:currency (slash | every)"
+    " unit:(weight_unit | weight)"
+)
 _WEIGHT_UNIT = Rule(
     "(this_sheet | particle)* (weight_word (unit_label | particle | toward | colon)+ | unit_label colon?)"
     " unit:weight_unit"
@@ -98,6 +102,15 @@ def is_a_currency(token: Token) -> bool:
     return bool(token.currencies) and (
         not is_short or token.text.upper() in (*token.currencies, "RMB", "YEN")
     )
+
+
+def read_rate_unit(tokens: Tokens) -> list[Meaning] | None:
+    """单位:元/吨."""
+    match = _RATE_UNIT.whole(tokens)
+    if not match:
+        return None
+    unit = WeightTerm(kind="per_weight", grams=grams_of(match["unit"][0]), nth=match["unit"][0].nth)
+    return [SheetMoney(currencies=match["currency"][0].currencies), unit]
 
 
 def read_weight_unit(tokens: Tokens) -> Meaning | None:

@@ -63,13 +63,17 @@ _PARTS = Rule("!comma+")
 _LEADING_PLACES = Rule(f"{PLACE_LIST} (with_goods | about_goods | particle)")
 _SIZE_LIMIT = Rule(f"(weight_limit | {PER_PARCEL} | parcels | particle | list_comma | joining | {SIZE})+")
 _LONGEST_ALLOWED = Rule("length_limit colon? length")
+_OF_A_LETTER = Rule("party | particle | comma | offering | this_sheet")
+_LEAD_IN = Rule(
+    f"{_OF_A_LETTER}* (following {_OF_A_LETTER}* (freight | title_word) | (freight | title_word) following)"
+)
 _THING = Rule("percentage? (tax | fuel) | included_thing | fee_name | flag_residential fee_name?")
 _LEAVING_OUT = Rule("excepting | not_includes | leaves_out")
 _NONE_DUE = Rule(
     "(not_fuel | not_fee_name | not_everyday fee_name) (fuel | fee_name | either | flag_residential)*"
 )
 REASON = Rule("because (particle | joining | list_comma)* cause (cause | particle | joining | list_comma)*")
-_NO_CHANGE = Rule("(place | everyday | freight | parcels)* unchanged")
+_NO_CHANGE = Rule("(place | everyday | freight | parcels)* unchanged | place place_word? not_adding")
 
 
 def read_plain(tokens: Tokens) -> Meaning | None:
@@ -87,6 +91,8 @@ def read_plain(tokens: Tokens) -> Meaning | None:
         return Plain(about="reason")
     if _NO_CHANGE.whole(tokens) and all(place.kind == "others" for token in tokens for place in token.places):
         return Plain(about="reason")
+    if _LEAD_IN.whole(tokens):
+        return Plain(about="heading")
     if has_any(tokens, "region_word") and has_only(tokens, "region_word", "place_word", "parcels"):
         return Plain(about="region")
     if has_any(tokens, "in_service") and has_only(tokens, "in_service"):

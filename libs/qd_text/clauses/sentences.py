@@ -22,7 +22,8 @@ class Clause(NamedTuple):
     # Which line or numbered item of the text it is in, and that item's number as it is written.
     item: int = 0
     list_mark: str = ""
-    ends_in_a_stop: bool = False
+    # The stop or semicolon after it.
+    ending: str = ""
 
 
 def clause_tokens(text: str) -> Tokens:
@@ -36,8 +37,8 @@ def clauses_in(text: str, *, is_at_the_top: bool = False) -> tuple[Clause, ...]:
     for item, tokens in enumerate(_items(clause_tokens(text))):
         mark = tokens[0].text if tokens[0].kind == "list_mark" else ""
         sentences = [
-            clause._replace(item=item, list_mark=mark, ends_in_a_stop=has_stop)
-            for sentence, has_stop in _sentences(tokens[1:] if mark else tokens)
+            clause._replace(item=item, list_mark=mark, ending=ending)
+            for sentence, ending in _sentences(tokens[1:] if mark else tokens)
             for clause in _read(sentence, is_at_the_top=is_at_the_top)
         ]
         clauses += _with_what_limits_them(sentences)
@@ -70,9 +71,12 @@ def _with_what_limits_them(sentences: list[Clause]) -> list[Clause]:
 
 
 def _as_more_fees(before: Clause, sentence: Clause, read: Clause) -> Clause | None:
-    """北京加1元;上海0.5元 as one clause."""
+    """北京加1元;上海0.5元 as one clause, and so are the fees that follow one with days."""
     is_a_list = before.is_whole and read.is_whole and isinstance(read.meanings[-1], Fee)
-    if not (is_a_list and sentence.is_whole and isinstance(sentence.meanings[0], BareAmount)):
+    if not (is_a_list and sentence.is_whole and before.ending == ";"):
+        return None
+    first = sentence.meanings[0]
+    if not (isinstance(first, BareAmount) or (isinstance(first, Fee) and read.meanings[-1].scope.days)):
         return None
     meanings = read_together([Part(one.tokens, list(one.meanings)) for one in (read, sentence)])
     return (
@@ -96,16 +100,16 @@ def _items(tokens: Tokens) -> Iterator[Tokens]:
         yield tuple(item)
 
 
-def _sentences(tokens: Tokens) -> Iterator[tuple[Tokens, bool]]:
-    """Each sentence, and whether a stop ends it."""
+def _sentences(tokens: Tokens) -> Iterator[tuple[Tokens, str]]:
+    """Each sentence, with the mark that ends it."""
     start = 0
     for at, token in enumerate(tokens):
         if token.is_a("semicolon") or (token.is_a("stop") and not _is_inside_a_sentence(tokens, at)):
             if at > start:
-                yield tokens[start:at], True
+                yield tokens[start:at], token.text
             start = at + 1
     if start < len(tokens):
-        yield tokens[start:], False
+        yield tokens[start:], ""
 
 
 def _is_inside_a_sentence(tokens: Tokens, at: int) -> bool:

@@ -1,0 +1,28 @@
+"""What the name of the product's worksheet says. It counts only where the cells are silent."""
+
+from qd_recipe.sources import NamedSource
+from qd_sheets.cells import Quote
+from qd_text.clauses.meanings import Plain, SheetDate
+from qd_text.clauses.particulars import is_a_currency
+from qd_text.clauses.periods import Days
+from qd_text.clauses.sentences import clause_tokens, clauses_in
+from qd_text.places.gazetteer import Place
+from qd_text.tokens import Token
+
+FROM_THE_NAME = NamedSource("convention", "worksheet_name")
+
+
+def currencies_in_name(quote: Quote) -> list[Token]:
+    return list(filter(is_a_currency, clause_tokens(quote.sheet.name)))
+
+
+def month_in_name(quote: Quote) -> Days | None:
+    """Only with its year: a bare 6月 is often left from the workbook that this one was copied from."""
+    meanings = (one for clause in clauses_in(quote.sheet.name, is_at_the_top=True) for one in clause.meanings)
+    days = next((one.days for one in meanings if isinstance(one, SheetDate) and one.role == "title"), None)
+    return days if days and days.first and all(days.first.token.dates[0][:2]) else None
+
+
+def places_in_name(quote: Quote) -> list[Place]:
+    meanings = (one for clause in clauses_in(quote.sheet.name, is_at_the_top=True) for one in clause.meanings)
+    return [place for one in meanings if isinstance(one, Plain) for place in one.names]
