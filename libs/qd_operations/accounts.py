@@ -8,13 +8,14 @@ from pydantic import JsonValue
 
 from qd_bills.options import BillOptions
 from qd_errors import BadInput, NotFound
-from qd_messages import say
+from qd_messages import Sentence, say
 from qd_operations.operation import Route, operation
 from qd_operations.requesting import Requester
 from qd_operations.results import Promotion, RunResult, confirmed_with, result_of
 from qd_operations.upload import File
-from qd_runtime.accounts import Account, Asset, AssetHistory, Evidence
+from qd_runtime.accounts import Account, Asset, AssetHistory, EvidenceKind
 from qd_runtime.messages.requests import ConfirmRun
+from qd_runtime.runs import Run
 from qd_runtime.standing import run_in_force
 from qd_tariff.records import Record
 
@@ -61,7 +62,7 @@ class AccountOperations(Requester):
         if golden and bill:
             raise BadInput(say("accounts.golden_or_bill"))
         file = golden or bill
-        evidence: Evidence = "golden" if golden else "bill" if bill else "person"
+        evidence: EvidenceKind = "golden" if golden else "bill" if bill else "person"
         request = ConfirmRun(
             by=by,
             version=version,
@@ -72,18 +73,14 @@ class AccountOperations(Requester):
         )
         changed, outcome = await self._request(run, request)
         promoted = outcome.report is None or outcome.report.passed
-        later = await confirmed_with(self.store, changed) if promoted else []
-        for each in later:
-            await self._request(
-                each.run_id, ConfirmRun(by=by, evidence="revision", version=each.state_version)
-            )
+        confirmed, refusals = await self._confirm_later(changed, by) if promoted else ([], [])
         return Promotion(
             run_id=changed.run_id,
             promoted=promoted,
             asset_version=changed.promoted_version if promoted else None,
             report=outcome.report,
-            remarks=outcome.remarks,
-            confirmed_too=[each.run_id for each in later],
+            remarks=[*outcome.remarks, *refusals],
+            confirmed_too=confirmed,
         )
 
     @operation(Route("GET", "/accounts"))
@@ -128,6 +125,21 @@ class AccountOperations(Requester):
     async def current(self, account: Account, on: date | None = None) -> RunResult:
         """The run whose tariff holds on that date (today by default). It is never a draft."""
         return await result_of(self.store, await run_in_force(self.store, account, on or date.today()))
+
+    async def _confirm_later(self, revision: Run, by: str) -> tuple[list[str], list[Sentence]]:
+        """The later sheets that are now confirmed too, and why any other is left waiting."""
+        confirmed, refusals = [], []
+        for later in await confirmed_with(self.store, revision):
+            try:
+                await self._request(
+                    later.run_id, ConfirmRun(by=by, evidence="revision", version=later.state_version)
+                )
+                confirmed.append(later.run_id)
+            except BadInput as error:
+                refusals.append(
+                    say("accounts.later_not_confirmed", run=later.run_id[:8], cause=error.sentence)
+                )
+        return confirmed, refusals
 
 
 def _now() -> datetime:

@@ -5,7 +5,7 @@ from datetime import datetime
 from typing import Any
 
 from qd_messages import Sentence, say
-from qd_operations.results import meaning_of
+from qd_operations.given_answers import meaning_of
 from qd_runtime.accounts import AssetHistory
 from qd_runtime.events import Event
 from qd_runtime.runs import Run

@@ -18,7 +18,7 @@ Name = Annotated[str, StringConstraints(min_length=1, max_length=MAX_NAME_LENGTH
 # The SHA-256 of a payload in the store. Payloads never change, so messages carry only this.
 Ref = str
 # `revision`: it was confirmed together with the earlier sheet whose changed answer it took.
-Evidence = Literal["person", "golden", "bill", "revision"]
+EvidenceKind = Literal["person", "golden", "bill", "revision"]
 
 
 class Account(Record):
@@ -60,7 +60,7 @@ class Confirmation(Record):
 
     by: str
     at: datetime
-    evidence: Evidence
+    evidence: EvidenceKind
     filename: str = ""
     file_sha256: str = ""
     report: GateReport | None = None

@@ -39,7 +39,7 @@ class Issued(Holder):
     revoked_at: datetime | None = None
 
 
-class _Kept(Record):
+class _StoredToken(Record):
     digest: str
     issued: Issued
 
@@ -63,7 +63,7 @@ class Tokens(Performer):
             if hmac.compare_digest(known, digest):
                 return holder
         document = await self._documents.get("tokens", digest)
-        issued = from_document(_Kept, document).issued if document else None
+        issued = from_document(_StoredToken, document).issued if document else None
         return Holder(name=issued.name, role=issued.role) if issued and not issued.revoked_at else None
 
     @operation(Route("POST", "/tokens", status=201))
@@ -78,7 +78,7 @@ class Tokens(Performer):
             raise BadInput(say("gateway.too_many_tokens", most=_MOST_TOKENS))
         secret = new_secret()
         issued = Issued(name=name, role=role, made_at=datetime.now().astimezone())
-        await self._keep(_Kept(digest=_digest(secret), issued=issued), _MADE)
+        await self._keep(_StoredToken(digest=_digest(secret), issued=issued), _MADE)
         return Grant(name=name, role=role, token=secret)
 
     @operation(Route("GET", "/tokens", name="list_tokens"))
@@ -96,7 +96,7 @@ class Tokens(Performer):
             raise NotFound(say("gateway.no_such_token", name=name[:64]))
         for kept in found:
             revoked = kept.issued.model_copy(update={"revoked_at": datetime.now().astimezone()})
-            await self._keep(_Kept(digest=kept.digest, issued=revoked), _REVOKED)
+            await self._keep(_StoredToken(digest=kept.digest, issued=revoked), _REVOKED)
         return revoked
 
     def invite(self, secret: str) -> str:
@@ -111,11 +111,11 @@ class Tokens(Performer):
         holder = await self.holder_of(secret)
         return Grant(name=holder.name, role=holder.role, token=secret) if holder else None
 
-    async def _kept(self) -> list[_Kept]:
+    async def _kept(self) -> list[_StoredToken]:
         found = await self._documents.find("tokens", {}, "name", limit=_MOST_TOKENS)
-        return [from_document(_Kept, document) for document in reversed(found)]
+        return [from_document(_StoredToken, document) for document in reversed(found)]
 
-    async def _keep(self, kept: _Kept, version: int) -> None:
+    async def _keep(self, kept: _StoredToken, version: int) -> None:
         await self._documents.put(
             "tokens", kept.digest, version, as_document(kept, {"name": kept.issued.name})
         )

@@ -48,6 +48,7 @@ def test_an_undated_first_tariff_covers_earlier_days_and_says_so(dispatch, accou
     assert dispatch.current(account, date(2020, 1, 1)).run_id == first.run_id
     earlier, later = dispatch.timeline(account).periods
     assert "states no date" in earlier.remark
+    assert all(each.text_zh not in ("", each.text) for each in first.assumptions)
     assert (later.first_day, later.remark) == (date.today(), None)
 
 

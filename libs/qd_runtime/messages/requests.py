@@ -10,7 +10,7 @@ from qd_errors import BadInput
 from qd_messages import Sentence, say, verbatim
 from qd_recipe.marks import Mark
 from qd_recipe.questions import Answer
-from qd_runtime.accounts import MAX_NAME_LENGTH, Account, Evidence, Ref
+from qd_runtime.accounts import MAX_NAME_LENGTH, Account, EvidenceKind, Ref
 from qd_runtime.messages.message import Message
 from qd_tariff.records import Record
 from qd_text.currencies import currency_code
@@ -114,7 +114,7 @@ class ResumeRun(Request):
 
 
 class ConfirmRun(Request):
-    evidence: Evidence = "person"
+    evidence: EvidenceKind = "person"
     file: StoredFile | None = None
     bill_options: dict[str, JsonValue] = {}
     # Prompt edits and answers, by id or key, that the asset should not keep.
