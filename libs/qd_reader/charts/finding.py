@@ -137,12 +137,13 @@ def _keyed_rows(columns: Columns, run: _Run) -> list[int]:
         columns[at] for at in range(run.column - 3, run.column + 3) if at != run.column and at in columns
     ]
     first = column[rows[0]].text
-    is_unlike = len(first) > 1 and first.isalpha() and all(column[row].text != first for row in rows[1:200])
+    is_words = len(first) > 1 and (first.isalpha() or zone_in(first) is None) and not is_blank_zone(first)
+    is_unlike = is_words and all(column[row].text != first for row in rows[1:200])
     texts_beside = [text_at(other, rows[0]) for other in beside]
     is_keyed = any(
         _is_key(text) and not (text.isascii() and text.isalpha() and len(text) <= 2) for text in texts_beside
     )
-    is_second_heading = zone_in(first) is None and zone_in(column[rows[1]].text) is not None
+    is_second_heading = zone_in(first) is None and any(zone_in(column[row].text) for row in rows[1:30])
     is_headed = _is_zone_heading(text_at(column, rows[0] - 1)) and not is_second_heading
     return rows[1:] if is_unlike and not (is_keyed or is_headed) else rows
 

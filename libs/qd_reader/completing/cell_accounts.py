@@ -22,6 +22,7 @@ class CellAccount:
     used: set[str] = field(default_factory=set)
     set_aside: set[str] = field(default_factory=set)
     destination_cells: set[str] = field(default_factory=set)
+    zone_cells: set[str] = field(default_factory=set)
     remarks: dict[str, Remark] = field(default_factory=dict)
     # Cells that were read, with the words of them that were not understood.
     left_over: dict[str, str] = field(default_factory=dict)
@@ -33,6 +34,7 @@ def joined_accounts(accounts: Sequence[CellAccount]) -> CellAccount:
         whole.used.update(account.used)
         whole.set_aside.update(account.set_aside)
         whole.destination_cells.update(account.destination_cells)
+        whole.zone_cells.update(account.zone_cells)
         whole.left_over.update(account.left_over)
         for address, remark in account.remarks.items():
             earlier = whole.remarks.get(address)
@@ -50,6 +52,9 @@ def account_of(table: OpenedTable, labeller: Labeller) -> CellAccount:
         account.used.update(view.address(cell) for column in columns if (cell := view.at(entry.row, column)))
         in_body = [cell for cell in entry.naming if table.body.area.holds(*view.position(cell))]
         account.destination_cells.update(map(view.address, in_body))
+    if table.table.zone:
+        zones = (view.at(entry.row, view.turned(table.table.zone.spot).left) for entry in table.entries)
+        account.zone_cells.update(view.address(cell) for cell in zones if cell)
     account.set_aside.update(_left_out(table))
     account.set_aside.update(map(view.address, header.repeated_cells()))
     labelling = {*table.money_columns, *(spot.left for spot in table.weight_spots)}

@@ -36,7 +36,8 @@ def margins_of(draft: Recipe, quote: Quote, cells: CellAccount, answers: Sequenc
     return Margins(
         quote,
         explained=frozenset(explained),
-        table_cells=frozenset(cells.used),
+        # A name or a zone's code may be spelled as a currency is, as PEN is for Peninsula.
+        table_cells=frozenset(cells.used - cells.destination_cells - cells.zone_cells),
         cited=frozenset(_cited(draft, quote)),
         answers=answers,
     )

@@ -105,9 +105,26 @@ def _columns(part: Part, reasons: dict[int, Reason]) -> Iterator[Dismissal]:
             labels = [grid.extent(cell) for cell in grid.cells_in(reading.header, run)]
             reaching = [label for label in labels if not read.isdisjoint(columns_of(label))]
             top = max((label.bottom + 1 for label in reaching), default=grid.on_sheet(reading.block.area).top)
-            yield grid.on_sheet(Spot(top, run[0], reading.rows[-1], run[-1])), reason
+            rows = range(top, reading.rows[-1] + 1)
+            if reason in ("code", "transit_time"):
+                worded = {row for row in reading.rows if any(map(_says_more, grid.cells_in([row], run)))}
+            else:
+                worded = set()
+            for plain in runs_in(row for row in rows if row not in worded):
+                yield grid.on_sheet(Spot(plain[0], run[0], plain[-1], run[-1])), reason
             above = [label for label in labels if label.top < top and label not in reaching]
             yield from ((grid.on_sheet(label), reason) for label in above)
+
+
+def _says_more(cell: Cell) -> bool:
+    """Whether a cell among codes or transit times has other words, such as 暂停, for the small print."""
+    if cell.text.isascii() and " " not in cell.text and any(map(str.isdigit, cell.text)):
+        return False
+    tokens = tokens_in(cell.text, places=False, topics=("marks", "columns"))
+    words = [
+        token for token in tokens if token.text[0].isalpha() and not token.is_a("about_transit", "in_transit")
+    ]
+    return bool(words) or any(token.kind == "money" for token in tokens)
 
 
 def _only_names(cell: Cell) -> bool:

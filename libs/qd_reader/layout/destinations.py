@@ -6,10 +6,11 @@ from itertools import count, takewhile
 from qd_reader.layout.captions import caption_of
 from qd_reader.layout.columns import BOUND_ROLES, Column, Role
 from qd_reader.layout.grid import Grid
-from qd_reader.layout.kinds import kind_of, places_in
+from qd_reader.layout.kinds import has_money, kind_of, places_in
 from qd_reader.layout.topics import topics_in
 from qd_text.places.destinations import read_destination
 
+_LONGEST_ZONE = 40
 _TOPICS_OF_PRICES = {"service", "documents", "parcels", "returns", "former", "comparison", "extras"}
 
 
@@ -146,5 +147,8 @@ def _only_glosses(places: Column, zones: Column) -> bool:
 
 
 def _names_zones(column: Column) -> bool:
-    are_called_zones = all("zone" in topics_in(cell.text) for cell in column.cells)
+    """Whether it is said to hold zones, or has their names, and has nothing in it that may be a note."""
+    if any(len(cell.text) > _LONGEST_ZONE or has_money(cell) for cell in column.cells):
+        return False
+    are_called_zones = bool(column.header) and all("zone" in topics_in(cell.text) for cell in column.cells)
     return "zone" in column.caption.topics or are_called_zones or _share_of_kind(column, "zone") > 0.5

@@ -21,7 +21,7 @@ def products_meant(text: str, products: Sequence[Product]) -> list[Product]:
     """The products that a label or a price cell means: an exact label, else a cell, else part of a label."""
     wanted = fold(text)
     return (
-        [product for product in products if product.label == text.strip()]
+        [product for product in products if product.label == text]
         or [product for product in products if wanted in map(fold, _names_of(product))]
         or _priced_at(wanted, products)
         or [product for product in products if names_matching(text, _names_of(product))]

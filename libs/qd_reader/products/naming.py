@@ -29,7 +29,7 @@ def products_of(offers: Sequence[Offer]) -> list[Product]:
         picks = [] if is_default else [label]
         products.append(
             Product(
-                label=worksheet.strip() if is_default else label,
+                label=worksheet if is_default else label,
                 worksheet=worksheet,
                 areas=[Area(spot) for part in offer if part.layout is offer[0].layout for spot in part.areas],
                 names=_all_names(offer),

@@ -15,6 +15,7 @@ from qd_sheets.cells import Sheet
 MOST_PARTS = 1000
 # Fewer prices than this, under no known word, are stray numbers.
 _LEAST_DOUBTFUL = 6
+_MOST_ZONES = 30
 
 
 def offers_on(layout: Layout) -> list[Offer]:
@@ -37,6 +38,14 @@ def is_calculator(panel: Panel) -> bool:
 
 def is_form(panel: Panel) -> bool:
     return not panel.reading.is_sure and any("form" in topics_in(cell.text) for cell in panel.titles)
+
+
+def _holds_zones(panel: Panel) -> bool:
+    """Whether it is a chart that was not found: a few whole numbers under no weight, and a title of zones."""
+    numbers = {number for column in panel.reading.having("money") for number in column.numbers}
+    is_titled = any("zone" in topics_in(cell.text) for cell in panel.titles)
+    are_few = len(numbers) <= _MOST_ZONES and all(number.is_integer() for number in numbers)
+    return is_titled and are_few and not panel.reading.is_sure and len(panel.reading.rows) > len(numbers)
 
 
 def is_page(sheet: Sheet) -> bool:
@@ -98,17 +107,21 @@ def _parts_on(layout: Layout) -> list[Part]:
 
 def _priced_panels(panels: Sequence[Panel]) -> list[Panel]:
     """The surest tables, and any other that is too large to be a scrap beside them."""
-    priced = [panel for panel in panels if panel.size and not (is_calculator(panel) or is_form(panel))]
-    best = max(map(_standing, priced), default=0)
-    largest = max((panel.size for panel in priced if _standing(panel) == best), default=0)
+    priced = [
+        panel
+        for panel in panels
+        if panel.size and not (is_calculator(panel) or is_form(panel) or _holds_zones(panel))
+    ]
+    best = max(map(standing, priced), default=0)
+    largest = max((panel.size for panel in priced if standing(panel) == best), default=0)
     if not best:
         return [panel for panel in priced if 4 * panel.size >= largest]
     return [
-        panel for panel in priced if _standing(panel) == best or panel.size >= max(_LEAST_DOUBTFUL, largest)
+        panel for panel in priced if standing(panel) == best or panel.size >= max(_LEAST_DOUBTFUL, largest)
     ]
 
 
-def _standing(panel: Panel) -> int:
+def standing(panel: Panel) -> int:
     """2 for a sure table with destinations or a ladder of weights, 1 for another sure one, and else 0."""
     reading = panel.reading
     has_ladder = reading.having(*BOUND_ROLES) or any(

@@ -9,7 +9,7 @@ from typing import Literal
 from qd_reader.layout.panels import Layout, layout_of
 from qd_reader.layout.topics import topics_in
 from qd_reader.products.joining import Offer
-from qd_reader.products.offers import is_calculator, offers_on, with_following_pages
+from qd_reader.products.offers import is_calculator, offers_on, standing, with_following_pages
 from qd_sheets.cells import Quote, Sheet
 from qd_sheets.workbook import Workbook
 from qd_text.places.mentions import find_places
@@ -22,7 +22,7 @@ _DIGITS = re.compile(r"\d+")
 _LEAST_NUMBERS_ON_A_PAGE = 6
 _LEAST_PLACES_IN_A_CHART = 20
 # A grid of this many numbers is some product's prices, whatever its words.
-_LARGE_GRID = 60
+LARGE_GRID = 60
 
 
 class Shelf:
@@ -60,10 +60,10 @@ class Shelf:
         name = layout.sheet.name
         topics = topics_in(name)
         parts = [part for offer in offers for part in offer]
-        is_priced = any(part.reading.is_sure or part.panel.size >= _LARGE_GRID for part in parts)
+        is_priced = any(standing(part.panel) == 2 or part.panel.size >= LARGE_GRID for part in parts)
         has_calculator = any(map(is_calculator, layout.panels))
         if "calculator" in topics and not any(
-            part.panel.size >= _LARGE_GRID and part.reading.is_sure for part in parts
+            part.panel.size >= LARGE_GRID and part.reading.is_sure for part in parts
         ):
             return "calculator"
         if layout.charts and (not is_priced or "zone" in topics):
