@@ -19,7 +19,7 @@ def conventions() -> dict[str, Sentence]:
         "currency": say("conventions.currency"),
         "rate_unit": say("conventions.rate_unit"),
         "worksheet_name": say("conventions.worksheet_name"),
-        "submitted_day": say("conventions.submitted_day"),
+        "day_submitted": say("conventions.day_submitted"),
     }
 
 

@@ -139,7 +139,7 @@ def _offered(
 
 def _day_submitted(given: Given) -> Stated[date] | None:
     day = given.submitted_on
-    return Stated(day, NamedSource("convention", "submitted_day")) if day else None
+    return Stated(day, NamedSource("convention", "day_submitted")) if day else None
 
 
 def _currency(draft: Recipe, given: Given) -> Stated[str] | None:
