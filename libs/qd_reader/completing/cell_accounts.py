@@ -10,9 +10,20 @@ from qd_reader.small_print.interface import Remark
 from qd_recipe.sources import Stated
 from qd_sheets.cells import Cell
 from qd_text.phrases.label_parts import LabelPart
-from qd_text.tokens import tokens_in
+from qd_text.tokens import Tokens, tokens_in
 
-_MAY_SET_PRICES_APART = ("about_returns", "about_documents", "about_former", "about_extras", "label_added")
+_LONGEST_NAME = 20
+_GROUPING = ("about_zone", "about_code", "about_origin")
+_NAMING = (*_GROUPING, "about_destination", "about_city", "about_postcode")
+_MAY_SET_PRICES_APART = (
+    "not",
+    "negated",
+    "about_returns",
+    "about_documents",
+    "about_former",
+    "about_extras",
+    "label_added",
+)
 
 
 @dataclass(frozen=True)
@@ -66,6 +77,7 @@ def account_of(table: OpenedTable, labeller: Labeller) -> CellAccount:
                 account.left_over.update(_unknown_words(label.subject.cells, label.label.parts))
         else:
             account.used.update(_plain_headings(table, header.cells(column)))
+    account.set_aside.update(_grouping_cells(table))
     account.used.update(_pointed_weights(table, labeller))
     for corner in header.corners.values():
         if not corner.label.unknown:
@@ -119,13 +131,41 @@ def _unknown_words(addresses: Sequence[str], parts: Sequence[LabelPart]) -> Iter
 
 
 def _plain_headings(table: OpenedTable, cells: Iterable[Cell]) -> Iterator[str]:
-    """The headings over names that say no more than that: Country/Region, 目的地\\重量."""
+    """The headings over names that say no more than that: Country/Region, 目的地, 重量."""
     for cell in cells:
-        tokens = tokens_in(
-            cell.text, places=False, lines=False, topics=("marks", "units", "columns", "labels")
+        tokens = _heading_tokens(cell.text)
+        is_known = all(token.kind == "word" for token in tokens)
+        is_a_name = any(token.is_a(*_NAMING) for token in tokens) and all(
+            token.kind in ("word", "unknown") and not token.is_a("open") for token in tokens
         )
-        if all(token.kind == "word" and not token.is_a(*_MAY_SET_PRICES_APART) for token in tokens):
+        if (is_known or is_a_name) and not any(token.is_a(*_MAY_SET_PRICES_APART) for token in tokens):
             yield table.view.address(cell)
+
+
+def _grouping_cells(table: OpenedTable) -> Iterator[str]:
+    """The columns that only group, number or start the entries, by their headers: 区域, 序号, 始发地."""
+    view = table.view
+    for column in view.columns_in(table.body.area):
+        over = table.header.cells(column)[-1:] if column not in table.read_columns else []
+        is_grouping = any(token.is_a(*_GROUPING) for cell in over for token in _heading_tokens(cell.text))
+        if not is_grouping or not (heading := list(_plain_headings(table, over))):
+            continue
+        yield from heading
+        cells = (view.at(entry.row, column) for entry in table.entries)
+        yield from (view.address(cell) for cell in cells if cell and _is_a_name(cell.text))
+
+
+def _is_a_name(text: str) -> bool:
+    tokens = tokens_in(text)
+    return len(text) <= _LONGEST_NAME and not any(
+        token.is_a("money", "weight", "percentage", "factor", "negated") for token in tokens
+    )
+
+
+def _heading_tokens(text: str) -> Tokens:
+    return tokens_in(
+        text, places=False, lines=False, topics=("marks", "units", "columns", "labels", "negation")
+    )
 
 
 def _pointed_weights(table: OpenedTable, labeller: Labeller) -> Iterator[str]:
