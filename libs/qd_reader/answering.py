@@ -61,7 +61,7 @@ def _value(question: Question, text: str) -> str:
     raise BadInput(say("answers.not_an_option", text=text[:60], options=question.options))
 
 
-_CLOSED = {"basis", "column", "hidden", "zero", "edge", "free", "merged", "twice", "chart_service"}
+_CLOSED = {"basis", "dots", "column", "hidden", "zero", "edge", "free", "merged", "twice", "chart_service"}
 
 
 def _option(text: str, options: list[str]) -> str | None:

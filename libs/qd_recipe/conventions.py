@@ -19,6 +19,7 @@ def conventions() -> dict[str, Sentence]:
         "currency": say("conventions.currency"),
         "rate_unit": say("conventions.rate_unit"),
         "worksheet_name": say("conventions.worksheet_name"),
+        "dots_for_thousands": say("conventions.dots_for_thousands"),
         "day_submitted": say("conventions.day_submitted"),
     }
 

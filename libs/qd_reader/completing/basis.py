@@ -54,12 +54,12 @@ def is_a_rate(
         return True
     if not unsaid_price(rung) or weights.rule("per_parcel", rung):
         return False
-    said = weights.rule("per_weight", rung)
-    is_doubtful = not top or is_easing or (said is not None and (not has_rates or top.value > KILOGRAM))
+    is_said = weights.rule("per_weight", rung) is not None or "corner_rate" in rung.terms.shape.cues
+    is_doubtful = not top or is_easing or (is_said and (not has_rates or top.value > KILOGRAM))
     if totals and totals[-1] <= price and not is_doubtful:
         return False
     if weights.is_tier(span.bottom.value) and not rung.bounds.is_bare:
-        if price * FAR_BELOW < min(totals) if totals else rung.bounds.holds_bottom:
+        if price * FAR_BELOW < totals[-1] if totals else rung.bounds.holds_bottom or is_said:
             weights.inquiry.assume("heavy_tier_is_a_rate")
             return True
         is_doubtful = is_doubtful or not totals or price * 2 < totals[-1]
@@ -69,7 +69,7 @@ def is_a_rate(
         is_doubtful = is_doubtful or price * (_WELL_BELOW if is_wide else FAR_BELOW) <= min(totals)
     if not is_doubtful or not (rung.offer.in_table or is_easing):
         return False
-    return ask_basis(weights, rung, WEIGHT if said and not has_rates else "")
+    return ask_basis(weights, rung, WEIGHT if is_said and not has_rates else "")
 
 
 def ask_basis(weights: PlaceWeights, rung: Rung, suggested: str = "") -> bool | None:

@@ -25,6 +25,7 @@ from qd_reader.completing.questions import about_items
 from qd_reader.completing.rows import view_of
 from qd_reader.completing.table_offers import TableOfferReader, opened_tables, topics_of
 from qd_reader.completing.terms import PlaceOffer
+from qd_reader.completing.thousands import thousands_in
 from qd_reader.completing.units import Units
 from qd_reader.corrections import corrections_in
 from qd_reader.given import Given
@@ -66,13 +67,15 @@ def complete(draft: Recipe, sent: Quote, answers: Sequence[Answer], given: Given
     draft = cited_only(draft) if given.is_by_model else draft
     inquiry, corrections = Inquiry(answers), corrections_in(answers, sent)
     quote = without_ignored_hidden(with_corrections(sent, corrections), draft.tables, inquiry)
+    corrected = frozenset(one.cell.address for one in corrections)
+    regrouped = thousands_in(quote, draft.tables, inquiry)
+    quote = with_corrections(quote, regrouped)
     labeller = Labeller(draft.statements, inquiry)
     days = DayReader(quote, labeller, given.effective_date or given.submitted_on)
     offered = _offered(draft, quote, answers, labeller, days, inquiry)
 
     rules = table_rules(offered.margins)
     offers = with_members(offered.offers, {**offered.margins.zones, **rules.zones, **zones_answered(answers)})
-    corrected = frozenset(one.cell.address for one in corrections)
     units = Units(quote.sheet, offers, rules.weights, inquiry)
     prices = PriceLister(rules.weights, units, labeller, inquiry, corrected).price_lists(offers)
     ask_about_recognised(quote, offers, corrected, inquiry)
@@ -91,7 +94,7 @@ def complete(draft: Recipe, sent: Quote, answers: Sequence[Answer], given: Given
         money_scale=small_print.money_scale,
         effective_date=small_print.effective_date or _day_submitted(given),
         end_date=last_day or small_print.end_date,
-        corrections=corrections,
+        corrections=[*corrections, *regrouped],
         clauses=small_print.clauses,
     )
     asked = [*about_items(inquiry), *inquiry.questions(), *offered.zoning.questions, *small_print.questions]

@@ -77,7 +77,7 @@ class BandWriter:
         self._bands.append(FullBand(formula="not_served", above=bottom, up_to=top))
 
     def _is_zero(self, span: WeightSpan, rung: Rung) -> bool:
-        """Freight is never free, so a band of zeros is asked about, and is then not served."""
+        """Whether it is a band of zeros that is asked about, or that a person says is not served."""
         figures = rung.terms.figures
         if figures[0].value or rung.offer.fee or rung.is_adder or any(figure.value for figure in figures):
             return False
@@ -211,10 +211,15 @@ class BandWriter:
             return
         per, step = steps
         minimum = rung.terms.minimum
+        least = self._weights.least_weight(rung) if formula == "whole_weight" else None
+        # Under 12KG+, a least weight of 12 kg prices the lighter parcels too.
+        is_lightest = span is self._spans[min(1, len(self._spans) - 1)] and not self._spans[0].rung
+        takes_lighter = is_lightest and least is not None and least.value >= span.bottom.value
+        above = self._bands.pop().above if takes_lighter else self._held_from(span, step.value)
         self._bands.append(
             FullBand(
                 formula=formula,
-                above=self._held_from(span, step.value),
+                above=above,
                 up_to=span.top,
                 price=price.sum if price else None,
                 first_weight=first,
@@ -222,7 +227,7 @@ class BandWriter:
                 per=per,
                 step=step,
                 minimum=minimum.sum if minimum else None,
-                least_weight=self._weights.least_weight(rung) if formula == "whole_weight" else None,
+                least_weight=least,
             )
         )
         if span.top:

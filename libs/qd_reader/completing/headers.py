@@ -67,6 +67,16 @@ class TableHeader:
         return corners
 
     @cached_property
+    def _says_per_weight(self) -> bool:
+        """Whether the words before the bands make their numbers rates: 重量段(元/kg)."""
+        before = range(max(self._first_money_column - 1, 1), self._first_money_column)
+        cells = (self.view.at(level, column) for level in self._levels for column in before)
+        return any(
+            cell and (label := read_label(cell.text)).role == "rate" and "weight" in label.cues
+            for cell in cells
+        )
+
+    @cached_property
     def repeats(self) -> list[int]:
         """The rows of the header that only give the weights again in another unit, or number them."""
         numbered = [level for level in self._levels if self._is_numbers(level)]
@@ -103,6 +113,8 @@ class TableHeader:
         unit: CitedWeight | None = next((one.shape.unit for one in units if one and one.shape.unit), None)
         if bounds and bounds.is_bare and corner:
             cited = cited._replace(label=cited.label._replace(bounds=bounds_under(corner, bounds)))
+        if self._says_per_weight:
+            cited = cited._replace(label=cited.label._replace(cues=cited.label.cues | {"corner_rate"}))
         if not unit or cited.label.unit or not any(weight.unit is None for weight in cited.shape.weights):
             return cited
         return cited._replace(

@@ -12,6 +12,7 @@ from qd_text.weights import parse_weight
 
 IGNORE, ADD, USE, KEEP = "ignore", "add", "use", "keep"
 PARCEL, WEIGHT, FIRST, LAST = "parcel", "weight", "first", "last"
+THOUSANDS, DECIMALS = "thousands", "decimals"
 
 # What follows it in a topic names the places that were added to the sheet after the first answer.
 _FOR_NEW_PLACES = " @"

@@ -60,7 +60,12 @@ class Namer:
             read = DestinationText(unknown=(" ".join(cell.text.split()),))
         if read.places and (answer := self._inquiry.answer(_topic(cell.text))) and answer.value != KEEP:
             return Naming(places_in(answer.value, source_of(answer)) if answer.value != IGNORE else ())
-        places = [NamedPlace(place, source) for place in read.places]
+        # Where the other names of the row outvote this cell, it is one of them that states the place.
+        outvoted = read_destination(cell.text).places not in ((), read.places) and not within
+        naming = next(
+            (one for one in also if outvoted and read_destination(one.text).places == read.places), cell
+        )
+        places = [NamedPlace(place, view.source(naming)) for place in read.places]
         places += [place for name in read.unknown for place in self._unknown(name, source)]
         return Naming(
             tuple(places),

@@ -4,7 +4,19 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from qd_messages import Sentence, say, verbatim
-from qd_reader.completing.inquiry import ADD, FIRST, IGNORE, KEEP, LAST, PARCEL, USE, WEIGHT, Inquiry
+from qd_reader.completing.inquiry import (
+    ADD,
+    DECIMALS,
+    FIRST,
+    IGNORE,
+    KEEP,
+    LAST,
+    PARCEL,
+    THOUSANDS,
+    USE,
+    WEIGHT,
+    Inquiry,
+)
 from qd_recipe.questions import Item, Kind, Question
 from qd_recipe.quoting import cited, listed, quoted
 
@@ -75,6 +87,12 @@ def hidden(about: Subject, topic: str) -> Question:
 
 def zero(about: Subject, topic: str) -> Question:
     return _question("other", topic, say("questions.zero", subject=about.quoted), about, (IGNORE,))
+
+
+def dots(about: Subject, topic: str) -> Question:
+    return _question(
+        "other", topic, say("questions.dots", subject=about.quoted), about, (THOUSANDS, DECIMALS)
+    )
 
 
 def edge(about: Subject, topic: str) -> Question:

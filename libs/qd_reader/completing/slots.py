@@ -141,7 +141,9 @@ class SlotFinder:
         self._seen[subject.words] += 1
         is_banded = bool(band.band or band.above or band.up_to or band.stated or own.label.stated or slot.fee)
         says_nothing = not label.is_money or (label.role == "price" and not label.bounds and label.unknown)
-        is_unknown = (label.is_doubtful or (says_nothing and not is_alone)) and not (is_banded or label.fee)
+        # A lone price by weight follows no first price, whatever its other words.
+        is_doubtful = label.is_doubtful and not (is_alone and label.role == "rate" and not label.bounds)
+        is_unknown = (is_doubtful or (says_nothing and not is_alone)) and not (is_banded or label.fee)
         if is_unknown or self._labeller.is_restated(subject, repeat):
             if not (restated := self._labeller.restated(subject, repeat)):
                 return None
@@ -157,6 +159,15 @@ class SlotFinder:
 
     def _with_loose_parts(self, slots: list[BandSlot]) -> list[BandSlot]:
         """A minimum or a 挂号费 that stands on its own goes with every rate, or else is a fee."""
+        if (
+            all(
+                slot.fee or ("rate" in slot.money and slot.money["rate"].label.label.bounds)
+                for slot in slots[1:]
+            )
+            and slots[1:]
+            and _is_starting_price(slots[0])
+        ):
+            slots = [slots[0]._replace(money={"minimum": slots[0].money["first_price"]}), *slots[1:]]
         loose = [slot for slot in slots if len(slots) > 1 and _is_loose(slot)]
         bands = [slot for slot in slots if not any(slot is one for one in loose)]
         for slot in loose:
@@ -227,7 +238,18 @@ def _is_loose(slot: BandSlot) -> bool:
     if not slot.is_open or slot.fee or len(slot.money) > 1:
         return False
     label = next(iter(slot.money.values())).label.label
-    return label.role in ("handling", "minimum") and not label.bounds
+    return (label.role == "handling" or "minimum" in slot.money) and not label.bounds
+
+
+def _is_starting_price(slot: BandSlot) -> bool:
+    """起步价 with no weight."""
+    label = slot.money["first_price"].label.label if list(slot.money) == ["first_price"] else None
+    return (
+        slot.is_open
+        and label is not None
+        and "starting" in label.cues
+        and not (label.first_weight or label.bounds)
+    )
 
 
 def _with_shared_parts(slots: list[BandSlot]) -> list[BandSlot]:

@@ -109,7 +109,7 @@ class PlaceWeights:
             if is_usual and per.value <= KILOGRAM:
                 step = Stated(per.value, self.inquiry.assume("rounds_up"))
             else:
-                is_packet = terms.price and terms.rate and per.value == KILOGRAM
+                is_packet = terms.price and terms.rate and per.value == KILOGRAM and self.units.is_chinese
                 likely = self.units.likely_packet_step if is_packet else None
                 step = self._asked_step(rung, "rate", show_weight(likely) if likely else "")
         if step and not (step.value and (per or step).value):

@@ -97,6 +97,9 @@ def read_part(tokens: Sequence[Token]) -> LabelPart:
     each_parcel = _EACH_PARCEL.search(rest)
     per, rest = _PER_WEIGHT.take(rest)
     bounds, rest = _take_bounds(rest)
+    if bounds and bounds.is_bare and _WEIGHT_THEN_STEP.at(worded) and (step or per):
+        # In 5kg后每续1kg the first weight that is named is where the steps start.
+        bounds = Bounds(bottom=bounds.top, lacks_bottom=True)
     price, rest = _take_price(rest)
     rest = _without_names(rest)
     cues = _cues_in([*rest, *(token for match in (step, per) if match for token in match.tokens)])
@@ -134,9 +137,13 @@ def read_part(tokens: Sequence[Token]) -> LabelPart:
 def _without_formula_plus(tokens: Sequence[Token]) -> Tokens:
     """In 首重1kg+续重 the plus joins two prices, and does not open a band as in 21KG+."""
     joins = ("money", "number", "label_step", "label_waybill", "label_handling", "label_base")
+    opens_a_band = len(tokens) > 1 and tokens[0].is_a("weight") and tokens[0].end == tokens[1].start
     return tuple(
         token._replace(concepts=frozenset({"word", "comma"}))
-        if token.is_a("plus") and following and following.is_a(*joins)
+        if token.is_a("plus")
+        and following
+        and following.is_a(*joins)
+        and not (opens_a_band and token is tokens[1])
         else token
         for token, following in zip(tokens, [*tokens[1:], None], strict=False)
     )

@@ -9,8 +9,8 @@ from qd_auditor.checks.labels import labels
 from qd_auditor.checks.statements import statements
 from qd_auditor.checks.values import accounting, values
 from qd_messages import say
-from qd_reader.corrections import corrected
 from qd_recipe.draft import Recipe
+from qd_recipe.figures import with_corrections
 from qd_recipe.outcomes import Finding, Reading
 from qd_recipe.questions import Answer
 from qd_runtime.rounds import Author
@@ -21,7 +21,14 @@ def audit(
     draft: Recipe, author: Author, quote: Quote, answers: Sequence[Answer], reading: Reading
 ) -> list[Finding]:
     assert reading.full_recipe
-    evidence = Evidence(corrected(quote, answers), draft, author, answers, reading, reading.full_recipe)
+    evidence = Evidence(
+        with_corrections(quote, reading.full_recipe.corrections),
+        draft,
+        author,
+        answers,
+        reading,
+        reading.full_recipe,
+    )
     claims = {
         values: say("audit.values_hold"),
         accounting: say("audit.accounting_holds"),

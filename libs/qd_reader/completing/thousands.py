@@ -1,0 +1,56 @@
+"""Prices written 11.000, whose dot may group thousands."""
+
+import re
+from collections.abc import Sequence
+from functools import partial
+
+from qd_reader.completing import questions
+from qd_reader.completing.inquiry import THOUSANDS, Inquiry
+from qd_reader.completing.questions import Subject
+from qd_reader.completing.rows import view_of
+from qd_reader.completing.slots import money_columns
+from qd_recipe.draft import Table
+from qd_recipe.full import Correction
+from qd_recipe.sources import CellSource
+from qd_sheets.cells import Quote
+from qd_text.phrases.vocabulary import label_tokens
+
+_GROUPED = re.compile(r"\D{0,5}[1-9]\d{0,2}(?:\.\d{3})+\D{0,5}")
+_FRACTION = re.compile(r"\d\.\d")
+# No price in these has a fraction of three digits.
+_WITHOUT_CENTS = {"VND", "IDR", "JPY", "KRW", "CLP", "COP", "HUF", "ISK", "PYG"}
+
+
+def thousands_in(quote: Quote, tables: Sequence[Table], inquiry: Inquiry) -> list[Correction]:
+    """Each price without its dots, where all the dots of the tables may be for thousands, and are."""
+    dotted: dict[CellSource, str] = {}
+    for table in tables:
+        if not (view := view_of(quote, table.worksheet, across=table.across)):
+            continue
+        columns = money_columns(table, view)
+        for row in view.rows_in(view.turned(table.body.spot)):
+            for cell in filter(None, (view.at(row, column) for column in columns)):
+                if _GROUPED.fullmatch(cell.text):
+                    dotted[view.source(cell)] = cell.text
+                elif _FRACTION.search(cell.text):
+                    return []
+    # A number that is stored as one has no zero at the end of its fraction.
+    if not any(re.search(r"0\D*$", text) or text.count(".") > 1 for text in dotted.values()):
+        return []
+    if not _are_thousands(quote, dotted, inquiry):
+        return []
+    return [
+        Correction(cell=cell, was=text, text=re.sub(r"(?<=\d)\.(?=\d)", "", text))
+        for cell, text in dotted.items()
+    ]
+
+
+def _are_thousands(quote: Quote, dotted: dict[CellSource, str], inquiry: Inquiry) -> bool:
+    texts = {cell.text for cell in quote.sheet.cells}
+    named = [set(token.currencies) for text in texts for token in label_tokens(text) if token.currencies]
+    if any(codes <= _WITHOUT_CENTS for codes in named):
+        inquiry.assume("dots_for_thousands")
+        return True
+    subject = Subject(next(iter(dotted.values())), tuple(cell.address for cell in dotted))
+    answer = inquiry.ask("dots:", partial(questions.dots, subject))
+    return answer is not None and answer.value == THOUSANDS
