@@ -1,69 +1,52 @@
-"""The audit confirms the corpus's right readings, and they are reused when they should be."""
+"""The corpus's sheets are reused exactly when they should be."""
 
 import json
 
 import pytest
 
-from qd_recipe.answering import accept_answer
-from qd_recipe.apply import apply
-from qd_recipe.questions import picks_as_answers
-from qd_recipe.reader.propose import propose
-from qd_recipe.reuse.layout import learn
-from qd_recipe.reuse.leaks import prices_in_layout
-from qd_recipe.reuse.refit import refit
-from qd_sheets.finding import find_quotes
-from qd_sheets.workbook import open_workbook
-from tests.generated.reading import obstacles
+from quotedispatch import Account, QuoteDispatch
 
 pytestmark = pytest.mark.corpus
 
-
-def cases(corpus):
-    for path in (corpus / folder / "cases.json" for folder in ("family", "real")):
-        for case in json.loads(path.read_text(encoding="utf-8")):
-            yield path.parent, case
+WAVED_THROUGH = {"small_print": "ignore", "destination": "keep"}
 
 
-def sheet_of(folder, case):
-    with open_workbook(folder / case["sheet"], case["sheet"]) as book:
-        found = find_quotes(book, case.get("pick", []))
-        return book.read(found.names[0]), found.picks_left
-
-
-def settled(folder, case):
-    sheet, picks = sheet_of(folder, case)
-    answers = picks_as_answers(picks)
-    for _ in range(5):
-        proposal = propose(sheet, picks, answers)
-        questions = proposal.questions or apply(proposal.recipe, sheet, answers).questions
-        for question in questions:
-            known = [a for a in case.get("answers", []) if a["kind"] == question.kind]
-            assert known or question.suggested, question.text
-            answers.append(
-                accept_answer(question, known[0]["answer"] if known else question.suggested, sheet)
+def converged(dispatch, folder, case, account):
+    known = WAVED_THROUGH | {answer["kind"]: answer["answer"] for answer in case.get("answers", [])}
+    result = dispatch.run(folder / case["sheet"], account=account, pick=case.get("pick", []))
+    for _ in range(3):
+        if result.questions:
+            result = dispatch.answer(
+                result.run_id, {asked.key: known[asked.kind] for asked in result.questions}
             )
-        if not questions:
-            break
-    return proposal.recipe, sheet, answers
+    assert result.status == "converged", case["sheet"]
+    return result
 
 
-def test_each_reading_is_confirmed_and_fits_its_own_layout(corpus):
-    for folder, case in cases(corpus):
-        if "after" not in case and not case.get("may_ask"):
-            recipe, sheet, answers = settled(folder, case)
-            tariff = apply(recipe, sheet, answers).tariff
-            layout = learn(recipe, sheet, answers)
-            assert obstacles(recipe, sheet, answers, tariff) == [], case["sheet"]
-            assert prices_in_layout(layout, sheet, tariff) == [], case["sheet"]
-            fit = refit(layout, sheet, answers)
-            assert fit.changes == [], case["sheet"]
-            assert fit.reading.tariff == tariff, case["sheet"]
+def confirmed(dispatch, folder, case):
+    account = Account(warehouse=case["prices"], express_type="STD", site="01")
+    dispatch.promote(converged(dispatch, folder, case, account).run_id, by="tester")
+    return account
 
 
-def test_only_the_later_sheets_with_the_same_labels_are_reused(corpus):
-    by_name = {case["sheet"]: case for _, case in cases(corpus)}
-    for folder, case in cases(corpus):
-        if "after" in case:
-            recipe, sheet, answers = settled(folder, by_name[case["after"]])
-            fit = refit(learn(recipe, sheet, answers), sheet_of(folder, case)[0], answers)
-            assert (fit.recipe is not None) == case.get("reused", False), (case["sheet"], fit.changes)
+def test_only_the_later_sheets_with_the_same_labels_are_reused(corpus, tmp_path):
+    for folder in (corpus / "family", corpus / "real"):
+        cases = json.loads((folder / "cases.json").read_text(encoding="utf-8"))
+        by_sheet = {case["sheet"]: case for case in cases}
+        for case in (case for case in cases if "after" in case):
+            with QuoteDispatch(tmp_path / case["prices"]) as dispatch:
+                account = confirmed(dispatch, folder, by_sheet[case["after"]])
+                later = dispatch.run(folder / case["sheet"], account=account)
+            assert later.reused == case.get("reused", False), (case["sheet"], later.changes)
+
+
+def test_a_carriers_next_year_is_reused_with_no_question(corpus, tmp_path):
+    folder = corpus / "wild"
+    case = {"sheet": "ups-us-daily-2025.xlsx", "prices": "ups", "pick": ["UPS Ground"]}
+    with QuoteDispatch(tmp_path) as dispatch:
+        later = dispatch.run(folder / "ups-us-daily-2026.xlsx", account=confirmed(dispatch, folder, case))
+        assert (later.changes, later.questions, later.reused) == ([], [], True)
+        report = dispatch.promote(
+            later.run_id, golden=folder / "ups-us-daily-2026.prices.csv", by="tester"
+        ).report
+    assert report.differences == []

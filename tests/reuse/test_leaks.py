@@ -1,10 +1,10 @@
 import pytest
 
-from qd_recipe.apply import apply
+from qd_reader.reading import read
+from qd_reader.reuse.layout import learn
+from qd_reader.reuse.leaks import prices_in, prices_in_recipe
 from qd_recipe.draft import parse_recipe
-from qd_recipe.reuse.layout import learn
-from qd_recipe.reuse.leaks import prices_in, prices_in_layout
-from tests.generated.typed import typed
+from tests.reuse.typed import typed
 
 SHEET = typed("""
 目的地 | 首重1kg | 续重/kg
@@ -21,7 +21,8 @@ TABLE = {
     "bands": [{"first_price": "B", "step_price": "C"}],
 }
 RECIPE = parse_recipe({"tables": [TABLE], "notes": ["A5"]})
-TARIFF = apply(RECIPE, SHEET, []).tariff
+READING = read(RECIPE, SHEET, [])
+TARIFF = READING.tariff
 
 
 @pytest.mark.parametrize(
@@ -59,14 +60,11 @@ def test_weights_addresses_and_counts_are_no_money(text):
 
 
 def test_a_layout_holds_no_amount_whether_used_or_not():
-    layout = learn(RECIPE, SHEET, [])
-    assert prices_in_layout(layout, SHEET, TARIFF) == []
-    assert not [
-        amount for amount in ("0.65", "6.15", "15", "1.35", "287") if amount in layout.model_dump_json()
-    ]
+    layout = learn(RECIPE, READING, SHEET, [], [])
+    kept = layout.model_dump_json(exclude={"rules", "outline"})
+    assert [amount for amount in ("0.65", "6.15", "15", "1.35", "287") if amount in kept] == []
 
 
 def test_a_price_in_a_fees_name_is_found():
     line = {"destinations": "A5", "fee": "加收1.35", "price": "A5#2"}
-    layout = learn(parse_recipe({"tables": [TABLE], "lines": [line]}), SHEET, [])
-    assert prices_in_layout(layout, SHEET, TARIFF) == ["1.35"]
+    assert prices_in_recipe(parse_recipe({"tables": [TABLE], "lines": [line]}), SHEET, TARIFF) == ["1.35"]

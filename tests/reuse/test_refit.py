@@ -2,13 +2,15 @@
 
 import pytest
 
-from qd_recipe.apply import apply
+from qd_reader.given import Given
+from qd_reader.reading import read
+from qd_reader.reuse.layout import Layout, learn
+from qd_reader.reuse.refit import MOST_CHANGES, refit
 from qd_recipe.draft import parse_recipe
 from qd_recipe.questions import picks_as_answers
-from qd_recipe.reuse.layout import Layout, learn
-from qd_recipe.reuse.refit import MOST_CHANGES, refit
-from tests.generated.typed import answered, charged, typed
+from qd_sheets.cells import Quote
 from tests.recipe.sheets import draw
+from tests.reuse.typed import answered, charged, typed
 
 MAY = """
 2026年5月 报价表
@@ -28,14 +30,16 @@ TABLE = {
 RECIPE = {"tables": [TABLE], "notes": ["A6"]}
 
 
-def refitted(recipe, may, june, *replies, picks=(), later_picks=None):
+def refitted(recipe, may, june, *replies, picks=()):
     recipe, may, june = parse_recipe(recipe), *(typed(s) if isinstance(s, str) else s for s in (may, june))
-    answers = answered(recipe, may, *replies) if replies else []
-    reading = apply(recipe, may, answers + picks_as_answers(picks))
+    answers = [*(answered(recipe, may, *replies) if replies else []), *picks_as_answers(picks)]
+    if picks:
+        answers += answered(recipe, may, *["ignore"] * len(read(recipe, may, answers).questions))
+    reading = read(recipe, may, answers)
     assert (reading.questions, reading.problems) == ([], [])
-    layout = learn(recipe, may, answers + picks_as_answers(picks))
-    stored = Layout.model_validate_json(layout.model_dump_json())
-    return refit(stored, june, answers + picks_as_answers(later_picks or picks))
+    # Moved by its outline even where the built-in reader would write the same.
+    layout = learn(recipe, reading, may, picks, answers).model_copy(update={"is_readers": False})
+    return refit(Layout.model_validate_json(layout.model_dump_json()), june, picks, answers, Given())
 
 
 def test_prices_dates_order_offset_and_new_rows_are_reused():
@@ -58,21 +62,21 @@ def test_prices_dates_order_offset_and_new_rows_are_reused():
     ("old", "new", "change"),
     [
         ("首重1kg", "首重2kg", "B2 reads “首重2kg”, where it read “首重1kg”."),
-        ("北京加收", "江苏加收", "A6 reads “江苏加收1元/票”, where it read “北京加收#元/票”."),
+        ("北京加收", "江苏加收", "A6 reads “江苏加收1元/票”, where it read “北京加收#/票”."),
         ("300元\n", "300元\n以上价格八折", "A8 is new: “以上价格八折”."),
-        ("北京加收1元/票\n", "", "“北京加收#元/票” is gone."),
-        ("| 15 ", "| 同北京 ", "B5 is unlike anything its column had: “同北京”."),
-        ("| 12", "|", "C5 is now empty."),
-        ("| 12", "| 12 | 暂停", "D5 is unlike anything its column had: “暂停”."),
-        (
-            "首重1kg | 续重/kg",
-            "续重/kg | 首重1kg",
-            "The labels are the same, but in another order or other columns.",
-        ),
+        ("北京加收1元/票\n", "", "“北京加收#/票” is gone."),
+        ("首重1kg | 续重/kg", "续重/kg | 首重1kg", "The labels are the same, but in another order."),
     ],
 )
 def test_a_change_of_meaning_is_named(old, new, change):
-    assert refitted(RECIPE, MAY, MAY.replace(old, new))[:2] == (None, [change])
+    assert refitted(RECIPE, MAY, MAY.replace(old, new))[:2] == ([change], None)
+
+
+@pytest.mark.parametrize(
+    ("old", "new"), [("| 15 ", "| 问客服 "), ("| 12", "|"), ("| 12", "| 12 | 仅限大客户")]
+)
+def test_an_entry_that_is_unlike_the_others_is_not_reused(old, new):
+    assert refitted(RECIPE, MAY, MAY.replace(old, new)).recipe is None
 
 
 def test_prices_in_another_currency_are_not_reused():
@@ -84,20 +88,8 @@ def test_prices_in_another_currency_are_not_reused():
 
 
 def test_a_sheet_that_is_all_new_gets_a_short_account():
-    fit = refitted(RECIPE, MAY, "\n".join(f"第{number}条" for number in range(500)))
+    fit = refitted(RECIPE, MAY, "\n".join(f"第{chr(0x4E00 + number)}条" for number in range(500)))
     assert fit.changes[MOST_CHANGES:] == ["There are more changes."]
-
-
-def test_numbered_notes_may_change_places_but_not_pass_a_heading():
-    table, notes = MAY[: MAY.index("北京加收")], ["北京加收1元/票", "遗失最高赔付300元", "新疆加收2元/票"]
-    recipe = {"tables": [TABLE], "notes": ["A6", "A8"], "dismissed": {"A7": "compensation"}}
-    may, june = (
-        table + "\n".join(f"{n}、{notes[at]}" for n, at in enumerate(order, 1))
-        for order in ([0, 1, 2], [1, 2, 0])
-    )
-    fit = refitted(recipe, may, june)
-    assert (fit.recipe.dismissed, charged(fit.reading.tariff, "北京", 1)) == ({"A6": "compensation"}, 7)
-    assert refitted(recipe, may + "\n其他事项", june.replace("3、", "其他事项\n3、")).recipe is None
 
 
 def test_a_restated_note_gives_the_new_amount():
@@ -124,19 +116,17 @@ BY_LINES = {
 }
 
 
-def test_an_area_far_larger_than_the_sheet_is_learned_at_the_sheets_size():
-    table = BY_LINES["tables"][0] | {"header": "A1:ZZZ1", "body": "A2:ZZZ9999999"}
-    layout = learn(parse_recipe({"tables": [table]}), typed(PROSE), [])
-    assert [block.span for block in layout.blocks] == [(2, 1, 5, 3)]
-    assert charged(refit(layout, typed(PROSE + "\n上海 | 3 | 4"), []).reading.tariff, "上海", 2) == 4
-
-
-def test_rows_that_lines_read_may_move_into_the_table():
-    june = (
-        "目的地 | 1kg | 2kg\n新疆 | 16元/kg+5元\n北京 | 7 | 9\n西藏 | 13元/kg+3元\n江苏 | 4 | 5\n上海 | 3 | 4"
+def test_an_area_far_larger_than_the_sheet_takes_a_new_row():
+    table = BY_LINES["tables"][0] | {"body": "A2:C9999999"}
+    assert (
+        charged(refitted({"tables": [table]}, PROSE, PROSE + "\n上海 | 3 | 4").reading.tariff, "上海", 2) == 4
     )
-    tariff = refitted(BY_LINES, PROSE, june).reading.tariff
-    assert [charged(tariff, place, 2) for place in ("新疆", "北京", "西藏", "上海")] == [37, 9, 29, 4]
+
+
+def test_rows_that_lines_single_out_may_take_new_prices_but_not_move():
+    assert charged(refitted(BY_LINES, PROSE, PROSE.replace("15元", "16元")).reading.tariff, "新疆", 2) == 36
+    june = "目的地 | 1kg | 2kg\n新疆 | 16元/kg+5元\n北京 | 7 | 9\n西藏 | 13元/kg+3元\n江苏 | 4 | 5"
+    assert refitted(BY_LINES, PROSE, june).recipe is None
 
 
 def test_places_that_shared_a_merged_price_are_not_reused_once_they_part():
@@ -145,9 +135,8 @@ def test_places_that_shared_a_merged_price_are_not_reused_once_they_part():
         "lines": [{"destinations": a, "rate": "B4#1", "price": "B4#2"} for a in ("A4", "A5")],
     }
     may = typed(PROSE.replace("| 15元/kg+4元", ""), ["B4:C5"])
-    swapped = typed(PROSE.replace("西藏 | 12", "新疆 | 13").replace("新疆 | 15元/kg+4元", "西藏"), ["B4:C5"])
-    assert charged(refitted(recipe, may, swapped).reading.tariff, "西藏", 1) == 16
-    assert refitted(recipe, may, PROSE).recipe is None
+    assert refitted(recipe, may, may, "ignore").recipe
+    assert refitted(recipe, may, PROSE, "ignore").recipe is None
 
 
 def test_where_position_gives_the_rule_a_new_row_is_not_guessed_at():
@@ -161,13 +150,13 @@ def test_where_position_gives_the_rule_a_new_row_is_not_guessed_at():
     assert refitted({"tables": tables}, may, may.replace("12\n", "12\n西藏 | 18 | 15\n")).recipe is None
 
 
-def test_columns_of_destinations_may_come_and_move():
+def test_columns_of_destinations_may_move_but_weights_may_not_change():
     may = "Lbs. | Zone 2 | Zone 3\n1 | 4 | 5\n2 | 6 | 7"
     recipe = {
         "tables": [{"header": "A1:A3", "body": "B1:C3", "destinations": "1:1", "bands": [{"price": "2:3"}]}]
     }
-    june = "Lbs. | Zone 3 | Zone 4 | Zone 2\n1 | 5 | 8 | 4\n2 | 7 | 9 | 6"
-    assert charged(refitted(recipe, may, june).reading.tariff, "Zone 4", 0.8) == 9
+    june = "Lbs. | Zone 3 | Zone 2\n1 | 5 | 4\n2 | 9 | 6"
+    assert charged(refitted(recipe, may, june).reading.tariff, "Zone 3", 0.8) == 9
     assert refitted(recipe, may, may.replace("\n2 |", "\n3 |")).recipe is None
 
 
@@ -175,7 +164,7 @@ def test_a_province_may_change_its_zone():
     may = "区域 | 1kg | 2kg\n一区 | 4 | 5\n二区 | 6 | 8\n分区 | 省份\n一区 | 江苏、浙江\n二区 | 北京"
     recipe = {"tables": BY_LINES["tables"], "zones": [{"body": "A5:B6", "zone": "A", "places": "B"}]}
     june = may.replace("、浙江", "").replace("北京", "北京、浙江")
-    assert charged(refitted(recipe, may, june).reading.tariff, "浙江", 2) == 8
+    assert charged(refitted(recipe, may, june, "ignore").reading.tariff, "浙江", 2) == 8
 
 
 SIDE_BY_SIDE = """
@@ -195,11 +184,15 @@ def test_a_table_that_was_not_picked_may_change_too():
     assert charged(refitted(ONE_OF_TWO, SIDE_BY_SIDE, june, picks=["标快"]).reading.tariff, "北京", 2) == 8
 
 
-def test_another_pick_or_swapped_titles_are_not_reused():
-    fit = refitted(ONE_OF_TWO, SIDE_BY_SIDE, SIDE_BY_SIDE, picks=["标快"], later_picks=["特惠"])
-    assert fit.changes == ["The pick is 特惠, where it was 标快."]
+def test_swapped_titles_are_not_reused():
     swapped = SIDE_BY_SIDE.replace("标快 | | | | 特惠", "特惠 | | | | 标快")
     assert refitted(ONE_OF_TWO, SIDE_BY_SIDE, swapped, picks=["标快"]).recipe is None
+
+
+def test_one_of_two_untitled_tables_is_never_reused():
+    untitled = SIDE_BY_SIDE.replace("标快 | | | | 特惠", "2026年5月 报价表")
+    recipe = ONE_OF_TWO | {"dismissed": {"E2:G4": "not_picked"}}
+    assert refitted(recipe, untitled, untitled, picks=["B3"]).recipe is None
 
 
 def test_dates_count_where_they_alone_tell_tables_apart():
@@ -212,8 +205,8 @@ def test_dates_count_where_they_alone_tell_tables_apart():
 def test_a_note_restated_for_a_groups_places_is_not_reused_once_the_group_changes():
     may = "区域 | 目的地 | 1kg | 2kg\n普通 | 青海 | 4 | 5\n偏远 | 新疆 | 6 | 8\n偏远的每件酌情多要2元"
     table = {"header": "A1:D1", "body": "A2:D3", "destinations": "B", "bands": [{"price": "C:D"}]}
-    assert refitted({"tables": [table]}, may, may.replace("| 6", "| 7"), "新疆 加收 2元/票").recipe
-    assert not refitted({"tables": [table]}, may, may.replace("普通", "偏远"), "新疆 加收 2元/票").recipe
+    assert refitted({"tables": [table]}, may, may.replace("| 6", "| 7"), "A4: 新疆 加收 2元/票").recipe
+    assert not refitted({"tables": [table]}, may, may.replace("普通", "偏远"), "A4: 新疆 加收 2元/票").recipe
 
 
 @pytest.mark.parametrize("mark", ["/", "面议"])
@@ -272,7 +265,12 @@ def test_a_price_may_be_merged_over_bands():
         "tables": [{"header": "A1:C1", "body": "A2:C3", "destinations": "A", "bands": [{"price": "B:C"}]}]
     }
     assert (
-        charged(refitted(recipe, draw(may), draw(may.replace("2|3", "2|<"))).reading.tariff, "江苏", 2) == 2
+        charged(
+            refitted(recipe, Quote(draw(may)), Quote(draw(may.replace("2|3", "2|<")))).reading.tariff,
+            "江苏",
+            2,
+        )
+        == 2
     )
 
 

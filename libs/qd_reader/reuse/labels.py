@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import NamedTuple
 
-from qd_reader.reuse.masks import LIST_MARK, NUMBER, PLACES, cell_mask, dates_of, mask
+from qd_reader.reuse.masks import LIST_MARK, NUMBER, PLACES, cell_mask, mask, months_in
 from qd_recipe.draft import Recipe
 from qd_recipe.references import Spot
 from qd_sheets.cells import Cell, Quote, Sheet
@@ -68,11 +68,11 @@ def _told_apart(labels: list[SheetLabel]) -> list[SheetLabel]:
     """Each label once. Of 5月价格 beside 6月价格, only the dates say which is which, so there they stay."""
     dates = defaultdict(set)
     for text, cell in labels:
-        dates[text].add(dates_of(cell.text))
+        dates[text].add(months_in(cell.text))
     distinct: dict[str, Cell] = {}
     for text, cell in labels:
-        is_told_by_date = len(dates[text]) > 1 and NUMBER not in text and text != mask("2026-01-01")
-        distinct.setdefault(f"{text} {dates_of(cell.text)}" if is_told_by_date else text, cell)
+        is_told_by_date = len(dates[text]) > 1 and NUMBER not in text
+        distinct.setdefault(f"{text} {months_in(cell.text)}" if is_told_by_date else text, cell)
     return [SheetLabel(*label) for label in distinct.items()]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from qd_reader.drafting import propose
-from qd_reader.reuse.labels import entry_areas, is_within, labels_of
+from qd_reader.reuse.labels import is_within, labels_of
 from qd_reader.reuse.masks import NUMBER, PLACES, mask
 from qd_reader.reuse.outline import Outline, outline_of
 from qd_reader.reuse.terms import formulas_of, rules_of
@@ -17,10 +17,10 @@ from qd_tariff.records import Record
 
 class Layout(Record):
     recipe: Recipe
-    # How the recipe is moved to another sheet. None where the built-in reader writes it anew.
+    # The built-in reader wrote it, and so can write it anew for a sheet that has changed in any way.
+    is_readers: bool = False
+    # How it is moved to another sheet. None where only position tells its table from one that was not picked.
     outline: Outline | None = None
-    # Nothing but its position tells the recipe's table from one that was not picked.
-    has_twin: bool = False
     labels: list[str]
     formulas: list[str]
     rules: str
@@ -32,11 +32,10 @@ def learn(
     recipe: Recipe, reading: Reading, quote: Quote, picks: Sequence[str], answers: Sequence[Answer]
 ) -> Layout:
     full = reading.full_recipe or FullRecipe()
-    is_readers = propose(quote, picks, answers).recipe == recipe
     return Layout(
         recipe=recipe,
-        outline=None if is_readers else outline_of(recipe, quote.sheet),
-        has_twin=_has_twin(recipe, quote.sheet),
+        is_readers=propose(quote, picks, answers).recipe == recipe,
+        outline=None if _has_twin(recipe, quote.sheet) else outline_of(recipe, quote.sheet),
         labels=[label.mask for label in labels_of(recipe, quote)],
         formulas=sorted(formulas_of(full)),
         rules=rules_of(full, quote),
@@ -48,10 +47,6 @@ def learn(
 def _has_twin(recipe: Recipe, sheet: Sheet) -> bool:
     """Whether the prices that were not picked stand under no word of their own."""
     unpicked = [area.spot for area, reason in recipe.dismissed.items() if reason == "not_picked"]
-    entries = entry_areas(recipe, sheet, is_own=True)
     texts = [cell for cell in sheet.cells if unpicked and mask(cell.text) not in (NUMBER, PLACES)]
-    theirs = {cell.text for cell in texts if is_within(cell, unpicked) and not is_within(cell, entries)}
-    ours = [cell for cell in texts if not is_within(cell, unpicked)]
-    headers = [table.header.spot for table in recipe.tables if table.header]
-    is_titled = any(not is_within(cell, headers) and cell.row < entries[0].top for cell in ours if entries)
-    return bool(theirs) and not is_titled and theirs <= {cell.text for cell in ours}
+    theirs = {cell.text for cell in texts if is_within(cell, unpicked)}
+    return bool(unpicked) and theirs <= {cell.text for cell in texts if not is_within(cell, unpicked)}

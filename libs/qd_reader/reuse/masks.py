@@ -10,7 +10,7 @@ from qd_text.tokens import Token, Tokens, tokens_in
 NUMBER, PLACES, LIST_MARK = "#", "<places>", "<n>"
 _DATE = "<date>"
 
-_PERIOD = Rule("(number dash)? (date | year) (dash? date)*")
+_PERIOD = Rule("(number dash)? (date | year) (dash? date | dash number month_word)* from_then_on?")
 _NAMES_ONLY = Rule(
     "place (place | list_comma | comma | slash | stop | semicolon | line_break | open | close)*"
 )
@@ -48,8 +48,9 @@ def mask(text: str, *, keeps_places: bool = False) -> str:
     return _joined(pieces)
 
 
-def dates_of(text: str) -> str:
-    return " ".join(token.text for token in tokens_in(text) if token.kind == "date")
+def months_in(text: str) -> str:
+    """Its dates that have no day."""
+    return " ".join(token.text for token in tokens_in(text) if token.dates and not token.dates[0].day)
 
 
 def _masked(token: Token) -> str:

@@ -36,12 +36,16 @@ class _Unplaceable(Exception):
 def outline_of(recipe: Recipe, sheet: Sheet) -> Outline:
     areas, rows, first_column = entry_areas(recipe, sheet, is_own=True), _rows_of(sheet), _first_column(sheet)
 
+    destinations = [table.destinations.spot for table in recipe.tables if table.across and table.destinations]
+
     def is_entry(row: int) -> bool:
+        if any(spot.top <= row <= spot.bottom for spot in destinations):
+            return False
         return any(is_within(cell, areas) or mask(cell.text) == NUMBER for cell in rows[row])
 
     stretches = []
     for is_entries, run in groupby(rows, is_entry):
-        for members in [list(run)] if is_entries else [[row] for row in run]:
+        for members in _unbroken(list(run)) if is_entries else [[row] for row in run]:
             digest = _digest((rows[row] for row in members), first_column, keeps_places=is_entries)
             has_lone_cells = any(len(rows[row]) == 1 for row in members)
             stretches.append(
@@ -80,6 +84,17 @@ def _rows_of(sheet: Sheet) -> dict[int, list[Cell]]:
     return {row: list(cells) for row, cells in groupby(sheet.cells, lambda cell: cell.row)}
 
 
+def _unbroken(rows: list[int]) -> list[list[int]]:
+    """The rows, parted wherever there is an empty one between them."""
+    runs: list[list[int]] = []
+    for row in rows:
+        if runs and runs[-1][-1] == row - 1:
+            runs[-1].append(row)
+        else:
+            runs.append([row])
+    return runs
+
+
 def _first_column(sheet: Sheet) -> int:
     return min((cell.column for cell in sheet.cells), default=1)
 
@@ -93,7 +108,7 @@ def _digest(rows: Iterable[list[Cell]], first_column: int, *, keeps_places: bool
 
 
 def _found(outline: Outline, sheet: Sheet) -> list[Stretch] | None:
-    """Each stretch as it is on this sheet. Entries run up to the next row of labels."""
+    """Each stretch as it is on this sheet. Entries run up to the next row of labels, or the next empty row."""
     rows, first_column = _rows_of(sheet), _first_column(sheet)
     numbers = list(rows)
     digests = [_digest([cells], first_column, keeps_places=False) for cells in rows.values()]
@@ -103,6 +118,8 @@ def _found(outline: Outline, sheet: Sheet) -> list[Stretch] | None:
             end = at + 1 if digests[at : at + 1] == [stretch.digest] else at
         elif following is None:
             end = len(numbers)
+        elif following.is_entries:
+            end = at + len(next(iter(_unbroken(numbers[at:])), []))
         else:
             end = digests.index(following.digest, at) if following.digest in digests[at:] else at
         members = numbers[at:end]

@@ -36,17 +36,35 @@ class Refit(NamedTuple):
 def refit(
     layout: Layout, quote: Quote, picks: Sequence[str], answers: Sequence[Answer], given: Given
 ) -> Refit:
-    if layout.has_twin:
-        return Refit([say("reuse.twin")])
-    if layout.outline:
-        recipe = moved_recipe(layout.recipe, layout.outline, quote.sheet)
-    else:
-        proposal = propose(quote, picks, answers)
-        recipe = None if proposal.questions else proposal.recipe
+    """Tries the reader's new draft, where it wrote the old one, and then the old one moved to this sheet."""
+    drafts = _drafts(layout, quote, picks, answers)
+    first = _fit(layout, next(drafts, None), quote, answers, given)
+    if first.recipe or not (moved := next(drafts, None)):
+        return first
+    second = _fit(layout, moved, quote, answers, given)
+    return second if second.recipe else first
+
+
+def _drafts(
+    layout: Layout, quote: Quote, picks: Sequence[str], answers: Sequence[Answer]
+) -> Iterator[Recipe]:
+    written = propose(quote, picks, answers).recipe if layout.is_readers else None
+    if written:
+        yield written
+    # Where the reader must now ask which product is meant, the old position is no answer.
+    if layout.outline and (written or not layout.is_readers):
+        moved = moved_recipe(layout.recipe, layout.outline, quote.sheet)
+        if moved and moved != written:
+            yield moved
+
+
+def _fit(
+    layout: Layout, recipe: Recipe | None, quote: Quote, answers: Sequence[Answer], given: Given
+) -> Refit:
     # Without a recipe for this sheet, the old one still says roughly where the entries are.
     changes = _some(_label_changes(layout.labels, labels_of(recipe or layout.recipe, quote)))
     if changes or recipe is None:
-        return Refit(changes or [say("reuse.laid_out_differently")])
+        return Refit(changes or [say("reuse.laid_out_differently" if layout.outline else "reuse.twin")])
     reading = read(recipe, quote, answers, given)
     changes = _some(_reading_changes(layout, reading, quote))
     return Refit(changes) if changes else Refit([], recipe, reading)

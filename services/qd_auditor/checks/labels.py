@@ -51,9 +51,9 @@ def labels(evidence: Evidence) -> Iterator[Doubt]:
         if "transfer" in label.cues and not label.per:
             # 中转费 does not say whether it is by weight.
             continue
-        if not label.unknown:
-            yield from (contradicted(text, *cells) for text in _disagreements(claim, label, words))
-        elif evidence.author == "model" and label.role not in _USES_OF_ROLE and claim.use != "flat":
+        if not label.unknown and (disagreements := list(_disagreements(claim, label, words))):
+            yield from (contradicted(text, *cells) for text in disagreements)
+        elif evidence.author == "model" and claim.use not in _USES_OF_ROLE.get(label.role, {"flat"}):
             yield unverifiable(say("audit.used_as", words=words, use=say(f"audit.use_{claim.use}")), *cells)
 
 

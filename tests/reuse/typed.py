@@ -2,9 +2,9 @@
 
 from decimal import Decimal
 
-from qd_recipe.answering import accept_answer
-from qd_recipe.apply import apply
-from qd_sheets.cells import Cell, Merge, Sheet, position_of
+from qd_reader.answering import accept_answer
+from qd_reader.reading import read
+from qd_sheets.cells import Cell, Merge, Quote, Sheet, position_of
 from qd_tariff.rating import Parcel, Rater
 
 
@@ -18,13 +18,14 @@ def typed(text, merges=()):
         if part.strip()
     ]
     corners = ([position_of(corner) for corner in merge.split(":")] for merge in merges)
-    return Sheet("报价", tuple(cells), tuple(Merge(*first, *last) for first, last in corners))
+    return Quote(Sheet("报价", tuple(cells), tuple(Merge(*first, *last) for first, last in corners)))
 
 
-def answered(recipe, sheet, *texts):
+def answered(recipe, quote, *texts):
     """Answers to the recipe's questions, in their order."""
-    questions = apply(recipe, sheet, []).questions
-    return [accept_answer(question, text, sheet) for question, text in zip(questions, texts, strict=True)]
+    questions = read(recipe, quote, []).questions
+    pairs = zip(questions, texts, strict=True)
+    return [answer for question, text in pairs for answer in accept_answer(question, text, quote)]
 
 
 def charged(tariff, place, kilograms):
