@@ -108,7 +108,7 @@ def _digest(rows: Iterable[list[Cell]], first_column: int, *, keeps_places: bool
 
 
 def _found(outline: Outline, sheet: Sheet) -> list[Stretch] | None:
-    """Each stretch as it is on this sheet. Entries run up to the next row of labels, or the next empty row."""
+    """Each stretch as it is on this sheet. Entries run up to the next row of labels, or empty row."""
     rows, first_column = _rows_of(sheet), _first_column(sheet)
     numbers = list(rows)
     digests = [_digest([cells], first_column, keeps_places=False) for cells in rows.values()]
