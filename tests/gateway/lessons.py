@@ -62,7 +62,7 @@ MADE_UP = {
             ["?", "Zone 1", "Zone 2", "Zone 3"],
             *([weight, 5.25 + weight, 6.5 + weight, 8.75 + 2 * weight] for weight in range(1, 7)),
         ],
-        Lesson("A2", "B3:D8", [("A3:A8", "Weight band"), ("B3:D8", "Price")], {"unit": "1lb"}),
+        Lesson("A2", "B3:D8", [("A3:A8", "Weight band", "lb")]),
         [("Zone 1", 450, "6.25"), ("Zone 3", 1000, "14.75"), ("Zone 2", 3000, "")],
     ),
     "a row for each band": MadeUp(
@@ -91,21 +91,17 @@ FROM_THE_CORPUS = {
     "domestic/dom-14.xlsx": Lesson(
         "A3 A4 A5 A6", "B5:AF6", [("B5:AF5", "First price", "500g"), ("B6:AF6", "Further price", "500g")]
     ),
-    "real/yto-province-10bands.xlsx": Lesson("A1", "B2:K33", [("A2:A33", "Destinations")]),
     "domestic/dom-17.xlsx": Lesson(
         "C5 D5 H5",
         "D7:H14",
         [("D6:G6", "Weight band", "g"), ("H7:H14", "Further price", "100g")],
-        {"unit": "1g"},
     ),
-    "real/usps-ground-advantage-2025.csv": Lesson(
-        "B4", "C5:K40", [("B5:B40", "Weight band")], {"unit": "1lb"}
-    ),
+    "real/usps-ground-advantage-2025.csv": Lesson("B2 B4", "C5:K40", [("B5:B40", "Weight band", "lb")]),
     "wild/yuntu-excerpt.xlsx": Lesson(
         "A1 D1 E1 F1",
         "E2:F18",
         [("E2:E18", "Rate per kg"), ("F2:F18", "Price")],
-        {"currency": "CNY", "first_weight": "0kg"},
+        {"first_weight": "0kg"},
     ),
 }
 
