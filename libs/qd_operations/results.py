@@ -74,6 +74,8 @@ class RunResult(RunSummary):
     carried_notices: list[str]
     warnings: list[Violation]
     pick: list[str]
+    # It is one of the runs that were started for every product of a file.
+    of_batch: bool
     left_out: list[Sentence]
     # Why the account's asset was not reused, if it has one.
     changes: list[Sentence]
@@ -125,6 +127,7 @@ async def result_of(store: Store, run: Run) -> RunResult:
         carried_notices=run.carried_notices,
         warnings=run.round.violations,
         pick=run.pick,
+        of_batch=bool(run.batch),
         left_out=run.left_out,
         changes=run.changes,
         audits=[*run.audits],

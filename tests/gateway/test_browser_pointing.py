@@ -216,8 +216,10 @@ def test_a_companion_chart_a_postcode_and_a_fuel_setting_price_a_parcel(visit, g
     expect(page.locator(".figure")).to_have_text(re.compile(r"26\.[04]0 USD"))
 
 
-def test_each_product_of_a_file_gets_a_run(visit, gateway, client, account, tmp_path):
-    book = workbook_of(PLAIN)
+def test_each_product_of_a_file_gets_a_run_and_one_answer_serves_all(
+    visit, gateway, client, account, tmp_path
+):
+    book = workbook_of([*PLAIN, [], ["老王说了算"]])
     book.active.title = "标快"
     other = book.copy_worksheet(book.active)
     other.title, other["B3"] = "特惠", 6.5
@@ -232,6 +234,12 @@ def test_each_product_of_a_file_gets_a_run(visit, gateway, client, account, tmp_
     waiting = page.locator(".card", has_text="Waiting for you")
     for product in ("标快", "特惠"):
         expect(waiting).to_contain_text(f"{account['warehouse']} / {product} / S")
+    waiting.get_by_role("link", name="both.xlsx").first.click()
+    page.get_by_label("For every product of this file").check()
+    press(page, "The rest changes no price")
+    expect(page.get_by_role("button", name="Confirm and promote")).to_be_visible()
+    runs = client.get("/runs", params={"search": account["warehouse"]}).json()
+    assert [settled(client, run["run_id"])["status"] for run in runs] == ["converged"] * 2
 
 
 def test_a_price_lights_its_box_on_a_pdfs_page(visit, gateway, client, tmp_path):

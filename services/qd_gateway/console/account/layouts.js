@@ -19,31 +19,37 @@ export function layoutsCard({ account, assets, current_version: current }) {
       "div.row.end",
       version !== current &&
         askingButton(
-          say("console.use_this_version"),
-          say("console.rollback_effect"),
+          say("account_page.use_this_version"),
+          say("account_page.rollback_effect"),
           act("rollback", version),
         ),
-      askingButton(say("console.revoke"), say("console.revoke_effect"), act("revoke", version), () =>
-        timelineToCome(get("accounts/preview/revoke", { ...account, version })),
+      askingButton(
+        say("account_page.revoke"),
+        say("account_page.revoke_effect"),
+        act("revoke", version),
+        () => timelineToCome(get("accounts/preview/revoke", { ...account, version })),
       ),
     );
   const name = ({ run_id: id, version, revoked }) => [
-    h("a", { href: runAddress(id) }, say("console.version_number", { version })),
+    h("a", { href: runAddress(id) }, say("account_page.version_number", { version })),
     " ",
     revoked
-      ? badge("quiet", say("console.revoked"))
+      ? badge("quiet", say("account_page.revoked"))
       : version === current && badge("good", say("console.in_use")),
   ];
   return card(
-    say("console.saved_layouts"),
+    say("account_page.saved_layouts"),
     table([...assets].reverse(), [
-      [say("console.version"), name],
+      [say("account_page.version"), name],
       [
         say("console.confirmed"),
         ({ confirmation }) => `${confirmation.by} · ${evidenceName(confirmation.evidence)}`,
         "optional",
       ],
-      [say("console.answers_and_rules_kept"), ({ lesson }) => keptIn(lesson).map((line) => h("div", line))],
+      [
+        say("account_page.answers_and_rules_kept"),
+        ({ lesson }) => keptIn(lesson).map((line) => h("div", line)),
+      ],
       ["", actions],
     ]),
   );

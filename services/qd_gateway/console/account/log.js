@@ -7,7 +7,7 @@ import { table } from "../core/widgets.js";
 
 export const logTable = (deeds) =>
   table([...deeds].reverse(), [
-    [say("console.when"), (deed) => h("a", { href: runAddress(deed.run_id) }, moment(deed.at)), "tight"],
-    [say("console.by"), (deed) => deed.by || "–"],
-    [say("console.what"), (deed) => deed.text],
+    [say("account_page.when"), (deed) => h("a", { href: runAddress(deed.run_id) }, moment(deed.at)), "tight"],
+    [say("account_page.by"), (deed) => deed.by || "–"],
+    [say("account_page.what"), (deed) => deed.text],
   ]);

@@ -11,24 +11,24 @@ export function settingsCard(account, { charges, settings }) {
     h(
       "div.heading",
       h("strong", charge.name),
-      mayChange() && button(say("console.set_figure"), () => settingDialog(account, charge)),
+      mayChange() && button(say("account_page.set_figure"), () => settingDialog(account, charge)),
     );
   return card(
-    say("console.settings"),
-    h("p.muted", say("console.settings_hint")),
+    say("account_page.settings"),
+    h("p.muted", say("account_page.settings_hint")),
     charges.map(chargeLine),
     settings.length > 0 &&
       table([...settings].reverse(), [
-        [say("console.charge"), (setting) => setting.name],
-        [say("console.figure"), figureOf],
+        [say("account_page.charge"), (setting) => setting.name],
+        [say("account_page.figure"), figureOf],
         [say("console.dates"), (setting) => period(setting.valid_from, setting.valid_to)],
-        [say("console.by"), (setting) => `${setting.by} · ${moment(setting.at)}`, "optional"],
+        [say("account_page.by"), (setting) => `${setting.by} · ${moment(setting.at)}`, "optional"],
       ]),
   );
 }
 
 function figureOf({ figure, is_percentage: isPercentage }) {
-  if (figure === null) return say("console.no_figure");
+  if (figure === null) return say("account_page.no_figure");
   return isPercentage ? percentage(figure) : figure;
 }
 
@@ -45,7 +45,7 @@ function settingDialog(account, { name, kind }) {
     set,
     h(
       "div.fields",
-      field(say("console.figure"), {
+      field(say("account_page.figure"), {
         name: "figure",
         placeholder: kind === "percentage" ? "14.5%" : "2.50",
         autocomplete: "off",
@@ -53,6 +53,6 @@ function settingDialog(account, { name, kind }) {
       field(say("console.first_day"), { name: "valid_from", type: "date", value: today(), required: true }),
       field(say("console.last_day"), { name: "valid_to", type: "date" }),
     ),
-    h("p.hint", say("console.setting_hint")),
+    h("p.hint", say("account_page.setting_hint")),
   );
 }

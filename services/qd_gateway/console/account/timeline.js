@@ -18,7 +18,7 @@ export const timelineAfter = (run, act, keys = []) =>
 
 export const timelineToCome = (request, runId) =>
   section(
-    say("console.timeline_after"),
+    say("account_page.timeline_after"),
     awaited(request.then((timeline) => timelineChart(timeline, { runId, isBrief: true }))),
   );
 
@@ -35,10 +35,10 @@ export function timelineChart(timeline, { runId, isBrief, actionsOf } = {}) {
     return h(
       `li.${line.state}`,
       { "aria-current": !!runId && line.sheet?.run_id === runId },
-      h("span.days", period(line.first, line.last) || say("console.all_days")),
+      h("span.days", period(line.first, line.last) || say("account_page.all_days")),
       h(
         "span.what",
-        badge(tone, say(`console.timeline_state_${line.state}`)),
+        badge(tone, say(`account_page.timeline_state_${line.state}`)),
         line.sheet && runLink(line.sheet),
         actionsOf?.(line),
         line.remark && h("span.hint", line.remark),
@@ -47,7 +47,7 @@ export function timelineChart(timeline, { runId, isBrief, actionsOf } = {}) {
         "span.track",
         placed(h(`span.stretch.${tone}`), { left: from, width: Math.max(to - from, 1) }, "%"),
         placed(
-          h("span.today", { title: say("console.today", { day: today() }) }),
+          h("span.today", { title: say("account_page.today", { day: today() }) }),
           { left: share(today()) },
           "%",
         ),
@@ -57,7 +57,7 @@ export function timelineChart(timeline, { runId, isBrief, actionsOf } = {}) {
   return h(
     "div.stack",
     h("ol.timeline", lines.map(draw)),
-    h("p.hint.today-key", say("console.today", { day: today() })),
+    h("p.hint.today-key", say("account_page.today", { day: today() })),
   );
 }
 

@@ -30,13 +30,15 @@ export async function accountPage(account) {
     "div.page",
     heading(
       accountName(account),
-      current ? [say("console.in_force_today"), " ", runLink(current)] : say("console.none_in_force"),
+      current
+        ? [say("account_page.in_force_today"), " ", runLink(current)]
+        : say("account_page.none_in_force"),
       latest && h("a.button", { href: pageLink("bill", account) }, say("console.check_a_bill")),
     ),
-    card(say("console.timeline"), timelineChart(timeline, { actionsOf })),
+    card(say("account_page.timeline"), timelineChart(timeline, { actionsOf })),
     tariff &&
       card(
-        say("console.parcel_on_any_day"),
+        say("account_page.parcel_on_any_day"),
         parcelForm({ path: "accounts/rate", query: account, tariff, day: today() }),
       ),
     settings && settingsCard(account, settings),
@@ -50,6 +52,6 @@ function actionsOf({ state, sheet, last }) {
   async function changeDates() {
     datesDialog(new Session(await get(runPath(sheet.run_id))));
   }
-  const label = last ? say("console.change_dates") : say("console.end_tariff");
+  const label = last ? say("console.change_dates") : say("account_page.end_tariff");
   return mayChange() && state === "in_force" && button(label, changeDates, "link");
 }

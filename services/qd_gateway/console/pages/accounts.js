@@ -11,7 +11,7 @@ export async function accountsPage() {
   const found = h("div");
   const search = remembering(
     "account search",
-    h("div", { oninput: show }, searchField(say("console.search_accounts"))),
+    h("div", { oninput: show }, searchField(say("account_page.search_accounts"))),
   );
 
   function show() {
@@ -19,7 +19,7 @@ export async function accountsPage() {
     const fitting = histories.filter(({ account }) =>
       words.every((word) => accountName(account).toLowerCase().includes(word)),
     );
-    const nothing = histories.length ? say("console.nothing_found") : say("console.no_accounts");
+    const nothing = histories.length ? say("console.nothing_found") : say("account_page.no_accounts");
     fill(found, fitting.length ? accountTable(fitting) : empty(nothing));
   }
 
@@ -30,21 +30,26 @@ export async function accountsPage() {
 const accountTable = (histories) =>
   table(histories, [
     [
-      say("console.account_ids"),
+      say("account_page.account_ids"),
       ({ account }) => h("a", { href: pageLink("account", account) }, accountName(account)),
     ],
     [
       say("console.saved_layout"),
       ({ current_version: version }) =>
-        version ? say("console.version_number", { version }) : badge("quiet", say("console.revoked")),
+        version
+          ? say("account_page.version_number", { version })
+          : badge("quiet", say("account_page.revoked")),
     ],
-    [say("console.last_change"), ({ changes }) => `${actionName(changes.at(-1))} · ${changes.at(-1).by}`],
-    [say("console.when"), ({ changes }) => moment(changes.at(-1).at), "tight.optional"],
+    [
+      say("account_page.last_change"),
+      ({ changes }) => `${actionName(changes.at(-1))} · ${changes.at(-1).by}`,
+    ],
+    [say("account_page.when"), ({ changes }) => moment(changes.at(-1).at), "tight.optional"],
   ]);
 
 const actionName = ({ action, version }) =>
   ({
-    promoted: say("console.promoted_version", { version }),
-    rolled_back: say("console.went_back", { version }),
-    revoked: say("console.revoked_version", { version }),
+    promoted: say("account_page.promoted_version", { version }),
+    rolled_back: say("account_page.went_back", { version }),
+    revoked: say("account_page.revoked_version", { version }),
   })[action];

@@ -15,11 +15,11 @@ export async function roundsPage({ id }) {
   return h(
     "div.page",
     heading(
-      say("console.rounds"),
+      say("run_page.rounds"),
       [runLink(run), ...costs(run.elapsed_ms, usage)].map((fact) => h("span.fact", fact)),
     ),
-    rounds.length ? rounds.map(roundCard) : card(null, empty(say("console.no_rounds"))),
-    recipe && card(null, fold(say("console.recipe"), h("pre", JSON.stringify(recipe, null, 2)))),
+    rounds.length ? rounds.map(roundCard) : card(null, empty(say("run_page.no_rounds"))),
+    recipe && card(null, fold(say("run_page.recipe"), h("pre", JSON.stringify(recipe, null, 2)))),
   );
 }
 
@@ -28,8 +28,8 @@ const costs = (
   { calls, input_tokens: sent, output_tokens: received, cost_usd: usd, unpriced_calls: unpriced },
 ) => [
   duration(ms),
-  say("console.model_calls", { count: calls }),
-  ...(calls ? [say("console.tokens", { count: count(sent + received) })] : []),
+  say("run_page.model_calls", { count: calls }),
+  ...(calls ? [say("run_page.tokens", { count: count(sent + received) })] : []),
   ...(calls > unpriced ? [`$${usd}`] : []),
 ];
 
@@ -39,7 +39,7 @@ function roundCard(round) {
     " ",
     h(
       "strong",
-      question.kind === "small_print" ? say("console.answered") : answer.replace(/\w+$/gm, optionName),
+      question.kind === "small_print" ? say("run_page.answered") : answer.replace(/\w+$/gm, optionName),
     ),
     by && h("span.muted", ` · ${by}`),
   ]);
@@ -55,25 +55,25 @@ function roundCard(round) {
       ),
       h("span.muted", costs(round.elapsed_ms, round.usage).join(" · ")),
     ),
-    section(say("console.verdicts"), list(round.turns.map(turn))),
-    section(say("console.answers"), list(answers)),
-    section(say("console.faults"), list(faults)),
-    section(say("console.checks"), list(round.findings.map(finding))),
+    section(say("run_page.verdicts"), list(round.turns.map(turn))),
+    section(say("run_page.answers"), list(answers)),
+    section(say("run_page.faults"), list(faults)),
+    section(say("run_page.checks"), list(round.findings.map(finding))),
     section(
-      say("console.round_changes"),
+      say("run_page.round_changes"),
       round.field_changes.length > 0 && fieldChanges(round.field_changes),
     ),
-    section(say("console.change_to_the_prompt"), diff(round.prompt_diff)),
-    section(say("console.change_to_the_recipe"), diff(round.recipe_diff)),
-    round.prompt && fold(say("console.the_whole_prompt"), h("pre", round.prompt)),
+    section(say("run_page.change_to_the_prompt"), diff(round.prompt_diff)),
+    section(say("run_page.change_to_the_recipe"), diff(round.recipe_diff)),
+    round.prompt && fold(say("run_page.the_whole_prompt"), h("pre", round.prompt)),
   );
 }
 
 function turn({ verdict, reason, edits }) {
   const kinds = {
-    general: say("console.general_rule"),
-    structural: say("console.for_this_account"),
-    scratch: say("console.for_this_run"),
+    general: say("run_page.general_rule"),
+    structural: say("run_page.for_this_account"),
+    scratch: say("run_page.for_this_run"),
   };
   return [
     badge(...verdictOf(verdict)),
@@ -85,32 +85,32 @@ function turn({ verdict, reason, edits }) {
 
 function finding({ outcome, text }) {
   const outcomes = {
-    confirmed: ["good", say("console.holds")],
-    contradicted: ["bad", say("console.contradicted")],
-    unverifiable: ["warn", say("console.unverifiable")],
+    confirmed: ["good", say("run_page.holds")],
+    contradicted: ["bad", say("run_page.contradicted")],
+    unverifiable: ["warn", say("run_page.unverifiable")],
   };
   return [badge(...outcomes[outcome]), " ", text];
 }
 
 export const fieldChanges = (changes) => [
   changes.length > MOST_CHANGES &&
-    h("p.hint", say("console.first_of", { shown: MOST_CHANGES, count: count(changes.length) })),
+    h("p.hint", say("run_page.first_of", { shown: MOST_CHANGES, count: count(changes.length) })),
   h(
     "div.bounded",
     table(changes.slice(0, MOST_CHANGES), [
       [
-        say("console.destination"),
+        say("run_page.destination"),
         (change) => [place(change.destination), change.fee].filter(Boolean).join(" "),
       ],
-      [say("console.band"), (change) => change.band],
+      [say("run_page.band"), (change) => change.band],
       [say("console.field"), (change) => fieldName(change.field)],
-      [say("console.before"), (change) => valueName(change.old)],
+      [say("run_page.before"), (change) => valueName(change.old)],
       [
-        say("console.now"),
+        say("run_page.now"),
         (change) => [
           valueName(change.new),
           " ",
-          change.suspected_regression && badge("bad", say("console.changed_back")),
+          change.suspected_regression && badge("bad", say("run_page.changed_back")),
         ],
       ],
     ]),

@@ -15,40 +15,40 @@ export function changesPanel(run) {
     "div.stack",
     h(
       "p",
-      run.reused && `${say("console.layout_fits")} `,
+      run.reused && `${say("run_page.layout_fits")} `,
       facts(
-        h("a", { href: pageLink("run", { id: run.compared_with }) }, say("console.see_the_earlier_tariff")),
+        h("a", { href: pageLink("run", { id: run.compared_with }) }, say("run_page.see_the_earlier_tariff")),
         run.status === "converged" &&
-          h("a", { href: pageLink("compare", { id: run.run_id }) }, say("console.compare_on_a_list")),
+          h("a", { href: pageLink("compare", { id: run.run_id }) }, say("run_page.compare_on_a_list")),
       ),
     ),
-    removed.length > 0 && callout("warn", say("console.removed_places", { places: places(removed) })),
+    removed.length > 0 && callout("warn", say("run_page.removed_places", { places: places(removed) })),
     terms.map((term) => callout("warn", term)),
     charges.map((charge) => callout("quiet", charge)),
-    more > 0 && h("p.hint", say("console.first_of", { shown: moves.length, count: moves.length + more })),
-    added.length > 0 && callout("quiet", say("console.added_places", { places: places(added) })),
+    more > 0 && h("p.hint", say("run_page.first_of", { shown: moves.length, count: moves.length + more })),
+    added.length > 0 && callout("quiet", say("run_page.added_places", { places: places(added) })),
     moves.length === 0
-      ? empty(say("console.no_price_changed"))
+      ? empty(say("run_page.no_price_changed"))
       : table(shared, [
           [
-            say("console.destination"),
+            say("run_page.destination"),
             (same) =>
               places(
                 same.map((move) => move.destination),
                 { isEverywhere: isForEverywhere(same) },
               ),
           ],
-          [say("console.band"), ([move]) => what(move), "tight"],
-          [say("console.before"), ([move]) => move.old ?? "–", "number"],
-          [say("console.now"), now, "number"],
-          [say("console.change"), ([move]) => change(move), "number"],
+          [say("run_page.band"), ([move]) => what(move), "tight"],
+          [say("run_page.before"), ([move]) => move.old ?? "–", "number"],
+          [say("run_page.now"), now, "number"],
+          [say("run_page.change"), ([move]) => change(move), "number"],
         ]),
   );
 }
 
 const what = ({ fee, band, on, rate, weight_g: grams }) => [
   [fee, band, period(on)].filter(Boolean).join(" "),
-  rate && h("span.hint", ` ${say("console.prices_at", { weight: weight(grams) })}`),
+  rate && h("span.hint", ` ${say("run_page.prices_at", { weight: weight(grams) })}`),
   rate && h("div.hint", rate),
 ];
 

@@ -13,7 +13,7 @@ export const isSmallPrint = ({ kind }) => kind === "small_print";
 export const isCorrection = ({ key }) => key.startsWith("cell:");
 
 const consequence = (run, keys) =>
-  stands(run) && [callout("warn", say("console.change_effect")), timelineAfter(run, "change", keys)];
+  stands(run) && [callout("warn", say("run_page.change_effect")), timelineAfter(run, "change", keys)];
 
 export function datesDialog(session) {
   const { run } = session;
@@ -38,7 +38,7 @@ export function datesDialog(session) {
       }),
       field(say("console.last_day"), { name: "ends", type: "date", value: run.ends }),
     ),
-    h("p.hint", say("console.last_day_hint")),
+    h("p.hint", say("run_page.last_day_hint")),
     consequence(run, []),
   );
 }
@@ -66,22 +66,26 @@ export function answerDialog(session, given) {
 
   aim(there || here);
   dialog(
-    say("console.change_answer"),
-    isSmallPrint(given) ? say("console.ask_again") : say("console.save"),
+    say("run_page.change_answer"),
+    isSmallPrint(given) ? say("run_page.ask_again") : say("console.save"),
     change,
     h("p", given.about),
     !isSmallPrint(given) && [
-      field(say("console.new_answer", { answer: given.meaning }), {
+      field(say("run_page.new_answer", { answer: given.meaning }), {
         name: "answer",
         autocomplete: "off",
       }),
-      h("p.hint", isCorrection(given) ? say("console.empty_to_restore") : say("console.empty_to_ask")),
+      h("p.hint", isCorrection(given) ? say("run_page.empty_to_restore") : say("run_page.empty_to_ask")),
     ],
     there &&
       h(
         "div.row",
-        choice(say("console.from_first_sheet"), { name: "scope", checked: true, onchange: () => aim(there) }),
-        choice(say("console.from_this_sheet"), { name: "scope", onchange: () => aim(here) }),
+        choice(say("run_page.from_first_sheet"), {
+          name: "scope",
+          checked: true,
+          onchange: () => aim(there),
+        }),
+        choice(say("run_page.from_this_sheet"), { name: "scope", onchange: () => aim(here) }),
       ),
     effect,
   );

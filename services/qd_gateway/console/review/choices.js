@@ -7,7 +7,7 @@ import { choice } from "../core/widgets.js";
 export function choicesOrTyped(name, options, typing) {
   const typed = h("input.grows", {
     name: `${name} typed`,
-    "aria-label": say("console.another_answer"),
+    "aria-label": say("run_page.another_answer"),
     autocomplete: "off",
     oninput: () => radios.forEach((radio) => (radio.checked = false)),
     ...typing,

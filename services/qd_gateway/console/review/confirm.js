@@ -27,9 +27,9 @@ export function confirmDialog(session) {
   const columns = new ColumnChoices();
   const [proof, findings] = [h("div.stack"), h("div")];
   const proofs = {
-    person: () => h("p", say("console.you_confirm", { name: holder.name })),
+    person: () => h("p", say("run_page.you_confirm", { name: holder.name })),
     bill: () => columns.element,
-    golden: () => dropZone("golden", say("console.drop_golden")),
+    golden: () => dropZone("golden", say("run_page.drop_golden")),
   };
   const evidenceChoice = (value) =>
     choice(evidenceName(value), {
@@ -51,32 +51,32 @@ export function confirmDialog(session) {
     await session.refresh();
     if (promotion.promoted) return;
     fill(findings, gateFindings(promotion.report));
-    throw new Error(say("console.not_promoted", { reason: promotion.report.reason }));
+    throw new Error(say("run_page.not_promoted", { reason: promotion.report.reason }));
   }
 
   const cautions = [
     ...new Set(run.holds),
-    !run.holds.length && run.diff?.needs_review && say("console.unusual_changes"),
-    run.notices.some(isOpen) && say("console.notice_undecided"),
+    !run.holds.length && run.diff?.needs_review && say("run_page.unusual_changes"),
+    run.notices.some(isOpen) && say("run_page.notice_undecided"),
     run.warnings.length > 0 &&
-      fold(say("console.warnings", { count: run.warnings.length }), list(run.warnings.map(violation))),
+      fold(say("run_page.warnings", { count: run.warnings.length }), list(run.warnings.map(violation))),
   ].filter(Boolean);
   dialog(
-    say("console.confirm_and_promote"),
-    say("console.confirm"),
+    say("run_page.confirm_and_promote"),
+    say("run_page.confirm"),
     promote,
     cautions.length > 0 && callout("warn", list(cautions)),
     timelineAfter(run, "confirm"),
     section(
-      say("console.confirmed_with_it"),
+      say("run_page.confirmed_with_it"),
       laterSheets(run.later.filter((one) => run.confirms_too.includes(one.run_id))),
     ),
     section(
-      say("console.answers"),
+      say("run_page.answers"),
       list(run.answers.filter((given) => !isSmallPrint(given) && !isCorrection(given)).map(answerText)),
     ),
     grounds(run),
-    h("h3", say("console.evidence")),
+    h("h3", say("run_page.evidence")),
     h("div.row", Object.keys(proofs).map(evidenceChoice)),
     fill(proof, proofs.person()),
     findings,
@@ -99,13 +99,13 @@ async function leavingOut(run) {
   return (
     kept.length > 0 &&
     fold(
-      say("console.leave_out"),
+      say("run_page.leave_out"),
       kept.map(([value, text]) => tick(text, { name: "leave_out", value })),
     )
   );
 }
 
 export const gateFindings = ({ differences, untested }) => [
-  differences.length > 0 && fold(say("console.differences"), list(differences)),
-  untested.length > 0 && fold(say("console.untested"), list(untested)),
+  differences.length > 0 && fold(say("run_page.differences"), list(differences)),
+  untested.length > 0 && fold(say("run_page.untested"), list(untested)),
 ];

@@ -32,13 +32,13 @@ export async function curve(run, address, priced, unit) {
     "figure.curve",
     h(
       "figcaption",
-      h("strong", say("console.price_by_weight")),
-      h("span.key.now", say("console.this_tariff")),
-      before && h("span.key.before", say("console.the_one_before")),
+      h("strong", say("run_page.price_by_weight")),
+      h("span.key.now", say("run_page.this_tariff")),
+      before && h("span.key.before", say("run_page.the_one_before")),
     ),
     h(
       "svg",
-      { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": say("console.price_by_weight") },
+      { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": say("run_page.price_by_weight") },
       up.map((price) => [
         h("svg:path.rule", { d: `M${LEFT},${y(price)}H${WIDTH - RIGHT}` }),
         h("svg:text", { x: LEFT - 8, y: y(price) + 4, "text-anchor": "end" }, price),

@@ -12,7 +12,7 @@ import { answerDialog, datesDialog, isSmallPrint } from "./changing.js";
 export function groundsPanel(run, session) {
   const isChangeable = mayChange() && !run.revised_in;
   const line = (content, change) =>
-    h("div.given", h("div", content), isChangeable && button(say("console.change_it"), change));
+    h("div.given", h("div", content), isChangeable && button(say("run_page.change_it"), change));
   const answers = answerLines(run.answers).map((given) =>
     line(answerText(given), () => answerDialog(session, given)),
   );
@@ -23,7 +23,7 @@ export function groundsPanel(run, session) {
         say("console.dates"),
         line(period(run.effective, run.ends), () => datesDialog(session)),
       ),
-    section(say("console.answers"), answers.length > 0 && answers),
+    section(say("run_page.answers"), answers.length > 0 && answers),
     grounds(run),
     section(say("console.history"), awaited(get(runPath(run.run_id, "log")).then(logTable))),
   );
@@ -37,7 +37,7 @@ function answerLines(answers) {
   return together.map((same) => {
     const keys = same.map(({ key }) => key);
     return isSmallPrint(same[0])
-      ? { ...same[0], keys, about: say("console.small_print_answers"), meaning: "" }
+      ? { ...same[0], keys, about: say("run_page.small_print_answers"), meaning: "" }
       : { ...same[0], keys };
   });
 }
@@ -47,7 +47,7 @@ export const answerText = (given) => [
   facts(
     given.meaning && h("strong", given.meaning),
     given.by,
-    given.given_in && h("a", { href: runAddress(given.given_in) }, say("console.given_earlier")),
+    given.given_in && h("a", { href: runAddress(given.given_in) }, say("run_page.given_earlier")),
   ),
 ];
 
@@ -64,23 +64,23 @@ export function grounds(run) {
     facts([[h("s", was), " → ", text]], by),
   ];
   const mark = ({ worksheet, area, role, says }) =>
-    facts(onWorksheet(worksheet, area), say(`console.role_name_${role}`), says);
+    facts(onWorksheet(worksheet, area), say(`run_page.role_name_${role}`), says);
   const listedAbove = new Set(run.clauses.map(({ text }) => text));
   const unpriced = (run.tariff?.notes ?? []).filter((note) => note.not_priced && !listedAbove.has(note.text));
   return [
-    run.from_picture && callout("warn", say("console.from_picture")),
-    section(say("console.assumed"), list(run.assumptions.map(({ text }) => text))),
-    section(say("console.waved_through"), clauses("waved")),
-    section(say("console.found_harmless"), clauses("harmless")),
-    section(say("console.restated"), clauses("restated")),
-    section(say("console.corrected"), list(run.corrections.map(correction))),
-    section(say("console.marked"), list(run.marks.map(mark))),
+    run.from_picture && callout("warn", say("run_page.from_picture")),
+    section(say("run_page.assumed"), list(run.assumptions.map(({ text }) => text))),
+    section(say("run_page.waved_through"), clauses("waved")),
+    section(say("run_page.found_harmless"), clauses("harmless")),
+    section(say("run_page.restated"), clauses("restated")),
+    section(say("run_page.corrected"), list(run.corrections.map(correction))),
+    section(say("run_page.marked"), list(run.marks.map(mark))),
     section(
-      say("console.overruled"),
+      say("run_page.overruled"),
       list(run.overruled.map(({ cells, text }) => [cellLinks(cells, 3), text])),
     ),
     section(
-      say("console.unpriced_charges"),
+      say("run_page.unpriced_charges"),
       list(unpriced.map(({ cell, text }) => [cellLinks([cell]), text])),
     ),
   ];

@@ -26,14 +26,14 @@ export function runHeading(session) {
     facts(
       run.account
         ? h("a", { href: pageLink("account", run.account) }, accountName(run.account))
-        : say("console.no_account"),
+        : say("run_page.no_account"),
       period(run.effective, run.ends),
       run.tariff?.currency,
       run.run_id.slice(0, 8),
     ),
-    h("a.button", { href: pageLink("rounds", { id: run.run_id }) }, say("console.rounds")),
+    h("a.button", { href: pageLink("rounds", { id: run.run_id }) }, say("run_page.rounds")),
     converged && h("a.button", { href: pageLink("bill", { id: run.run_id }) }, say("console.check_a_bill")),
-    converged && button(say("console.export"), () => exportDialog(run)),
+    converged && button(say("run_page.export"), () => exportDialog(run)),
     mayChange() && !run.revised_in && decisions(session),
   );
 }
@@ -45,34 +45,34 @@ function decisions(session) {
   const isOpen = ["running", "awaiting_answers"].includes(run.status);
   const isOfAccount = run.status === "converged" && !!run.account;
   return [
-    isOpen && askingButton(say("console.cancel_the_run"), say("console.cancel_effect"), act("cancel")),
+    isOpen && askingButton(say("run_page.cancel_the_run"), say("run_page.cancel_effect"), act("cancel")),
     run.status === "not_converged" &&
       run.needs.length > 0 &&
-      askingButton(say("console.give_up"), say("console.give_up_effect"), act("cancel")),
-    run.resumable && askingButton(say("console.resume"), say("console.resume_effect"), resume),
+      askingButton(say("run_page.give_up"), say("run_page.give_up_effect"), act("cancel")),
+    run.resumable && askingButton(say("run_page.resume"), say("run_page.resume_effect"), resume),
     isOfAccount &&
       !run.withdrawn_by &&
-      askingButton(say("console.withdraw"), say("console.withdraw_effect"), act("withdraw"), () =>
+      askingButton(say("console.withdraw"), say("run_page.withdraw_effect"), act("withdraw"), () =>
         timelineAfter(run, "withdraw"),
       ),
     isOfAccount &&
       (!run.asset_version || run.withdrawn_by) &&
-      button(say("console.confirm_and_promote"), () => confirmDialog(session), stands(run) ? "" : "primary"),
+      button(say("run_page.confirm_and_promote"), () => confirmDialog(session), stands(run) ? "" : "primary"),
   ];
 }
 
 function exportDialog(run) {
   const format = (value, label) => choice(label, { name: "format", value, checked: value === "xlsx" });
   const beside = ["zones", "charges", "weighing"].filter((name) => run.tariff[name].length);
-  const tables = ["rows", ...beside].map((name) => [name, say(`console.table_${name}`)]);
+  const tables = ["rows", ...beside].map((name) => [name, say(`run_page.table_${name}`)]);
   dialog(
-    say("console.export"),
-    say("console.download"),
+    say("run_page.export"),
+    say("run_page.download"),
     ({ table, ...options }) =>
       download(runPath(run.run_id, "export"), { ...options, table: options.format === "csv" ? table : null }),
     h("div.row", format("xlsx", "Excel"), format("csv", "CSV"), format("json", "JSON")),
-    beside.length > 0 && menu(say("console.csv_table"), { name: "table" }, tables),
+    beside.length > 0 && menu(say("run_page.csv_table"), { name: "table" }, tables),
     run.tariff.charges.length > 0 &&
-      tick(say("console.freight_only"), { name: "freight_only", value: "true" }),
+      tick(say("run_page.freight_only"), { name: "freight_only", value: "true" }),
   );
 }

@@ -10,14 +10,14 @@ const NO_READING = /^(\?|~~.*~~)$/;
 
 export function itemsQuestion({ key, topic, items, options }) {
   const [about] = topic.split(":");
-  const labelOf = (option) => say(`console.item_option_${about}_${option}`);
+  const labelOf = (option) => say(`run_page.item_option_${about}_${option}`);
   const replies = items.map((item) => {
     const offered = item.options
       .filter((option) => !NO_READING.test(option))
       .map((option) => [option, option]);
     const choices = [...offered, ...options.map((option) => [option, labelOf(option)])];
     return choicesOrTyped(`${key} ${item.topic}`, choices, {
-      placeholder: say(`console.item_words_${about}`),
+      placeholder: say(`run_page.item_words_${about}`),
     });
   });
   const line = (item, index) =>
@@ -29,7 +29,7 @@ export function itemsQuestion({ key, topic, items, options }) {
     );
   const forTheRest = (option) =>
     button(
-      say("console.for_the_rest", { option: labelOf(option) }),
+      say("run_page.for_the_rest", { option: labelOf(option) }),
       () => replies.forEach((reply) => reply.chooseIfOpen(option)),
       "link",
     );
@@ -45,7 +45,7 @@ export function itemsQuestion({ key, topic, items, options }) {
   }
 
   return {
-    text: say(`console.item_question_${about}`),
+    text: say(`run_page.item_question_${about}`),
     items: items.map(line),
     fields: items.length > 1 && h("div.row.spaced", options.map(forTheRest)),
     answerFrom,

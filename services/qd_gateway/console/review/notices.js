@@ -22,17 +22,17 @@ export const isOpen = (notice) => ["unread", "pending"].includes(notice.state);
 
 const stateOf = ({ state }) =>
   ({
-    unread: ["warn", say("console.unread")],
+    unread: ["warn", say("run_page.unread")],
     pending: ["warn", say("console.needs_a_decision")],
-    accepted: ["good", say("console.notice_accepted")],
-    dismissed: ["quiet", say("console.notice_dismissed")],
-    no_change: ["quiet", say("console.changes_no_price")],
+    accepted: ["good", say("run_page.notice_accepted")],
+    dismissed: ["quiet", say("run_page.notice_dismissed")],
+    no_change: ["quiet", say("run_page.changes_no_price")],
   })[state];
 
 export const noticesPanel = (run, session) =>
   h(
     "div.stack",
-    h("p.muted", say("console.notice_hint")),
+    h("p.muted", say("run_page.notice_hint")),
     run.notices.map((notice) => noticeCard(session, notice)),
   );
 
@@ -49,20 +49,20 @@ function noticeCard(session, notice) {
     awaited(picture(run, notice)),
     isOpen(notice) && notice.hint && callout("quiet", notice.hint),
     notice.adjustments.length > 0 && adjustments(notice.adjustments),
-    notice.text && fold(say("console.notice_text"), h("pre", notice.text)),
-    decision && (isOpen(notice) ? decision : fold(say("console.decide_again"), decision)),
+    notice.text && fold(say("run_page.notice_text"), h("pre", notice.text)),
+    decision && (isOpen(notice) ? decision : fold(say("run_page.decide_again"), decision)),
   );
 }
 
 async function picture(run, notice) {
   try {
     const blob = await getFile(runPath(run.run_id, "notices", notice.id, "picture"));
-    const image = await imageOf(blob, say("console.the_notice_picture"));
+    const image = await imageOf(blob, say("run_page.the_notice_picture"));
     image.classList.add("notice");
     image.onclick = () => image.classList.toggle("whole");
     return image;
   } catch {
-    return !run.carried_notices.includes(notice.id) && callout("quiet", say("console.picture_not_shown"));
+    return !run.carried_notices.includes(notice.id) && callout("quiet", say("run_page.picture_not_shown"));
   }
 }
 
@@ -78,10 +78,10 @@ const AMOUNTS = {
 function adjustments(proposed) {
   const amounts = Object.entries(AMOUNTS).filter(([name]) => proposed.some((one) => one[name] !== null));
   return table(proposed, [
-    [say("console.destination"), (one) => places(one.places, { isEverywhere: proposed.length === 1 })],
+    [say("run_page.destination"), (one) => places(one.places, { isEverywhere: proposed.length === 1 })],
     [say("console.dates"), (one) => period(one.valid_from, one.valid_to) || "–"],
     ...amounts.map(([name, write]) => [
-      say(`console.adjustment_${name}`),
+      say(`run_page.adjustment_${name}`),
       (one) => (one[name] === null ? "–" : write(one[name])),
       "number",
     ]),
@@ -91,8 +91,8 @@ function adjustments(proposed) {
 function decisionForm(session, notice) {
   const isCarried = session.run.carried_notices.includes(notice.id);
   const labels = {
-    accept: isCarried ? say("console.keep_fee") : say("console.accept_as_a_fee"),
-    dismiss: isCarried ? say("console.end_fee") : say("console.dismiss"),
+    accept: isCarried ? say("run_page.keep_fee") : say("run_page.accept_as_a_fee"),
+    dismiss: isCarried ? say("run_page.end_fee") : say("run_page.dismiss"),
   };
 
   // Nothing is sent until she has seen what was understood, and the timeline that follows.
@@ -103,25 +103,25 @@ function decisionForm(session, notice) {
     const understood = restated
       ? await post(runPath(run.run_id, "preview", "notice"), { restated })
       : notice.adjustments;
-    if (accept && !understood.length) throw new Error(say("console.write_notice_first"));
+    if (accept && !understood.length) throw new Error(say("run_page.write_notice_first"));
     dialog(
       labels[choice],
       labels[choice],
       () => session.decide(`notices/${notice.id}`, { accept, restated }, run),
       accept
-        ? section(say("console.understood"), adjustments(understood))
-        : h("p", say("console.dismiss_effect")),
+        ? section(say("run_page.understood"), adjustments(understood))
+        : h("p", say("run_page.dismiss_effect")),
       timelineAfter(run, "decide_notice", [notice.id]),
     );
   }
 
-  const words = field(say("console.write_what_it_says"), {
+  const words = field(say("run_page.write_what_it_says"), {
     name: "restated",
-    placeholder: say("console.notice_example"),
+    placeholder: say("run_page.notice_example"),
     autocomplete: "off",
   });
   const restating = fold(
-    say("console.unread_or_misread"),
+    say("run_page.unread_or_misread"),
     remembering(`notice ${session.run.run_id} ${notice.id}`, words),
   );
   restating.open = !notice.adjustments.length || !!words.control.value;

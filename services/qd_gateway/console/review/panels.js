@@ -88,14 +88,14 @@ export class Panels {
       h(
         "button",
         { role: "tab", "aria-selected": String(tab === chosen), onclick: () => this.#open(tab.name) },
-        say(`console.tab_${tab.name}`),
+        say(`run_page.tab_${tab.name}`),
         tab.todo > 0 && h("span.todo", tab.todo),
       );
     memory.set(this.#key, { tab: chosen?.name, status: run.status, marks: JSON.stringify(run.marks) });
     fill(this.#bar, tabs.map(button));
     const panel = chosen
       ? this.#panel(chosen)
-      : empty(run.working ? say("console.reading_sheet") : say("console.there_is_no_tariff"));
+      : empty(run.working ? say("run_page.reading_sheet") : say("run_page.there_is_no_tariff"));
     if (panel.parentNode !== this.#body) fill(this.#body, panel).scrollTop = 0;
   }
 
@@ -112,26 +112,26 @@ function alerts(run) {
   if (run.revised_in)
     return callout(
       "warn",
-      say("console.was_revised"),
+      say("run_page.was_revised"),
       " ",
-      link(run.revised_in, say("console.see_revision")),
+      link(run.revised_in, say("run_page.see_revision")),
     );
   const isPending = !run.withdrawn_by && !run.confirmation;
   return [
     run.status === "not_converged" && callout("bad", run.reason),
-    run.withdrawn_by && callout("quiet", say("console.withdrawn_by", { name: run.withdrawn_by })),
+    run.withdrawn_by && callout("quiet", say("run_page.withdrawn_by", { name: run.withdrawn_by })),
     isPending &&
       run.revises &&
       callout(
         "warn",
-        say("console.is_revision"),
+        say("run_page.is_revision"),
         " ",
-        link(run.revises, say("console.see_original")),
-        run.later.length > 0 && [h("p", say("console.later_read_again")), laterSheets(run.later)],
+        link(run.revises, say("run_page.see_original")),
+        run.later.length > 0 && [h("p", say("run_page.later_read_again")), laterSheets(run.later)],
       ),
     isPending &&
       !run.revises &&
       run.holds.length > 0 &&
-      callout("warn", say("console.held"), list([...new Set(run.holds)])),
+      callout("warn", say("run_page.held"), list([...new Set(run.holds)])),
   ];
 }

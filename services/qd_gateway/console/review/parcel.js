@@ -49,19 +49,19 @@ function parcelFields({ details, zones, charges, weighing, volumetric_divisor: d
   return [
     h(
       "div.parcel",
-      field(say("console.destination"), {
+      field(say("run_page.destination"), {
         name: "destination",
         list: "destinations",
         placeholder: destinations[0],
         required: !takesPostcode,
         autocomplete: "off",
       }),
-      takesPostcode && field(say("console.postcode"), { name: "postcode", autocomplete: "off" }),
-      field(say("console.weight"), { name: "amount", type: "number", step: "any", min: 0, required: true }),
-      menu(say("console.unit"), { name: "unit" }, units),
-      field(say("console.date"), { name: "date", type: "date", value: day }),
-      takesSize && field(say("console.size_in_cm"), { name: "size", placeholder: "40x30x20" }),
-      h("button.primary", say("console.price_it")),
+      takesPostcode && field(say("run_page.postcode"), { name: "postcode", autocomplete: "off" }),
+      field(say("run_page.weight"), { name: "amount", type: "number", step: "any", min: 0, required: true }),
+      menu(say("run_page.unit"), { name: "unit" }, units),
+      field(say("run_page.date"), { name: "date", type: "date", value: day }),
+      takesSize && field(say("run_page.size_in_cm"), { name: "size", placeholder: "40x30x20" }),
+      h("button.primary", say("run_page.price_it")),
     ),
     flags.length > 0 &&
       h(
@@ -82,14 +82,14 @@ function sidesOf(size) {
     .split(/(?:[x×*\s]|cm|厘米)+/i)
     .filter(Boolean);
   if (sides.length && !(sides.length === 3 && sides.every((side) => side > 0)))
-    throw new Error(say("console.three_sides"));
+    throw new Error(say("run_page.three_sides"));
   return sides.length ? sides : null;
 }
 
 // Without a run there is no sheet beside it, so it links to the one that gave the price.
 const working = (priced, run) => [
   priced.price === null
-    ? callout("warn", say("console.no_price", { reason: priced.reason }))
+    ? callout("warn", say("run_page.no_price", { reason: priced.reason }))
     : h(
         "p",
         h("strong.figure", `${priced.price} ${priced.currency}`),
@@ -99,11 +99,11 @@ const working = (priced, run) => [
           facts(
             place(priced.destination),
             weight(priced.charged_weight_g),
-            !run && h("a", { href: runAddress(priced.run_id) }, say("console.see_the_tariff")),
+            !run && h("a", { href: runAddress(priced.run_id) }, say("run_page.see_the_tariff")),
           ),
         ),
       ),
-  priced.left_out.length > 0 && callout("warn", say("console.price_leaves_out", { names: priced.left_out })),
+  priced.left_out.length > 0 && callout("warn", say("run_page.price_leaves_out", { names: priced.left_out })),
   list(priced.working.map(({ text, cells }) => [text, " ", run && cellLinks(cells)])),
   priced.cautions.map((caution) => callout("warn", caution)),
 ];

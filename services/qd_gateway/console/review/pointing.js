@@ -52,7 +52,7 @@ export class Pointing {
         isOpen && this.#undoButton(),
         this.#mayMark &&
           button(
-            isOpen ? say("console.stop_teaching") : say("console.teach"),
+            isOpen ? say("run_page.stop_teaching") : say("run_page.teach"),
             () => this.#turn(),
             (isOpen && "plain") || "",
           ),
@@ -88,8 +88,8 @@ export class Pointing {
   }
 
   #hint(isOpen, product) {
-    if (isOpen) return this.#sheet.selection ? say("console.say_what") : say("console.select_cells");
-    return product && !this.#sheet.selection && say("console.click_product");
+    if (isOpen) return this.#sheet.selection ? say("run_page.say_what") : say("run_page.select_cells");
+    return product && !this.#sheet.selection && say("run_page.click_product");
   }
 
   #areaField() {
@@ -98,7 +98,7 @@ export class Pointing {
     return h("input.area", {
       value: selection && areaName(selection),
       placeholder: "B3:F20",
-      "aria-label": say("console.selected_cells"),
+      "aria-label": say("run_page.selected_cells"),
       onchange,
     });
   }
@@ -112,10 +112,10 @@ export class Pointing {
     const attributes = {
       type: "button",
       disabled: !selection,
-      title: say(`console.role_hint_${role}`),
+      title: say(`run_page.role_hint_${role}`),
       onclick,
     };
-    return h("button", attributes, say(`console.role_name_${role}`));
+    return h("button", attributes, say(`run_page.role_name_${role}`));
   }
 
   #undoButton() {
@@ -125,7 +125,7 @@ export class Pointing {
         () => earlier.at(-1),
         () => earlier.pop(),
       );
-    return h("button", { type: "button", disabled: !earlier.length, onclick }, say("console.undo"));
+    return h("button", { type: "button", disabled: !earlier.length, onclick }, say("run_page.undo"));
   }
 
   #productButton({ key }) {
@@ -133,7 +133,7 @@ export class Pointing {
     const answer = () => onWorksheet(worksheet.name, addressOf(selection.top, selection.left));
     const choose = () =>
       this.#attempt(() => this.#session.decide("answers", { answers: { [key]: answer() } }));
-    return selection && button(say("console.choose_product"), choose, "primary");
+    return selection && button(say("run_page.choose_product"), choose, "primary");
   }
 
   #correctionButton() {
@@ -141,7 +141,7 @@ export class Pointing {
     const cell = selection && worksheet.cellOver(selection);
     return (
       cell &&
-      button(say("console.correct_cell"), () =>
+      button(say("run_page.correct_cell"), () =>
         correctionDialog(this.#session, onWorksheet(worksheet.reference, cell.address), cell.text),
       )
     );
@@ -165,16 +165,16 @@ export class Pointing {
         marks.map((one) => (isSameArea(one, mark) ? { ...one, says: target.value.trim() } : one)),
       );
     const remove = () => this.#change((marks) => marks.filter((one) => !isSameArea(one, mark)));
-    const words = TAKE_WORDS.includes(mark.role) && say(`console.role_words_${mark.role}`);
+    const words = TAKE_WORDS.includes(mark.role) && say(`run_page.role_words_${mark.role}`);
     return h(
       "div.mark",
       { role: "group", "aria-label": name },
       h("code", name),
-      h("span", say(`console.role_name_${mark.role}`)),
+      h("span", say(`run_page.role_name_${mark.role}`)),
       words
         ? h("input", { value: mark.says, placeholder: words, "aria-label": words, onchange: reword })
         : h("span"),
-      h("button.plain", { type: "button", "aria-label": say("console.remove_mark"), onclick: remove }, "×"),
+      h("button.plain", { type: "button", "aria-label": say("run_page.remove_mark"), onclick: remove }, "×"),
     );
   }
 
@@ -211,11 +211,11 @@ function correctionDialog(session, name, text) {
   const { run } = session;
   const key = `cell:${name}`;
   dialog(
-    say("console.correct_named", { cell: name }),
-    say("console.correct"),
+    say("run_page.correct_named", { cell: name }),
+    say("run_page.correct"),
     (values) => session.decide("answers", { answers: { [key]: values.text } }, run),
-    h("p.muted", say("console.correction_effect")),
-    field(say("console.should_read"), { name: "text", value: text, required: true, autocomplete: "off" }),
+    h("p.muted", say("run_page.correction_effect")),
+    field(say("run_page.should_read"), { name: "text", value: text, required: true, autocomplete: "off" }),
     stands(run) && timelineAfter(run, "change", [key]),
   );
 }

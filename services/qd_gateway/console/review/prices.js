@@ -24,7 +24,7 @@ function priceList(rows) {
   return [
     h(
       "h3",
-      isFee ? say("console.fee_on_top", { name: name ?? "" }) : say("console.freight"),
+      isFee ? say("run_page.fee_on_top", { name: name ?? "" }) : say("run_page.freight"),
       h("span.muted", ` ${period(from, to)}`),
     ),
     alike.map((same) =>
@@ -77,16 +77,16 @@ function price(row) {
   const number = (name, write = String) =>
     cited(row[name] === null ? "?" : write(row[name]), row.sources[name]);
   if (!row.served)
-    return h("span.muted", cited(say("console.not_served"), row.sources.served ?? row.sources.destination));
+    return h("span.muted", cited(say("run_page.not_served"), row.sources.served ?? row.sources.destination));
   if (row.increment_price === null)
-    return [row.continues_previous && `${say("console.band_before")} + `, number("base_amount")];
+    return [row.continues_previous && `${say("run_page.band_before")} + `, number("base_amount")];
   const hasAmount = !row.continues_previous || Number(row.base_amount) !== 0;
   const hasFirstWeight = row.base_weight !== (row.continues_previous ? row.limit_bottom : 0);
   return [
     h(
       "div",
-      row.continues_previous && h("small", say("console.band_before"), hasAmount && " + "),
-      hasFirstWeight && h("small", say("console.first"), number("base_weight", weight)),
+      row.continues_previous && h("small", say("run_page.band_before"), hasAmount && " + "),
+      hasFirstWeight && h("small", say("run_page.first"), number("base_weight", weight)),
       hasAmount && number("base_amount"),
     ),
     h(
@@ -98,7 +98,7 @@ function price(row) {
             h(
               "small",
               "/kg",
-              number("increment_weight", () => say("console.by_the_gram")),
+              number("increment_weight", () => say("run_page.by_the_gram")),
             ),
           ]
         : [number("increment_price"), h("small", "/", number("increment_weight", weight))],
@@ -109,10 +109,10 @@ function price(row) {
 export function cited(text, source = "") {
   const [kind] = source.split(":");
   const title = {
-    answer: say("console.from_an_answer"),
-    convention: say("console.assumed"),
-    picture: say("console.from_a_notice"),
-    option: say("console.from_an_answer"),
+    answer: say("run_page.from_an_answer"),
+    convention: say("run_page.assumed"),
+    picture: say("run_page.from_a_notice"),
+    option: say("run_page.from_an_answer"),
   }[kind];
   if (title) return h("span.uncited", { title }, text);
   return h(

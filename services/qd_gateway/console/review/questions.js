@@ -1,21 +1,21 @@
 // The open questions as one form. The question in hand lights its cells in the sheet beside it.
-import { mayChange } from "../core/api.js";
+import { mayChange, post, runPath } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { say } from "../core/language.js";
 import { remembering } from "../core/memory.js";
 import { optionName } from "../core/terms.js";
-import { cellLinks, citing, form } from "../core/widgets.js";
+import { cellLinks, citing, form, tick } from "../core/widgets.js";
 import { choicesOrTyped } from "./choices.js";
 import { itemsQuestion } from "./items.js";
 import { smallPrintQuestion } from "./small-print.js";
 
 const ITEM_TOPICS = ["label", "place", "cell", "recognised", "slip"];
 const EXAMPLES = {
-  first_weight: () => say("console.another_weight"),
-  step_weight: () => say("console.another_weight"),
-  unit: () => say("console.another_weight"),
-  currency: () => say("console.another_currency"),
-  only_destination: () => say("console.item_words_place"),
+  first_weight: () => say("run_page.another_weight"),
+  step_weight: () => say("run_page.another_weight"),
+  unit: () => say("run_page.another_weight"),
+  currency: () => say("run_page.another_currency"),
+  only_destination: () => say("run_page.item_words_place"),
 };
 
 export function questionsPanel(run, session) {
@@ -27,8 +27,10 @@ export function questionsPanel(run, session) {
       const text = await answerFrom(values);
       if (text) answers[question.key] = text;
     }
-    if (!Object.keys(answers).length) throw new Error(say("console.answer_first"));
-    await session.decide("answers", { answers });
+    if (!Object.keys(answers).length) throw new Error(say("run_page.answer_first"));
+    if (!values.for_all) return session.decide("answers", { answers });
+    await post(runPath(run.run_id, "answers", "all"), { answers, version: session.run.version });
+    await session.refresh();
   }
 
   const cards = parts.map(questionCard);
@@ -36,9 +38,16 @@ export function questionsPanel(run, session) {
   const isSmallPrintAlone = run.questions.every(({ kind }) => kind === "small_print");
   const send = h(
     "button.primary",
-    isSmallPrintAlone ? say("console.wave_the_rest") : say("console.send_answers"),
+    isSmallPrintAlone ? say("run_page.wave_the_rest") : say("run_page.send_answers"),
   );
-  return remembering(`answers ${run.run_id}`, form(answer, cards, h("div.row", send)));
+  return remembering(
+    `answers ${run.run_id}`,
+    form(
+      answer,
+      cards,
+      h("div.row", send, run.of_batch && tick(say("run_page.for_all_products"), { name: "for_all" })),
+    ),
+  );
 }
 
 // A question's `fields`, and `answerFrom`, which makes its answer from the form's values.
@@ -76,7 +85,7 @@ function plainQuestion({ key, kind, options, suggested, items }) {
   });
   const { choices, typed, answerFrom } = choicesOrTyped(key, offered, {
     type: kind === "effective_date" ? "date" : "text",
-    placeholder: EXAMPLES[kind]?.() ?? say("console.own_words"),
+    placeholder: EXAMPLES[kind]?.() ?? say("run_page.own_words"),
   });
   return { fields: h("div.row", choices, !isClosed && typed), answerFrom };
 }

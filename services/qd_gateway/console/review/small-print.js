@@ -42,7 +42,7 @@ export function smallPrintQuestion(question, run) {
     if (text === "ignore") return void fill(understood);
     const request = post(runPath(run.run_id, "preview", "answers"), { answers: { [question.key]: text } });
     const shown = await request.then(
-      (sentences) => callout("busy", h("h3", say("console.understood")), h("p", sentences)),
+      (sentences) => callout("busy", h("h3", say("run_page.understood")), h("p", sentences)),
       failure,
     );
     if (text !== answer()) return;
@@ -65,7 +65,7 @@ export function smallPrintQuestion(question, run) {
 
   if (mayChange()) preview();
   const clauses = question.items.map((item, index) => clause(item, meanings[index], previewSoon));
-  return { text: say("console.small_print_hint"), items: clauses, fields: understood, answerFrom };
+  return { text: say("run_page.small_print_hint"), items: clauses, fields: understood, answerFrom };
 }
 
 const asSent = ({ kind, places, number, value, first_day, last_day }, index) => ({
@@ -105,7 +105,7 @@ function clause(item, forms, onChange) {
         "div.given",
         h("div", cellLinks(item.cells, 2), item.text, item.reason && h("div.hint.warn", item.reason)),
         mayChange() &&
-          button(forms.length ? say("console.add_meaning") : say("console.changes_a_price"), add, "link"),
+          button(forms.length ? say("run_page.add_meaning") : say("run_page.changes_a_price"), add, "link"),
       ),
       forms.map((form) => meaningFields(form, item.options, kinds, onChange, () => remove(form))),
     );
@@ -127,15 +127,15 @@ function meaningFields(form, numbers, kinds, onChange, onRemove) {
   };
   const numberChoices = numbers.map((text, index) => [
     index + 1,
-    say("console.nth_number", { text, nth: index + 1 }),
+    say("run_page.nth_number", { text, nth: index + 1 }),
   ]);
-  const number = bound("number", menu(say("console.which_number"), {}, numberChoices));
-  const value = bound("value", field(say("console.value"), {}));
+  const number = bound("number", menu(say("run_page.which_number"), {}, numberChoices));
+  const value = bound("value", field(say("run_page.value"), {}));
 
   function showWhatItTakes() {
     number.hidden = !TAKE_A_NUMBER.includes(form.kind);
     value.hidden = !TAKE_A_VALUE.includes(form.kind);
-    if (!value.hidden) value.control.placeholder = say(`console.meaning_example_${form.kind}`);
+    if (!value.hidden) value.control.placeholder = say(`run_page.meaning_example_${form.kind}`);
   }
 
   showWhatItTakes();
@@ -144,16 +144,16 @@ function meaningFields(form, numbers, kinds, onChange, onRemove) {
     bound(
       "kind",
       menu(
-        say("console.it_means"),
+        say("run_page.it_means"),
         {},
-        kinds.map((kind) => [kind, say(`console.meaning_name_${kind}`)]),
+        kinds.map((kind) => [kind, say(`run_page.meaning_name_${kind}`)]),
       ),
     ),
     number,
     value,
-    bound("places", field(say("console.places"), { placeholder: say("console.places_example") })),
+    bound("places", field(say("run_page.places"), { placeholder: say("run_page.places_example") })),
     bound("first_day", field(say("console.first_day"), { type: "date" })),
     bound("last_day", field(say("console.last_day"), { type: "date" })),
-    button(say("console.remove_meaning"), onRemove, "plain"),
+    button(say("run_page.remove_meaning"), onRemove, "plain"),
   );
 }

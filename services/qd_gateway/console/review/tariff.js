@@ -29,31 +29,31 @@ export function tariffPanel(run) {
   );
   return h(
     "div.stack",
-    run.status !== "converged" && callout("quiet", say("console.draft")),
-    run.status === "converged" && !run.account && callout("quiet", say("console.no_account_hint")),
-    run.from_picture && !run.confirmation && callout("warn", say("console.from_picture")),
+    run.status !== "converged" && callout("quiet", say("run_page.draft")),
+    run.status === "converged" && !run.account && callout("quiet", say("run_page.no_account_hint")),
+    run.from_picture && !run.confirmation && callout("warn", say("run_page.from_picture")),
     run.confirmation && confirmation(run.confirmation),
     run.warnings.length > 0 && warnings(run.warnings),
     priceLists(details),
     charges.length + weighing.length > 0 && awaited(get(runPath(run.run_id, "terms")).then(termLists)),
     run.account &&
       charges.some((charge) => charge.figure === null) &&
-      h("a", { href: pageLink("account", run.account) }, say("console.give_figures")),
-    divisor && h("p", say("console.volumetric_divisor"), " ", cited(divisor, sources.volumetric_divisor)),
-    zones.length > 0 && fold(say("console.zone_chart", { count: zones.length }), zoneTable(zones)),
-    section(say("console.assumed"), list(run.assumptions.map(({ text }) => text))),
-    section(say("console.unpriced_charges"), list(unpriced)),
-    section(say("console.why_not_reused"), list(run.changes)),
-    section(say("console.left_out"), list(run.left_out)),
-    remarks.length > 0 && fold(say("console.plain_notes", { count: remarks.length }), list(remarks)),
+      h("a", { href: pageLink("account", run.account) }, say("run_page.give_figures")),
+    divisor && h("p", say("run_page.volumetric_divisor"), " ", cited(divisor, sources.volumetric_divisor)),
+    zones.length > 0 && fold(say("run_page.zone_chart", { count: zones.length }), zoneTable(zones)),
+    section(say("run_page.assumed"), list(run.assumptions.map(({ text }) => text))),
+    section(say("run_page.unpriced_charges"), list(unpriced)),
+    section(say("run_page.why_not_reused"), list(run.changes)),
+    section(say("run_page.left_out"), list(run.left_out)),
+    remarks.length > 0 && fold(say("run_page.plain_notes", { count: remarks.length }), list(remarks)),
   );
 }
 
 function termLists({ charges, weighing }) {
   const lines = (terms) => list(terms.map(({ text, cells }) => [text, " ", cellLinks(cells)]));
   return [
-    section(say("console.table_charges"), lines(charges)),
-    section(say("console.table_weighing"), lines(weighing)),
+    section(say("run_page.table_charges"), lines(charges)),
+    section(say("run_page.table_weighing"), lines(weighing)),
   ];
 }
 
@@ -69,13 +69,13 @@ function zoneTable(zones) {
   const members = (entries) => [
     entries.slice(0, MOST_IN_A_ZONE).map(entry),
     entries.length > MOST_IN_A_ZONE &&
-      h("span.muted", say("console.first_of", { shown: MOST_IN_A_ZONE, count: count(entries.length) })),
+      h("span.muted", say("run_page.first_of", { shown: MOST_IN_A_ZONE, count: count(entries.length) })),
   ];
   const byZone = groupBy(zones, (one) => one.zone);
   byZone.sort(([one], [other]) => (one.zone ?? "").localeCompare(other.zone ?? "", "en", { numeric: true }));
   return table(byZone, [
-    [say("console.zone"), ([{ zone }]) => zone ?? say("console.not_served"), "tight"],
-    [say("console.destination"), members],
+    [say("run_page.zone"), ([{ zone }]) => zone ?? say("run_page.not_served"), "tight"],
+    [say("run_page.destination"), members],
   ]);
 }
 
@@ -83,13 +83,13 @@ function warnings(found) {
   const said = found.map((one) => [violation(one), " ", cellLinks(one.cells, 3)]);
   return callout(
     "warn",
-    said.length === 1 ? said : fold(say("console.warnings", { count: said.length }), list(said)),
+    said.length === 1 ? said : fold(say("run_page.warnings", { count: said.length }), list(said)),
   );
 }
 
 const confirmation = ({ by, at, evidence, report }) =>
   callout(
     "good",
-    `${say("console.confirmed_by", { name: by })} · ${moment(at)} · ${evidenceName(evidence)}`,
+    `${say("run_page.confirmed_by", { name: by })} · ${moment(at)} · ${evidenceName(evidence)}`,
     report && gateFindings(report),
   );

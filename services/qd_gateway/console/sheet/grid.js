@@ -102,7 +102,7 @@ export class Grid {
   #cell(box) {
     const { rows, columns } = this.#geometry;
     const { address, text, struck, hidden, comment } = box.cell;
-    const title = [`${address}  ${text}`, hidden && say("console.hidden_in_the_file"), comment]
+    const title = [`${address}  ${text}`, hidden && say("run_page.hidden_in_the_file"), comment]
       .filter(Boolean)
       .join("\n");
     const element = h(

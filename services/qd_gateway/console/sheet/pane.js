@@ -53,7 +53,7 @@ export class SheetPane {
     if (run.worksheet === null && !run.questions.length)
       return void fill(
         this.#scroller,
-        empty(run.working ? say("console.reading_sheet") : say("console.no_worksheet")),
+        empty(run.working ? say("run_page.reading_sheet") : say("run_page.no_worksheet")),
       );
     await this.#open(isAnotherProduct ? undefined : memory.get(this.#key));
     const firstUsed = this.worksheet?.cells.find((cell) => cell.use === "used");
@@ -121,7 +121,7 @@ export class SheetPane {
     this.#drawBar();
     if (!worksheet.cells.length) {
       this.#drawing = null;
-      return void fill(this.#scroller, empty(say("console.empty_worksheet")));
+      return void fill(this.#scroller, empty(say("run_page.empty_worksheet")));
     }
     const { scrollTop, scrollLeft } = this.#scroller;
     this.#drawing =
@@ -148,14 +148,14 @@ export class SheetPane {
       h(
         "button.plain",
         { "aria-pressed": String(view === this.#pageView), onclick: () => this.#viewAs(view) },
-        say(`console.view_${view}`),
+        say(`run_page.view_${view}`),
       );
     fill(this.#tabs, this.#names.map(tab));
     fill(
       this.#legend,
       this.worksheet.isPage
         ? h("div", PAGE_VIEWS.map(viewButton))
-        : USES.map((use) => h(`span.key.${use}`, say(`console.use_${use}`))),
+        : USES.map((use) => h(`span.key.${use}`, say(`run_page.use_${use}`))),
     );
   }
 
