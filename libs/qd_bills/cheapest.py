@@ -26,7 +26,7 @@ from qd_tariff.parcels import price_table
 from qd_tariff.provisions import conditions_of
 from qd_tariff.rows import Tariff
 from qd_tariff.wording import show_band
-from qd_text.weights import KILOGRAM, POUND
+from qd_text.units import KILOGRAM, POUND
 
 # Where the ranges of weight end, in kilograms or pounds.
 _EDGES = ("0.5", "1", "2", "3", "5", "10", "20", "30")

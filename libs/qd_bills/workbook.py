@@ -20,7 +20,8 @@ from qd_messages import Language, Sentence, joined, say, speaking
 from qd_tariff.flags import flags_in
 from qd_tariff.rating import Parcel, Rater
 from qd_tariff.spreadsheet import Value, csv_bytes, workbook_bytes
-from qd_text.weights import KILOGRAM, show_number, show_weight
+from qd_text.units import KILOGRAM
+from qd_text.weights import show_number, show_weight
 
 Rows = list[Sequence[Value]]
 

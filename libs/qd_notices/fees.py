@@ -13,7 +13,8 @@ from qd_tariff.charges import Charge, Condition
 from qd_tariff.rows import Row, Tariff
 from qd_text.clauses.periods import Dates
 from qd_text.places.mentions import ALL_OTHERS, place_named
-from qd_text.weights import KILOGRAM, show_weight
+from qd_text.units import KILOGRAM
+from qd_text.weights import show_weight
 
 # A cut for each parcel shows at the lightest, and one by weight at the heaviest.
 _WEIGHTS_TRIED = tuple(map(Decimal, (1, 1000, 3000, 30_000)))

@@ -72,7 +72,9 @@ class Destinations:
         self._domestic = any(map(is_mainland, priced)) or (not (abroad or zones) and currency == "CNY")
         self._by_zone = {zone: destination_key(place.name) for place in priced if (zone := _as_zone(place))}
         # A chart that names no country is of the one whose money the tariff is in, where that is only one.
-        self._home = "" if currency in ("CNY", "EUR") else currency[:2]
+        # Forwarders quote other countries in yuan, so that is China's only where the prices are.
+        is_shared = currency == "EUR" or (currency == "CNY" and not self._domestic)
+        self._home = "" if is_shared else currency[:2]
         by_place: defaultdict[str, list[ZoneEntry]] = defaultdict(list)
         by_postcode: defaultdict[str, list[ZoneEntry]] = defaultdict(list)
         for entry in zones:
@@ -133,7 +135,7 @@ class Destinations:
         for key in filter(None, (*lineage, postal_name)):
             if key in self._by_postcode:
                 return self._by_postcode[key], country
-        is_home = lineage == ("",) or (postal and self._home in ("", postal))
+        is_home = lineage == ("",) or (postal and self._home == postal)
         return (self._by_postcode[""], country or self._home) if is_home and "" in self._by_postcode else None
 
     def _zoned(self, lineage: Lineage, postcode: str) -> Lineage:

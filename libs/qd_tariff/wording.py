@@ -8,7 +8,8 @@ from functools import lru_cache
 from qd_messages import Sentence, joined, say, verbatim
 from qd_tariff.charges import Charge, Condition, Weighing
 from qd_tariff.rows import Row
-from qd_text.weights import KILOGRAM, show_number, show_weight
+from qd_text.units import KILOGRAM
+from qd_text.weights import show_number, show_weight
 
 # Control characters, and those that turn the direction of a line.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")

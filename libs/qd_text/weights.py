@@ -5,27 +5,20 @@ from decimal import Decimal
 
 from qd_errors import BadInput
 from qd_messages import say
+from qd_text.lexicon import lexicon
 from qd_text.numbers import parse_number
 from qd_text.spelling import fold
+from qd_text.units import GRAMS, KILOGRAM, OUNCE, POUND
 
-KILOGRAM = Decimal(1000)
-POUND = Decimal("453.59237")
-OUNCE = POUND / 16
 HEAVIEST_GRAMS = Decimal(10**9)
 
-_SPELLINGS = {
-    KILOGRAM: "kg kgs kilo kilos kilogram kilograms 公斤 千克",
-    Decimal(1): "g gram grams 克",
-    Decimal(500): "斤",
-    Decimal(1_000_000): "吨 tonne tonnes",
-    POUND: "lb lbs pound pounds 磅",
-    OUNCE: "oz ozs ounce ounces 盎司",
+UNIT_GRAMS = {
+    spelling: grams for concept, grams in GRAMS.items() for spelling in lexicon(("units",)).spellings[concept]
 }
-UNIT_GRAMS = {unit: grams for grams, units in _SPELLINGS.items() for unit in units.split()}
 
-_UNITS = "|".join(sorted(UNIT_GRAMS, key=len, reverse=True))
+_UNITS = "|".join(map(re.escape, sorted(UNIT_GRAMS, key=len, reverse=True)))
 _UNIT_AT_END = re.compile(rf"({_UNITS})\.?$")
-_UNIT_IN_LABEL = re.compile(rf"(?<![a-z])({_UNITS})(?![a-z])")
+_UNIT_IN_LABEL = re.compile(rf"(?<![a-zа-я])({_UNITS})(?![a-zа-я])")
 
 
 def unit_grams(unit: str) -> Decimal:

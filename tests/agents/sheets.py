@@ -15,4 +15,4 @@ def recipe(body="A3:C6", notes=(), **band):
 
 RIGHT = recipe()
 # The first price and the further rate, each in the other's place.
-WRONG = recipe(first_price="C", step_price="B")
+WRONG = recipe(first_price="C", step_price="B", first_weight="B2#1", step_weight="B2#1")

@@ -43,7 +43,7 @@ def test_a_chart_folds_to_its_first_and_last_entries():
     prices = [["kg", "Zone 2", "Zone 3"], [1, 5.5, 6.5], [2, 7.5, 8.5]]
     chart = [["ZIP", "Zone"], *([f"{code:05}", 2 + code % 2] for code in range(10_000, 30_000))]
     request = request_for(Quote(sheet_of("Rates", prices), (sheet_of("Zones", chart),)))
-    assert ("10000" in request, "29999" in request, "20000" in request) == (True, True, False)
+    assert ("10000" in request, "29999" in request, "25000" in request) == (True, True, False)
 
 
 def test_words_past_the_limit_are_said_to_be_cut():

@@ -84,7 +84,7 @@ def test_the_reflector_tells_the_extractor_what_to_mend(server, start):
     result = start().run(SMALL, extractor="model")
 
     assert "Never a number" in server.requests[1].last
-    assert "新疆 15 12" in tagged(server.requests[2].last, "open_questions")
+    assert "[A6 B6 C6]" in tagged(server.requests[2].last, "small_print")
     assert (result.status, result.rounds) == ("converged", 1)
 
 

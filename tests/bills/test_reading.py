@@ -2,7 +2,7 @@ import pytest
 
 from qd_errors import BadInput, ColumnNeeded
 from qd_tariff.charges import Postcodes, ZoneEntry
-from qd_text.weights import POUND
+from qd_text.units import POUND
 from tests.bills.bills import HEADER, as_csv, checked, right_lines, workbook
 from tests.tariff.tariffs import flat, tariff
 

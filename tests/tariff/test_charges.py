@@ -10,7 +10,7 @@ from qd_tariff.digest import digest_of_prices
 from qd_tariff.rating import Parcel, Rater
 from qd_tariff.sizes import length_unit_in, parse_size
 from qd_tariff.table import compact_table
-from qd_text.weights import POUND
+from qd_text.units import POUND
 from tests.tariff.parcel_lists import priced_rows
 from tests.tariff.tariffs import charge, flat, postcodes, price, stepped, tariff
 

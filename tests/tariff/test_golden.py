@@ -6,7 +6,7 @@ import pytest
 from qd_errors import BadInput
 from qd_tariff.export import export, exported
 from qd_tariff.golden import OWN_EXPORT, compare_golden
-from qd_text.weights import POUND
+from qd_text.units import POUND
 from tests.tariff.parcel_lists import priced_csv
 from tests.tariff.real import cases, tariff_of
 from tests.tariff.tariffs import changed, domestic, fee, flat, price, stepped, tariff

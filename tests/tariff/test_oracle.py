@@ -12,7 +12,7 @@ from qd_tariff.export import export, exported
 from qd_tariff.folding import NotFoldable
 from qd_tariff.rating import Parcel, Rater
 from qd_tariff.rows import ExportedTariff, Row, Tariff
-from qd_text.weights import OUNCE, POUND
+from qd_text.units import OUNCE, POUND
 from tests.tariff.oracle import plain_rating
 from tests.tariff.parcel_lists import priced_rows
 from tests.tariff.tariffs import flat, postcodes, stepped, tariff

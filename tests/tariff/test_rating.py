@@ -6,7 +6,7 @@ import pytest
 from qd_tariff.rating import Parcel, Rater
 from qd_tariff.rows import Row
 from qd_text.places.mentions import ALL_OTHERS, EVERYWHERE
-from qd_text.weights import POUND
+from qd_text.units import POUND
 from tests.tariff.tariffs import domestic, fee, flat, price, stepped, tariff
 
 PLACES = (

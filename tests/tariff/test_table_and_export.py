@@ -11,7 +11,7 @@ from qd_tariff.export import export, exported
 from qd_tariff.rows import Note, Tariff
 from qd_tariff.table import WIDTH, compact_table, width_of
 from qd_text.places.gazetteer import gazetteer
-from qd_text.weights import POUND
+from qd_text.units import POUND
 from tests.tariff.tariffs import domestic, fee, flat, stepped, tariff
 
 HOSTILE = tariff(

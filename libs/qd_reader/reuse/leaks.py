@@ -10,7 +10,7 @@ from qd_sheets.cells import Quote
 from qd_tariff.rows import Tariff
 from qd_text.grammar import Rule
 from qd_text.tokens import Tokens, tokens_in
-from qd_text.weights import KILOGRAM
+from qd_text.units import KILOGRAM
 
 # Addresses, and numbers that only count rows or the like.
 _ADDRESSES = re.compile(
