@@ -27,6 +27,8 @@ _FORMS = (
     rf"(?:{_CHINESE_YEAR} ?)?(?P<month>{_PART}) ?月份?(?!结)",
     rf"{_YEAR} ?[-/.年] ?(?P<month>\d\d?) ?[-/.月] ?(?P<day>\d\d?)(?!\d)(?: ?[日号])?",
     r"(?P<year>(?:19|20|21)\d\d)(?P<month>\d\d)(?P<day>\d\d)(?: ?\d{6})?(?!\d)",
+    # Nobody who writes the month first writes it with points.
+    rf"(?P<day>\d\d?)\.(?P<month>\d\d?)\.{_YEAR}",
     rf"(?P<either>\d\d?)[-/.](?P<other>\d\d?)[-/.]{_YEAR}",
     rf"(?P<either>\d\d?)(?P<mark>[/.])(?P<other>\d\d?)(?P=mark){_SHORT_YEAR}(?![/.]\d)",
     rf"{_DAY}\.?[- ]?(?:of |de )?{_MONTH_NAME},?[- ]?(?:de )?{_YEAR}",

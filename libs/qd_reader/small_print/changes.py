@@ -141,10 +141,11 @@ def _changed(
 
 def _with_first_price(effects: Effects, claim: Claim, first: FirstPrice, given: Circumstances) -> Effects:
     above = first.scope.weights.above if first.scope.weights else Decimal(0)
+    weight = Stated(first.weight.measure, claim.source_of(first.weight.nth)) if first.weight else None
     update = {
-        "formula": "first_weight",
+        "formula": "first_weight" if weight else "whole_weight",
         "price": Sum.of(claim.cell_of(first.price)),
-        "first_weight": Stated(first.weight.measure, claim.source_of(first.weight.nth)),
+        "first_weight": weight,
     }
 
     def completed(band: FullBand) -> FullBand:

@@ -62,7 +62,8 @@ def _within(bands: Bands, weights: Weights | None) -> Bands:
     return [
         band
         for band in bands
-        if (up_to is None or band.above.value < up_to) and (not band.up_to or band.up_to.value > above + 1)
+        if (up_to is None or band.above.value < up_to - 1)
+        and (not band.up_to or band.up_to.value > above + 1)
     ]
 
 
@@ -89,7 +90,7 @@ def _is_borne_out(term: WeightTerm, ladders: Sequence[Bands]) -> bool:
         case "whole_weight":
             meant = bands if weights else rated
             return bool(meant) and all(
-                _is_on_the_whole(band) and bool(band.price) == term.has_base for band in meant
+                _is_on_the_whole(band) and term.has_base in (None, bool(band.price)) for band in meant
             )
         case "excess":
             meant = bands if weights else rated

@@ -147,6 +147,8 @@ def _may_give_the_day(ruling: Ruling) -> bool:
         passage.line.is_at_the_top and is_on_its_worksheet and not has_any(tokens, "money")
     ):
         return True
+    if has_any(tokens, *_OF_FORCE) and not has_any(tokens, "money", "percentage", "factor", "fuel"):
+        return True
     is_of_the_sheet = has_any(tokens, *_OF_FORCE) or (is_on_its_worksheet and passage.line.kind == "note")
     return is_of_the_sheet and not has_any(tokens, *_OF_SOMETHING_ELSE)
 

@@ -1,6 +1,7 @@
 """The texts that no table or chart explains, each with the cell behind every number in it."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import groupby
 from typing import Literal, NamedTuple
 
@@ -8,14 +9,17 @@ from qd_reader.small_print.interface import Margins
 from qd_reader.small_print.wordings import as_written, digest
 from qd_recipe.sources import CellSource, Stated
 from qd_sheets.cells import Cell, Sheet, position_of
+from qd_text.clauses.cutting import best_parts
 from qd_text.clauses.meanings import Plain, SheetDate
-from qd_text.clauses.neighbours import PRICING
+from qd_text.clauses.neighbours import PRICES, PRICING
+from qd_text.clauses.parts import read_part
+from qd_text.clauses.scopes import has_any
 from qd_text.clauses.sentences import clause_tokens, clauses_in
 from qd_text.numbers import parse_number
 from qd_text.numerals import numerals_in
 from qd_text.spelling import fold
 
-LineKind = Literal["note", "remark", "comment", "header", "list"]
+LineKind = Literal["note", "remark", "comment", "header", "list", "name"]
 
 # Wide enough for the grammar to see that a cell ends there.
 BETWEEN_CELLS = "   "
@@ -63,6 +67,7 @@ def lines_of(margins: Margins) -> Iterator[Line]:
                 yield _line(
                     "comment", [_Piece(cell.comment, CellSource.of(cell, 0, worksheet, in_comment=True))]
                 )
+    yield from _name(quote.sheet)
     yield from _remarks(margins)
     yield from _header_words(margins)
 
@@ -133,6 +138,18 @@ def _notes(margins: Margins, sheet: Sheet, worksheet: str) -> Iterator[Line]:
                 last_row=merge.bottom if merge else row,
             )
         follows_a_table = not groups and (follows_a_table or has_a_table)
+
+
+def _name(sheet: Sheet) -> Iterator[Line]:
+    """The worksheet's name, where it does more than name: 按8折结算. It is shown at the first cell."""
+    tokens = clause_tokens(sheet.name)
+    parts = best_parts(tokens, partial(read_part, is_at_the_top=True)) if tokens else []
+    is_a_statement = any(isinstance(meaning, PRICES) for part in parts for meaning in part.meanings)
+    has_a_change = has_any(tokens, "factor") or (
+        has_any(tokens, "money") and has_any(tokens, "adding", "reducing")
+    )
+    if sheet.cells and (is_a_statement or has_a_change):
+        yield Line("name", sheet.name, (CellSource.of(sheet.cells[0]),), ())
 
 
 def _with_lists_folded(lines: Sequence[Line]) -> Iterator[Line]:

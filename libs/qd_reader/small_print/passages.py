@@ -36,10 +36,12 @@ class Passage:
     @cached_property
     def topics(self) -> Topics:
         kind = "remark" if self.line.places else "clause"
+        is_dated = self.line.is_at_the_top and any(isinstance(one, SheetDate) for one in self.clause.meanings)
         return topics_of(
             kind,
             self.text,
             [*sorted(place.value for place in self.line.places), *self.colours, self.line.rest],
+            is_dated=is_dated,
         )
 
     @cached_property
@@ -88,7 +90,7 @@ def passages_of(margins: Margins) -> list[Passage]:
 
 
 def _clauses_of(line: Line) -> Sequence[Clause]:
-    if line.kind == "list":
+    if line.kind in ("list", "name"):
         return [Clause(clause_tokens(line.text), (), is_whole=False)]
     return clauses_in(line.text, is_at_the_top=line.is_at_the_top)
 
@@ -144,7 +146,10 @@ def _is_a_heading(passage: Passage) -> bool:
     clause = passage.clause
     if passage.line.is_a_side_label:
         return not is_a_neutral_heading(passage.line.text.partition(BETWEEN_CELLS)[0])
-    is_of_a_kind = any(isinstance(one, Plain) and one.about in KINDS_OF_PARCEL for one in clause.meanings)
+    is_of_a_kind = any(
+        isinstance(one, Plain) and one.about in KINDS_OF_PARCEL and one.about != "terms"
+        for one in clause.meanings
+    )
     if clause.is_whole and not (is_of_a_kind or _has(passage, ScopeOnly) or _is_a_condition(passage)):
         return False
     if _announces(passage):

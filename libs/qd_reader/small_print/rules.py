@@ -33,7 +33,9 @@ def weight_rules(claims: Sequence[Claim]) -> Iterator[WeightRule]:
         above, up_to = meaning.scope.weights or Weights()
         places = [place.value for place in claim.places]
         if isinstance(meaning, FirstPrice):
-            yield WeightRule("excess", cell, None, places, above or None, up_to)
+            yield WeightRule(
+                "excess" if meaning.weight else "whole_weight", cell, None, places, above or None, up_to
+            )
         elif isinstance(meaning, WeightTerm) and not meaning.scope.excepted:
             if meaning.grams is None and meaning.kind == "step":
                 continue

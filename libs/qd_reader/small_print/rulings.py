@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 from qd_errors import BadInput
-from qd_messages import Sentence
+from qd_messages import Sentence, say
 from qd_reader.small_print.carrying import carried_over
 from qd_reader.small_print.interface import Margins
 from qd_reader.small_print.passages import Passage, passages_of
@@ -143,7 +143,7 @@ def _as_restated(passage: Passage, answer: Answer) -> Ruling:
     claims: list[Claim] = []
     for meanings, figures in statements:
         if any(nth > len(passage.numbers) for nth in figures.values()):
-            return Ruling(passage, "shown").shown()
+            return Ruling(passage, "shown").shown(say("small_print.in_no_cell"))
         numbers = {own: passage.numbers[nth - 1] for own, nth in figures.items()}
         claims += [Claim(meaning, passage, numbers, source) for meaning in meanings]
     restates_the_sheet = any(stands_alone(claim.meaning) for claim in claims)

@@ -47,13 +47,19 @@ class Topics(NamedTuple):
         return cls(same_dates.rpartition(" ")[0], same_dates, topic)
 
 
-def topics_of(kind: str, text: str, context: Iterable[str]) -> Topics:
-    """`context` is what else the answer depends on, such as the places of a remark's entries."""
+def topics_of(kind: str, text: str, context: Iterable[str], *, is_dated: bool = False) -> Topics:
+    """`context` is what else the answer depends on, such as the places of a remark's entries.
+
+    A title's date was read with `is_dated`, and a year on its own is no amount, so a new one asks nothing.
+    """
     tokens = clause_tokens(text)
     masked = " ".join(_masked(token) for token in tokens if token.kind != "line_break")
     wording = f"{kind}:{masked[:_LONGEST_WORDING]} {digest([masked, *context])}"
-    same_dates = f"{wording} {digest(token.text for token in tokens if token.kind == 'date')}"
-    figures = (f"{numeral.value.normalize():f}" for numeral in numerals_in(text))
+    dates = [token.text for token in tokens if token.kind == "date" and not is_dated]
+    same_dates = f"{wording} {digest(dates)}"
+    figures = (
+        f"{token.value.normalize():f}" for token in tokens if token.kind in FIGURES and not token.is_a("year")
+    )
     return Topics(wording, same_dates, f"{same_dates} {digest(figures)}")
 
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from qd_text.clauses.meanings import Meaning, NoService, ScopeOnly
 from qd_text.clauses.neighbours import Part, is_a_limit
-from qd_text.tokens import Tokens
+from qd_text.tokens import Token, Tokens
 
 Reader = Callable[[Tokens], list[Meaning] | None]
 
@@ -14,6 +14,7 @@ Reader = Callable[[Tokens], list[Meaning] | None]
 _MOST_TOKENS, _MOST_PIECES = 150, 10
 # In spaces, between words of Latin letters.
 _WIDE_GAP = 3
+_FIGURES = ("date", "money", "percentage", "factor")
 
 
 def best_parts(tokens: Tokens, read: Reader) -> list[Part]:
@@ -50,9 +51,18 @@ def _cuts(tokens: Tokens) -> list[int]:
         is_marked = before.is_a("comma", "colon", "close", "bullet") or token.is_a(
             "open", "linking", "leaves_out"
         )
+        is_marked |= (
+            _is_a_separator(before)
+            and token.start > before.end
+            and not token.is_a("money", "number", "weight")
+        )
         if (is_spaced or ends_an_amount or is_marked) and not token.is_a("comma", "colon", "close"):
             cuts.append(at)
     return [*cuts, len(tokens)]
+
+
+def _is_a_separator(token: Token) -> bool:
+    return token.text in ("·", "•", "-", "–", "—")
 
 
 def _may_be_one_part(
@@ -70,7 +80,7 @@ def _may_be_one_part(
 
 
 def _has_a_value(tokens: Tokens) -> bool:
-    return any(token.is_a("date", "money", "percentage", "factor") for token in tokens)
+    return any(token.is_a(*_FIGURES) for token in tokens)
 
 
 def _trimmed(tokens: Tokens) -> Tokens:
@@ -78,7 +88,9 @@ def _trimmed(tokens: Tokens) -> Tokens:
     start, end = 0, len(tokens)
     while start < end and tokens[start].is_a("comma", "bullet", "colon", "quote", "linking"):
         start += 1
-    while start < end and tokens[end - 1].is_a("comma", "bullet", "colon"):
+    while start < end and (
+        tokens[end - 1].is_a("comma", "bullet", "colon") or _is_a_separator(tokens[end - 1])
+    ):
         end -= 1
     is_in_brackets = end - start > 1 and tokens[start].is_a("open") and tokens[end - 1].is_a("close")
     if is_in_brackets and not any(token.is_a("open", "close") for token in tokens[start + 1 : end - 1]):

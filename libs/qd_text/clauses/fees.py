@@ -26,7 +26,16 @@ _SHORT_OF_A_MINIMUM = Rule(
     f"{PER_PARCEL}? freight (short_of | band_under_before) least:money"
     " (particle | comma)+ least:money charging?"
 )
-_FILLERS = ("charging", "freight", "this_sheet", "parcels", "on_the_basis", "when_word", "equals")
+_FILLERS = (
+    "charging",
+    "freight",
+    "this_sheet",
+    "parcels",
+    "on_the_basis",
+    "when_word",
+    "equals",
+    "total_word",
+)
 _VERBS = ("adding", "plus", "reducing", "once_more")
 
 
@@ -207,10 +216,13 @@ def _factor(parts: _Parts) -> Fee | None:
 
 
 def _without_a_figure(scope: Scope, tokens: Tokens) -> Fee | None:
-    """Fuel that is said to be due, or that is said not to be in the prices."""
+    """Fuel, or tax on a sheet in English, that is said to be due."""
     rest = without(without(tokens, _ALL_PARCELS), PER_PARCEL)
     is_due = has_any(rest, "adding", "plus", "charging", "floating")
-    allowed = (*_FILLERS, "adding", "plus", "floating", "fuel", "fee_name")
-    if not (is_due and has_any(rest, "fuel") and has_only(rest, *allowed)):
+    allowed = (*_FILLERS, "adding", "plus", "floating", "fee_name")
+    name = (
+        FUEL if has_any(rest, "fuel") else TAX if has_any(rest, "tax") and text_of(rest).isascii() else None
+    )
+    if not (is_due and name and has_only(rest, *allowed, name)):
         return None
-    return Fee(scope=scope, kind="percentage", name=FUEL, figure=None, is_for_all=True)
+    return Fee(scope=scope, kind="percentage", name=name, figure=None, is_for_all=True)

@@ -1,7 +1,7 @@
 """Clauses that spell out a formula, give prices in prose, or work an example."""
 
-from qd_text.clauses.fees import unnamed_fee
-from qd_text.clauses.meanings import FirstPrice, Meaning, StatedPrice, WeightTerm, WorkedExample
+from qd_text.clauses.fees import PER_PARCEL, unnamed_fee
+from qd_text.clauses.meanings import Fee, FirstPrice, Meaning, StatedPrice, WeightTerm, WorkedExample
 from qd_text.clauses.scopes import Scope, has_any, has_only, take_weights, without
 from qd_text.grammar import Rule
 from qd_text.phrases.prices import read_prices
@@ -19,6 +19,7 @@ _RATE = Rule("(further_word | unit_rate) (unit_rate | freight)?")
 _BASE = Rule(
     "(first_word | base_fee) freight? | first_word price:money open size:weight close"
     " | first_word open? size:weight close? price:money"
+    " | base_fee open? price:money (slash counter)? close?"
 )
 _BY_WEIGHT = Rule(
     f"(whole:{_WEIGHT} | excess:{_EXCESS}) {_TIMES} {_RATE}"
@@ -26,6 +27,10 @@ _BY_WEIGHT = Rule(
 )
 _FORMULA = Rule(f"base:{_BASE} {_PLUS} {_BY_WEIGHT} | {_BY_WEIGHT} ({_PLUS} base:{_BASE})?")
 _AROUND_A_FORMULA = ("freight", "equals", "formula_word", "charging", "parcels", "total_word")
+_BASE_FEE = Rule(f"base_fee (colon | particle)? {PER_PARCEL}? price:money")
+_TABLE = Rule("this_sheet+ particle? (freight | unit_rate)")
+_A_BASE = Rule("base_fee (open? price:money (slash counter)? close?)?")
+_BASE_AND_TABLE = Rule(f"equals ({_A_BASE} plus {_TABLE} | {_TABLE} plus {_A_BASE})")
 _FEE = Rule("fee_name+ | adding")
 _SUM = Rule("(number | money | plus | times | multiplied | open | close | dash)+ equals")
 _EXAMPLE = Rule("for_example (!weight)* weight:weight (!weight)* total:money")
@@ -38,6 +43,8 @@ def read_formula(scope: Scope, tokens: Tokens) -> Meaning | None:
     if not formula or scope.days or scope.sizes or scope.flag or not has_only(rest, *_AROUND_A_FORMULA):
         return None
     if price := formula.first("price"):
+        if not formula["size"]:
+            return FirstPrice(scope=scope, price=price, weight=None) if formula["whole"] else None
         is_on_the_excess = formula["excess"] and not formula["over"]
         return FirstPrice(scope=scope, price=price, weight=formula["size"][0]) if is_on_the_excess else None
     if formula["whole"]:
@@ -48,6 +55,16 @@ def read_formula(scope: Scope, tokens: Tokens) -> Meaning | None:
     return WeightTerm(
         kind="excess", scope=scope, grams=over.value * (over.unit or KILOGRAM) if over else None
     )
+
+
+def read_base_fee(scope: Scope, tokens: Tokens) -> Meaning | None:
+    """面单费2元/票,运费=面单费+下表价格. Without the sum, it may be in the prices already, or be prepaid."""
+    added, rest = _BASE_AND_TABLE.take(tokens)
+    stated, rest = _BASE_FEE.take(rest) if added and not added["price"] else (added, rest)
+    if not (added and stated and has_only(without(rest, PER_PARCEL), *_AROUND_A_FORMULA)) or scope != Scope():
+        return None
+    name = next(token.text for token in stated.tokens if token.is_a("base_fee"))
+    return Fee(kind="amount", name=name, figure=stated["price"][0], is_for_all=True)
 
 
 def read_stated_price(scope: Scope, tokens: Tokens) -> Meaning | None:

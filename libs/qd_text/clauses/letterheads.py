@@ -1,8 +1,9 @@
 """Titles, companies, contacts and origins. Their names are the only unknown words that may be passed over."""
 
 from qd_text.clauses.meanings import Meaning, Plain, SheetDate, SheetMoney
+from qd_text.clauses.particulars import is_a_currency
 from qd_text.clauses.periods import DAYS, Day, Days, days_of
-from qd_text.clauses.scopes import has_any, has_only, places_of
+from qd_text.clauses.scopes import MARKS, has_any, has_only, places_of
 from qd_text.grammar import Rule
 from qd_text.tokens import Tokens
 
@@ -15,7 +16,7 @@ _IN_A_NAME = Rule(
     " | excepted | leaves_out | same_as | alike | following | first_word | further_word | by_volume"
     " | half_volume | rounding_up | fuel | fee_name | about_handling | weight_limit | currency_label"
     " | season | start_label | end_label | term_label | issue_label | unit_label | origin_label"
-    " | vague_time | floating | linking)"
+    " | supersedes | earlier | expires | vague_time | floating | linking)"
 )
 _TITLE = Rule(f"{_IN_A_NAME}* title_word (title_word | year | dash)* (open place close)?")
 _ENGLISH_TITLE = Rule(f"{_IN_A_NAME}* title_word year? ((since | toward | particle) (place+ | unknown))?")
@@ -23,6 +24,7 @@ _CURRENCY = Rule("toward currency")
 _COMPANY = Rule(f"{_IN_A_NAME}+ company_word")
 _CONTACT = Rule(
     f"contact_label+ (open {_IN_A_NAME}+ close)? colon {_IN_A_NAME}* | contact_label* (identifier | link)+"
+    "| contact_label+ (number | dash)+"
     "| contact_label+ dash*"
 )
 _SIGNATURE = Rule("contact_label+ (signing | open signing close)*")
@@ -64,6 +66,26 @@ def _title(tokens: Tokens) -> list[Meaning] | None:
             role="title" if is_a_title or not only or not only.dates[0].day else "unlabelled", days=days
         ),
     ]
+
+
+def in_an_unread_title(tokens: Tokens) -> list[Meaning]:
+    """The month and the currency that a line about the prices names, whatever its other words mean."""
+    if not has_any(tokens, "title_word", "freight") or has_any(
+        tokens, "money", "percentage", "factor", "negated"
+    ):
+        return []
+    months = [token for token in tokens if token.kind == "date"]
+    currencies = {token.currencies for token in tokens if is_a_currency(token)}
+    is_its_month = len(months) == 1 and not months[0].dates[0].day and not months[0].is_a("quarter")
+    is_only_named = all(
+        token in months or token.is_a(*MARKS) or _IN_A_NAME.whole((token,)) for token in tokens
+    )
+    meanings: list[Meaning] = []
+    if is_its_month and is_only_named and not has_any(tokens, "until", "ending"):
+        meanings.append(SheetDate(role="title", days=Days(Day(months[0]))))
+    if len(currencies) == 1:
+        meanings.append(SheetMoney(currencies=currencies.pop(), is_of_the_prices=False))
+    return meanings
 
 
 def _has_a_loose_number(tokens: Tokens) -> bool:

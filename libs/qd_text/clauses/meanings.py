@@ -83,10 +83,11 @@ class StatedPrice(Meaning):
 
 @dataclass(frozen=True, kw_only=True)
 class FirstPrice(Meaning):
-    """A first weight and its price, for a table that gives only the further rate."""
+    """The price for each parcel, or for the first weight, where the table gives only the rate."""
 
     price: Token
-    weight: Token
+    # None where the rate is on the whole weight.
+    weight: Token | None
 
     @property
     def amounts(self) -> tuple[Token, ...]:
@@ -120,8 +121,8 @@ class WeightTerm(Meaning):
     nth: int = 0
     # For a step: whether it plainly rounds. 续重0.5kg may also say what the further rate is quoted for.
     is_rounding: bool = True
-    # For a formula: whether it has a price for each parcel beside its rate.
-    has_base: bool = True
+    # For a formula: whether it has a price for each parcel beside its rate; None where it does not say.
+    has_base: bool | None = None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -57,10 +57,10 @@ def _what(meaning: Meaning) -> Sentence | None:
                 if meaning.fee
                 else say("meaning.price", parts=parts)
             )
-        case FirstPrice():
-            return say(
-                "meaning.first_price", amount=meaning.price.value, weight=show_weight(meaning.weight.measure)
-            )
+        case FirstPrice(weight=None):
+            return say("meaning.for_each_parcel", amount=meaning.price.value)
+        case FirstPrice(weight=weight) if weight:
+            return say("meaning.first_price", amount=meaning.price.value, weight=show_weight(weight.measure))
         case SamePrice():
             return say("meaning.same_price", place=meaning.other.name)
         case NoService():

@@ -99,8 +99,11 @@ def is_a_currency(token: Token) -> bool:
         and token.text.isascii()
         and len(token.text) <= 3
     )
-    return bool(token.currencies) and (
-        not is_short or token.text.upper() in (*token.currencies, "RMB", "YEN")
+    # `peso` is also Spanish for weight.
+    return (
+        bool(token.currencies)
+        and not token.is_a("weight_word")
+        and (not is_short or token.text.upper() in (*token.currencies, "RMB", "YEN"))
     )
 
 

@@ -1,7 +1,7 @@
 """The meanings of one run of tokens: what the first frame that takes all of them makes of it."""
 
 from qd_text.clauses.fees import read_fee
-from qd_text.clauses.formulas import read_example, read_formula, read_stated_price
+from qd_text.clauses.formulas import read_base_fee, read_example, read_formula, read_stated_price
 from qd_text.clauses.letterheads import read_letterhead
 from qd_text.clauses.meanings import Meaning, Plain, ScopeOnly
 from qd_text.clauses.particulars import read_date, read_money, read_rate_unit, read_weight_unit
@@ -16,6 +16,7 @@ _WHOLE_FRAMES = (read_date, read_money, read_weight_unit, read_zone, read_same_p
 _SCOPED_FRAMES = (
     read_example,
     read_formula,
+    read_base_fee,
     read_weight_term,
     read_volume,
     read_service,

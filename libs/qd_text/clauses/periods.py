@@ -9,11 +9,15 @@ from qd_text.grammar import Match, Rule
 from qd_text.tokens import Token, Tokens
 
 _HOUR = Rule("time | midnight | number oclock")
-_FIRST, _LAST = Rule(f"first:date first_hour:{_HOUR}?"), Rule(f"last:date last_hour:{_HOUR}?")
+_FIRST, _LAST = (
+    Rule(f"before_a_date? first:date first_hour:{_HOUR}?"),
+    Rule(f"before_a_date? last:date last_hour:{_HOUR}?"),
+)
 DAYS = Rule(
-    f"since? {_FIRST} onwards? (dash | until) {_LAST} (open band_including close)? (ending | during)?"
-    f"| since {_FIRST} onwards? | {_FIRST} onwards"
-    f"| from_today? until {_LAST} ending? | {_LAST} ending"
+    f"(since colon?)? {_FIRST} onwards? (dash | until) {_LAST}"
+    " (open band_including close)? (ending | during)?"
+    f"| since colon? {_FIRST} onwards? | {_FIRST} onwards"
+    f"| from_today? until colon? {_LAST} ending? | {_LAST} ending"
     f"| from_today? dash? until {_LAST}"
     "| only:date during?"
 )

@@ -109,8 +109,18 @@ def read_plain(tokens: Tokens) -> Meaning | None:
 
 def read_coverage(tokens: Tokens) -> list[Meaning] | None:
     """What the prices include or leave out. Fuel that they leave out is due, with no figure."""
-    around = ("this_sheet", "freight", "joining", "either", "everyday", "all_of", "slash")
-    if _NONE_DUE.search(tokens) and has_only(without(tokens, _NONE_DUE), *around, "charging"):
+    around = (
+        "this_sheet",
+        "freight",
+        "joining",
+        "either",
+        "everyday",
+        "all_of",
+        "slash",
+        "toward",
+        "charging",
+    )
+    if _NONE_DUE.search(tokens) and has_only(without(tokens, _NONE_DUE), *around):
         return [Included(names=(FUEL,) if has_any(tokens, "not_fuel") else ())]
     leaves_out = _LEAVING_OUT.search(tokens)
     verbs = _LEAVING_OUT if leaves_out else Rule("includes")

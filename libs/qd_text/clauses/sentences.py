@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from qd_text.clauses.cutting import best_parts
+from qd_text.clauses.letterheads import in_an_unread_title
 from qd_text.clauses.meanings import BareAmount, Fee, Meaning
 from qd_text.clauses.neighbours import Part, independent_at, may_limit_each_other, read_together, stands_alone
 from qd_text.clauses.parts import read_part
@@ -125,12 +126,15 @@ def _read(tokens: Tokens, *, is_at_the_top: bool) -> list[Clause]:
     """One clause; or two, where some parts are read and the others are plainly about something else."""
     parts = best_parts(tokens, partial(read_part, is_at_the_top=is_at_the_top))
     at = independent_at(parts)
-    return [_clause(side) for side in (parts[:at], parts[at:]) if side]
+    return [_clause(side, is_at_the_top=is_at_the_top) for side in (parts[:at], parts[at:]) if side]
 
 
-def _clause(parts: Sequence[Part]) -> Clause:
+def _clause(parts: Sequence[Part], *, is_at_the_top: bool) -> Clause:
     tokens = tuple(token for part in parts for token in part.tokens)
     if all(part.meanings for part in parts) and (meanings := read_together(parts)) is not None:
         return Clause(tokens, tuple(meanings), is_whole=True)
     alone = tuple(meaning for part in parts for meaning in part.meanings if stands_alone(meaning))
-    return Clause(tokens, alone, is_whole=False)
+    titles = (part.tokens for part in parts if is_at_the_top and not part.meanings)
+    return Clause(
+        tokens, (*alone, *(one for title in titles for one in in_an_unread_title(title))), is_whole=False
+    )

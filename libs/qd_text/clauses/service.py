@@ -15,7 +15,10 @@ from qd_text.clauses.scopes import (
 from qd_text.grammar import Rule
 from qd_text.tokens import Tokens
 
-_REFUSAL = Rule("refusal | not_serving | documents_only | not_in this_sheet* (freight | serving)+ coverage*")
+_REFUSAL = Rule(
+    "going (carrier | other_service)+ | refusal | not_serving | documents_only"
+    " | not_in this_sheet* (freight | serving)+ coverage*"
+)
 _AROUND_A_REFUSAL = ("serving", "for_now", "freight", "this_sheet", "parcels", "weight_word", "all_of")
 _LIMIT = Rule(
     "weight_limit+ colon? particle? (band_at_most_before | less_or_equal)? top:weight band_at_most_after?"

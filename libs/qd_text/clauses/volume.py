@@ -31,7 +31,9 @@ _UP_TO_A_RATIO = Rule(
     "(band_under_before | band_at_most_before)"
     " ((actual_weight particle?)? times:factor | times:number colon one:number)"
 )
-_HEAVIER = Rule("volume_weight particle? (band_over_before | greater) actual_weight")
+_HEAVIER = Rule(
+    "(volume_weight particle? | greater_one) (band_over_before | greater) particle? actual_weight"
+)
 _VOLUME = ("volume_weight", "by_volume", "bulky", "half_volume", "divisor_word")
 _FILLERS = (
     *_VOLUME,

@@ -145,6 +145,8 @@ def _step(scope: Scope, tokens: Tokens) -> WeightTerm | None:
 
 def _excess(scope: Scope, tokens: Tokens) -> WeightTerm | None:
     """超过首重的部分按续重计费."""
+    if has_any(tokens, "total_weight") and has_only(tokens, *_WORDS, "total_weight", "rounding_up"):
+        return WeightTerm(kind="whole_weight", scope=scope) if has_any(tokens, "charging") else None
     added, rest = _ON_THE_LAST_PRICE.take(tokens)
     if (
         added
