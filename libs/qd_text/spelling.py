@@ -14,7 +14,8 @@ _PLAIN = {
     # NFKC alone would turn the list item ②3元 into 23元.
     **{first + index: f"({index + 1})" for first in (ord("①"), ord("⒈")) for index in range(20)},
 }
-_FOOTNOTE_MARK = re.compile(r"(?<=\d)(?=[⁰¹²³⁴⁵⁶⁷⁸⁹¼½¾])")
+# After a number, or after a word that is too long to be a unit such as cm³.
+_FOOTNOTE_MARK = re.compile(r"(?<=\d)(?=[⁰¹²³⁴⁵⁶⁷⁸⁹¼½¾])|(?<=[A-Za-z]{5})(?=[¹²³⁴⁵⁶⁷⁸⁹])")
 
 
 @cache

@@ -43,6 +43,7 @@ def read_charts(
         *(answer.value for answer in answers if answer.topic == SERVICE_TOPIC),
         service,
         quote.sheet.name,
+        *(cell.text for cell in quote.sheet.cells[:1]),
     ]
     sheets = {name: quote.worksheet(name) for name in {chart.worksheet for chart in charts}}
     grids = {name: columns_of(sheet) for name, sheet in sheets.items() if sheet}

@@ -163,6 +163,8 @@ def _role_of_words(column: Column) -> Role:
         return "unit"
     if all(any(token.kind == "date" for token in label_tokens(cell.text)) for cell in column.cells):
         return "dates"
+    if "code" in caption.topics and not caption.role and all(map(_is_a_bare_range, column.cells)):
+        return "code"
     is_said_otherwise = not caption.role and caption.topics & {"product", *_SELDOM_MONEY}
     if column.share("weight", "number") > 0.5 and not is_said_otherwise:
         return _role_of_weights(column)
@@ -176,8 +178,10 @@ def _role_of_words(column: Column) -> Role:
 
 def _role_of_weights(column: Column) -> Role:
     """A column of bands is one under any header, such as 限重."""
-    bands = [caption_of([cell]).band for cell in column.cells]
-    if any(band and band.above is not None for band in bands):
+    captions = [caption_of([cell]) for cell in column.cells]
+    if not any(caption.band or caption.is_money for caption in captions):
+        return "names"
+    if any(caption.band and caption.band.above is not None for caption in captions):
         return "band"
     role = column.caption.role
     return _WEIGHT_ROLES.get(role) or _WEIGHT_OF.get(role, "band")
@@ -211,6 +215,11 @@ def _beside_bands(column: Column) -> Column:
         caption.unit or caption.role != "price" for caption in captions
     )
     return column if is_of_weights else column.as_role("remark")
+
+
+def _is_a_bare_range(cell: Cell) -> bool:
+    caption = caption_of([cell])
+    return bool(caption.band) and not caption.unit
 
 
 def _is_only(cell: Cell, concept: str) -> bool:

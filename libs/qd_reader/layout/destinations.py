@@ -8,7 +8,6 @@ from qd_reader.layout.columns import BOUND_ROLES, Column, Role
 from qd_reader.layout.grid import Grid
 from qd_reader.layout.kinds import has_money, kind_of, places_in
 from qd_reader.layout.topics import topics_in
-from qd_text.places.destinations import read_destination
 
 _LONGEST_ZONE = 40
 _TOPICS_OF_PRICES = {"service", "documents", "parcels", "returns", "former", "comparison", "extras"}
@@ -51,7 +50,7 @@ def with_destination(grid: Grid, rows: Sequence[int], columns: Sequence[Column])
     if zones:
         zone = max(zones, key=lambda column: column.share("place"))
         roles[zone.at] = "zone"
-        if grid.across and not marked and _only_glosses(chosen, zone):
+        if not marked and _only_glosses(grid, chosen, zone):
             roles = {at: "remark" if role == "destination" else role for at, role in roles.items()}
             roles[zone.at] = "destination"
     return [column.as_role(roles[column.at]) if column.at in roles else column for column in columns]
@@ -140,10 +139,10 @@ def _rows_that_go_on(first: Column, others: Sequence[Column]) -> list[int]:
     return list(takewhile(listing.__contains__, count(first.at + 1)))
 
 
-def _only_glosses(places: Column, zones: Column) -> bool:
-    """Whether each column is a zone, and the places under it are only a hint, as 南太平洋等国家 is."""
+def _only_glosses(grid: Grid, places: Column, zones: Column) -> bool:
+    """Whether each column is a carrier's zone, of which the places under it say what it holds."""
     is_each_a_zone = len({cell.text for cell in zones.cells}) >= len(places.cells) > 1
-    return is_each_a_zone and not all(read_destination(cell.text).is_whole for cell in places.cells)
+    return grid.across and is_each_a_zone and _share_of_kind(places, "province") < 0.5
 
 
 def _names_zones(column: Column) -> bool:

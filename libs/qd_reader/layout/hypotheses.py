@@ -47,7 +47,10 @@ def _reading(grid: Grid, block: Block, header: range, below: range, marks: Seque
     columns = [_column(grid, block, header, sample, at) for at in span if at not in headings]
     columns = with_roles([column for column in columns if not _is_covered(grid, header, sample, column)])
     if grid.across:
-        columns = [_as_header_row(column) if column.at in block.header else column for column in columns]
+        columns = [
+            _as_header_row(column) if column.at in block.header or column.role in BOUND_ROLES else column
+            for column in columns
+        ]
     columns = with_marks(grid, header, columns, marks)
     return Hypothesis(block, grid, header, rows, with_destination(grid, sample, columns) if rows else columns)
 
@@ -97,7 +100,8 @@ def _as_header_row(column: Column) -> Column:
     topics = column.caption.topics - {"origin"}
     if column.role in ("transit_time", "code") or not column.cells:
         return column
-    if column.share("weight") >= 0.5 and all(caption_of([cell]).is_money for cell in column.cells):
+    captions = (caption_of([cell]) for cell in column.cells)
+    if column.share("weight") >= 0.5 and all(caption.is_money and not caption.band for caption in captions):
         # Each destination has several columns, such as a first price and a further rate.
         return replace(column, role="band", caption=Caption())
     return replace(column, role="names", caption=Caption(topics=topics))
@@ -113,7 +117,7 @@ def _with_numbers_as_keys(reading: Hypothesis) -> Iterator[Hypothesis]:
     key = keys[0]
     is_unlabelled = not (key.caption.role or key.caption.band or key.caption.places)
     are_whole = all(number.is_integer() and 0 <= number < 1000 for number in key.numbers)
-    has_places = any(column.share("place") > 0.5 for column in reading.having("destination"))
+    has_places = any(column.share("place", "number") > 0.5 for column in reading.having("destination"))
     heads_columns = not (key.caption.band or is_labelled(reading.block, reading.grid))
     heads_columns = heads_columns and 4 * len(set(key.numbers)) > 3 * len(key.numbers)
     roles: list[Role] = []

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from qd_text.tokens import tokens_in
+from qd_text.tokens import Tokens, tokens_in
 
 _PREFIX = "about_"
 _LONGEST_TEXT = 120
@@ -11,8 +11,16 @@ _LONGEST_TEXT = 120
 @lru_cache(maxsize=1 << 14)
 def topics_in(text: str) -> frozenset[str]:
     """The lexicon's `about_` concepts in the text, without that prefix."""
-    if len(text) > _LONGEST_TEXT:
-        return frozenset()
-    tokens = tokens_in(text, places=False, lines=False, topics=("columns",))
+    tokens = _words_in(text)
     concepts = {concept for token in tokens for concept in token.concepts if concept.startswith(_PREFIX)}
     return frozenset(concept.removeprefix(_PREFIX) for concept in concepts) - {"nothing"}
+
+
+def services_in(text: str) -> set[str]:
+    """The words in the text that name a service or a courier, folded."""
+    return {token.text for token in _words_in(text) if token.is_a("about_service")}
+
+
+def _words_in(text: str) -> Tokens:
+    is_short = len(text) <= _LONGEST_TEXT
+    return tokens_in(text, places=False, lines=False, topics=("columns",)) if is_short else ()

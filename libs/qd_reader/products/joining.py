@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from qd_reader.layout.grid import columns_of, shared
-from qd_reader.layout.topics import topics_in
+from qd_reader.layout.topics import services_in, topics_in
 from qd_reader.products.parts import Part
 
 # A product's parts, the first of which names it.
@@ -48,9 +48,8 @@ def _may_join(offer: Offer, part: Part) -> bool:
     named = next((member.identity for member in offer if member.identity), ())
     if named and part.identity and not (set(named) <= set(part.identity) or set(part.identity) <= set(named)):
         return False
-    title = _own_title(part)
-    names_a_service = "service" in topics_in(title) and not _is_addition(part)
-    if names_a_service and all(cell.text != title for member in offer for cell in member.titles):
+    titles = [first.layout.sheet.name, *(cell.text for member in offer for cell in member.titles)]
+    if services_in(_own_title(part)).difference(*map(services_in, titles)) and not _is_addition(part):
         return False
     return not any(are_rivals(member, part) for member in offer)
 

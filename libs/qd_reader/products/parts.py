@@ -18,6 +18,7 @@ from qd_reader.products.variants import is_minor, name_of, variants_of
 from qd_reader.products.weights import in_grams, reach_of
 from qd_recipe.references import Spot
 from qd_sheets.cells import Cell
+from qd_text.phrases.vocabulary import label_tokens
 from qd_text.places.destinations import read_destination
 from qd_text.spelling import fold
 
@@ -201,6 +202,10 @@ def _headings(section: Section, panel: Panel, money: Sequence[Column]) -> list[C
         is_inside = cell in section.headings
         is_understood = len(caption.unknown) <= _MOST_UNKNOWN_IN_A_HEADING
         if caption.role in ("step_price", "rate", "first_price"):
+            # Without a weight, a word such as "continued" is only part of a title.
+            has_weight = any(token.is_a("weight", "weight_unit") for token in label_tokens(cell.text))
+            if caption.unknown and not has_weight:
+                continue
             is_of_this_table = panel.reading.grid.across or (is_understood and not has_bands)
             adds = is_inside or (is_of_this_table and not has_roles) or (is_understood and bool(caption.band))
         elif caption.fee:

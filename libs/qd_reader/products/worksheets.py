@@ -7,7 +7,7 @@ from functools import cache
 from typing import Literal
 
 from qd_reader.layout.panels import Layout, layout_of
-from qd_reader.layout.topics import topics_in
+from qd_reader.layout.topics import services_in, topics_in
 from qd_reader.products.joining import Offer
 from qd_reader.products.offers import is_calculator, offers_on, standing, with_following_pages
 from qd_sheets.cells import Quote, Sheet
@@ -61,6 +61,8 @@ class Shelf:
         topics = topics_in(name)
         parts = [part for offer in offers for part in offer]
         is_priced = any(standing(part.panel) == 2 or part.panel.size >= LARGE_GRID for part in parts)
+        # Prices by the size of a box, say, for several services.
+        is_priced = is_priced or sum(bool(services_in(" ".join(part.identity))) for part in parts) > 1
         has_calculator = any(map(is_calculator, layout.panels))
         if "calculator" in topics and not any(
             part.panel.size >= LARGE_GRID and part.reading.is_sure for part in parts

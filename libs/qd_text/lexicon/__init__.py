@@ -11,8 +11,8 @@ from pathlib import Path
 
 from qd_text.currencies import currency_spellings
 
-# What words are matched by: a Chinese character, a run of other letters, a run of digits, or one mark.
-ATOM = re.compile(r"[\u3400-\u9fff]|[^\W\d_\u3400-\u9fff]+|\d+|[^\s_]|\n")
+# What words are matched by: a Chinese character or a kana, a run of other letters or of digits, or one mark.
+ATOM = re.compile(r"[\u3040-\u30ff\u3400-\u9fff]|[^\W\d_\u3040-\u30ff\u3400-\u9fff]+|\d+|[^\s_]|\n")
 
 Atoms = tuple[str, ...]
 
