@@ -74,8 +74,8 @@ until quotedispatch dead-letters list --json | grep -q cause; do sleep 0.1; done
 
     @pytest.mark.skipif(not (shutil.which("curl") or os.environ.get("CI")), reason="needs curl")
     def test_gateway(self, clone):
-        submitting, fetching, tokens = blocks("gateway.md")
-        tariff = typed(clone, f"{{ {UP}{submitting} }} >&2\n{fetching}")
+        submitting, changing, fetching, tokens = blocks("gateway.md")
+        tariff = typed(clone, f"{{ {UP}{submitting}{changing} }} >&2\n{fetching}")
         assert "上海" in {row["destination"] for row in json.loads(tariff)["details"]}
         assert re.search(r"read-only  wms\n.*operator   仓库办公室\n.* is revoked", typed(clone, UP + tokens))
 
