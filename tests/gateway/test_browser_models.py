@@ -1,9 +1,11 @@
 """The console with a scripted model, working and failing."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
 
-from tests.agents.playing import MAY_RECIPE, OK, cast, retry
+from tests.agents.playing import MAY_RECIPE, OK, cast, dissent, retry
 from tests.gateway.browsing import expect_chinese, go, open_run, press
 from tests.gateway.serving import converge, gateway_in, submit
 from tests.model_server import ModelServer, error
@@ -53,3 +55,24 @@ def test_a_model_that_fails_is_named_in_chinese_and_its_run_is_resumed(visit, ma
         page.get_by_label("3kg").check()
         press(page, "提交回答")
         expect(page.locator("h1")).to_contain_text("待确认")
+
+
+def test_an_objection_that_was_overruled_is_listed_at_confirmation(visit, may, account, tmp_path):
+    objection = "海南的续重与表头不符"
+    with (
+        ModelServer(cast(extractor=MAY_RECIPE, auditor=dissent(objection, "E12"))) as model,
+        gateway_in(tmp_path, model="llamacpp:any", base_url=model.url) as gateway,
+        gateway.client() as client,
+    ):
+        page = visit(gateway, "zh-CN")
+        open_run(page, submit(client, may, extractor="model", **account))
+        page.get_by_label("3kg").check()
+        press(page, "提交回答")
+        expect(page.locator(".question")).to_contain_text(objection)
+        expect(page.locator(".sheet .lit")).to_have_attribute("data-address", "E12")
+        expect_chinese(page)
+        page.get_by_label("接受").check()
+        press(page, "提交回答")
+        press(page, "确认并启用")
+        expect(page.locator("dialog")).to_contain_text(re.compile(f"否决的审核疑点E12.*{objection}"))
+        expect_chinese(page)

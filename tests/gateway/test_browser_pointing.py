@@ -17,7 +17,7 @@ from tests.gateway.lessons import (
     workbook_of,
 )
 from tests.gateway.serving import settled, submit
-from tests.pages.printing import as_pdf
+from tests.pages.printing import as_pdf, as_screenshot
 
 pytestmark = pytest.mark.browser
 
@@ -242,18 +242,42 @@ def test_each_product_of_a_file_gets_a_run_and_one_answer_serves_all(
     assert [settled(client, run["run_id"])["status"] for run in runs] == ["converged"] * 2
 
 
+def printed(page, save_as):
+    rows = "".join(f"<tr>{''.join(f'<td>{text}</td>' for text in row)}</tr>" for row in PLAIN[1:])
+    table = f"<table border=1 cellpadding=12 style='border-collapse: collapse'>{rows}</table>"
+    with page.context.new_page() as printer:
+        return save_as(printer, f"<body style='font-size: 22px; width: 520px'><p>{TITLE[0]}</p>{table}")
+
+
 def test_a_price_lights_its_box_on_a_pdfs_page(visit, gateway, client, tmp_path):
     page = visit(gateway)
-    rows = "".join(f"<tr>{''.join(f'<td>{text}</td>' for text in row)}</tr>" for row in PLAIN[1:])
-    markup = (
-        f"<p>{TITLE[0]}</p><table border=1 cellpadding=9 style='border-collapse: collapse'>{rows}</table>"
-    )
-    printer = page.context.new_page()
-    (tmp_path / "quote.pdf").write_bytes(as_pdf(printer, markup))
-    printer.close()
+    (tmp_path / "quote.pdf").write_bytes(printed(page, as_pdf))
     open_run(page, submit(client, tmp_path / "quote.pdf"))
     expect(page.locator(".page-view img")).to_be_visible()
     press(page, "15")
     expect(page.locator(".page-view .lit")).to_have_attribute("title", re.compile(" 15$"))
     press(page, "Cells")
     expect(page.locator(".sheet .lit")).to_have_text("15")
+
+
+def test_confirmation_says_that_a_tariff_was_recognised_in_a_picture(
+    visit, gateway, client, account, tmp_path
+):
+    pytest.importorskip("rapidocr")
+    page = visit(gateway)
+    (tmp_path / "quote.png").write_bytes(printed(page, as_screenshot))
+    run = submit(client, tmp_path / "quote.png", **account)
+    client.post(
+        f"/runs/{run['run_id']}/answers",
+        json={"answers": {asked["key"]: asked["options"][0] for asked in run["questions"]}},
+    )
+    open_run(page, run)
+    expect(page.locator(".page-view img")).to_be_visible()
+    press(page, "Confirm and promote")
+    expect(page.locator("dialog")).to_contain_text("recognised in a picture")
+
+
+def test_a_fee_for_every_place_is_not_called_all_others(visit, gateway, send):
+    page = visit(gateway, "zh-CN")
+    open_run(page, send(workbook_of([*PLAIN, [], ["全国每票加收1元"]])))
+    expect(page.locator(".prices tbody th")).to_have_text(["北京", "上海", "新疆", "所有地区"])

@@ -39,8 +39,12 @@ export async function runPage({ id }, signal) {
     if (run.working && sheet.worksheet) return;
     await sheet.show(run);
     const [first] = run.questions;
-    if (asked !== first?.key && !run.marks.length) await sheet.light(first?.cells ?? []);
+    const isAnother = asked !== first?.key;
     asked = first?.key;
+    // While she points, the sheet stays where she has it.
+    if (!isAnother || run.marks.length) return;
+    await sheet.light(first?.cells ?? []);
+    if (!first && !sheet.selection) sheet.showPrices();
   });
   session.follow((event) => addStep(steps, event), signal).catch((error) => heading.append(failure(error)));
   for (const type of ["click", "focusin"]) panels.element.addEventListener(type, lightCited);

@@ -56,8 +56,12 @@ export class SheetPane {
         empty(run.working ? say("run_page.reading_sheet") : say("run_page.no_worksheet")),
       );
     await this.#open(isAnotherProduct ? undefined : memory.get(this.#key));
+    if (isFirstReading && !this.selection) this.showPrices();
+  }
+
+  showPrices() {
     const firstUsed = this.worksheet?.cells.find((cell) => cell.use === "used");
-    if (isFirstReading && firstUsed && !this.selection) this.#drawing.reveal(firstUsed);
+    if (firstUsed) this.#drawing.reveal(firstUsed);
   }
 
   // Lights these cells, on the worksheet of the first.
@@ -150,7 +154,9 @@ export class SheetPane {
         { "aria-pressed": String(view === this.#pageView), onclick: () => this.#viewAs(view) },
         say(`run_page.view_${view}`),
       );
-    fill(this.#tabs, this.#names.map(tab));
+    const tabs = this.#names.map(tab);
+    const open = tabs[this.#names.indexOf(this.worksheet.name)];
+    fill(this.#tabs, tabs).scrollLeft = open.offsetLeft - tabs[0].offsetLeft - this.#tabs.clientWidth / 3;
     fill(
       this.#legend,
       this.worksheet.isPage

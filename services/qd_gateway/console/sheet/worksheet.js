@@ -47,9 +47,16 @@ export class Worksheet {
     return prefix === undefined ? undefined : this.byAddress.get(name.slice(prefix.length));
   }
 
-  // The cell that covers all of this area, if one does.
+  // The one cell that this area is, which may be an empty one. A range of several has none.
   cellOver(area) {
-    const cell = this.byAddress.get(addressOf(area.top, area.left));
-    return cell && holds(cell, { top: area.bottom, left: area.right }) ? cell : undefined;
+    const address = addressOf(area.top, area.left);
+    const cell = this.byAddress.get(address) ?? {
+      ...area,
+      bottom: area.top,
+      right: area.left,
+      address,
+      text: "",
+    };
+    return holds(cell, { top: area.bottom, left: area.right }) ? cell : undefined;
   }
 }
