@@ -101,7 +101,7 @@ def test_a_clerks_slips_are_explained_in_chinese(visit, gateway, may, tmp_path):
     page.get_by_role("tab", name="试算").click()
     page.get_by_label("目的地").fill("北京")
     page.get_by_label("重量").fill("1")
-    for size, said in (("40×30", "请填写长、宽、高"), ("４０＊３０＊２０cm", "按 3kg 计")):
+    for size, said in (("40×30", "请填写长、宽、高"), ("４０＊３０＊２０cm", "5.20 CNY")):
         page.get_by_label("尺寸").fill(size)
         press(page, "计算")
         expect(page.locator(".panel")).to_contain_text(said)
