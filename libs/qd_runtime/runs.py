@@ -175,8 +175,16 @@ class Run(BaseModel):
 
     @property
     def all_answers(self) -> list[Answer]:
-        """With the picks, which are a person's word too."""
-        return [*self.answers, *picks_as_answers(self.pick_in_sheet)]
+        """With the picks, which are a person's word too, and where the picked product's prices are."""
+        product = self.worksheet.product if self.worksheet else None
+        is_picked = product and product.areas and self.pick_in_sheet and self.pick_in_sheet == product.picks
+        # A model that is given only a label could take it for another table's.
+        areas = (
+            [Answer(topic="pick:prices in", kind="table", value=" ".join(product.areas))]
+            if product and is_picked
+            else []
+        )
+        return [*self.answers, *picks_as_answers(self.pick_in_sheet), *areas]
 
     def answers_to(self, keys: Collection[str]) -> list[Answer]:
         return [answer for answer in self.answers if (answer.key or inherited_key(answer)) in keys]
