@@ -1,5 +1,7 @@
 """The console in Chromium: how soon a mark shows in the tariff, and how a long worksheet scrolls."""
 
+import os
+from pathlib import Path
 from statistics import median, quantiles
 
 from benchmarks.timing import print_header, print_row
@@ -40,13 +42,13 @@ _TIME_FRAMES = """async (scroller, pixels) => {
 def measure(inputs):
     print_header("Work", "Time", "Goal")
     with (
-        console_in(inputs.folder / "console", "--no-browser") as gateway,
+        console_in(Path(os.environ["QUOTEDISPATCH_HOME"]), "--no-browser") as gateway,
         gateway.client() as client,
         browser_page() as page,
     ):
         page.set_viewport_size({"width": 1366, "height": 768})
         page.goto(gateway.link)
-        open_run(page, submit(client, _card(inputs.folder / "card.xlsx")))
+        open_run(page, submit(client, _card(inputs.folder / "marked.xlsx")))
         _print(f"a mark on a card of {CARD_ROWS} rows and {ZONES} zones", median(_marks(page)), MARK_GOAL_MS)
         open_run(page, submit(client, _card(inputs.folder / "charted.xlsx", LONG_ROWS)))
         page.get_by_role("tab", name="Zones").click()

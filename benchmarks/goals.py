@@ -5,52 +5,47 @@ import subprocess
 import sys
 
 from benchmarks import office, postcodes
-from benchmarks.inputs import BILL, OVERCHARGE_EVERY, QUOTE, USUAL_LINES
 from benchmarks.timing import (
     DIFFERS,
     DONE_OR_ASKS,
-    PEER_BIN,
+    SHARED,
     call,
     command,
     in_turn,
+    markitdown,
     peer,
     print_header,
     print_row,
-    process,
     ratio,
     shown,
     warm_peer,
 )
-from deploy.installation import CHECKOUT
 from qd_sheets.workbook import open_workbook
 from quotedispatch import QuoteDispatch
-from tests.cluster.driving import FIRST_WEIGHT, MAY
 
-SHARED = CHECKOUT.parent / "shared"
+
+def prepare(inputs):
+    if SHARED.is_dir():
+        _big_workbook(inputs)
+
+
+def _big_workbook(inputs):
+    path = inputs.folder / "big.xlsx"
+    if not path.exists():
+        subprocess.run([sys.executable, SHARED / "big_workbook.py", path], check=True)
+    return path
 
 
 def measure(inputs):
     print_header("Work", "Time", "Peak MB", "Peer", "Its time", "Faster by", "Goal")
     with QuoteDispatch() as dispatch:
-        _reuse(dispatch, "generated", inputs.quote(0), inputs.quote(1))
+        _reuse(dispatch, inputs.quote(0), inputs.quote(1))
         _parcels(dispatch, inputs)
         _parcels_by_postcode(dispatch, inputs)
-        lines = 10 * USUAL_LINES
-        _long_workbook(
-            dispatch, f"{lines:,} lines", inputs.bill(lines), QUOTE, BILL, lines // OVERCHARGE_EVERY
-        )
         if SHARED.is_dir():
-            _shared(dispatch, inputs.folder / "big.xlsx")
-
-
-def _shared(dispatch, big):
-    real = SHARED / "corpus" / "real"
-    _reuse(dispatch, "regrouped", MAY, SHARED / "corpus" / "family" / "june-regrouped.xlsx", q1=FIRST_WEIGHT)
-    _beside_markitdown("`run`, YTO's workbook", 20, real / "yto-beijing-2021-with-bill.xlsx")
-    _beside_markitdown("`run`, UPS's workbook", None, real / "ups-2025.xlsx")
-    _beside_markitdown("`run --pick Ground`, the same", None, real / "ups-2025.xlsx", "--pick", "Ground")
-    subprocess.run([sys.executable, SHARED / "big_workbook.py", big], check=True)
-    _long_workbook(dispatch, "400,000 lines", big, "报价", "账单", 400)
+            yto = SHARED / "corpus" / "real" / "yto-beijing-2021-with-bill.xlsx"
+            _beside_markitdown("`run`, YTO's workbook", 30, yto)
+            _long_workbook(dispatch, "400,000 lines", _big_workbook(inputs), "报价", "账单", 400)
 
 
 def _compare(work, ours, peer_name, theirs, goal):
@@ -67,17 +62,15 @@ def _beside_markitdown(work, goal, sheet, *options):
         work,
         lambda: command("run", sheet, *options, status=DONE_OR_ASKS),
         "markitdown",
-        lambda: process(PEER_BIN / "markitdown", sheet),
+        lambda: markitdown(sheet),
         goal,
     )
 
 
-def _reuse(dispatch, name, first, second, **answers):
-    account = office.account_named(name)
-    office.promoted(dispatch, first, account, **answers)
-    printed, _ = _beside_markitdown(
-        f"`run`, reused small sheet, {name}", 2, second, *office.options_of(account)
-    )
+def _reuse(dispatch, first, second):
+    account = office.account_named("reuse")
+    office.promoted(dispatch, first, account)
+    printed, _ = _beside_markitdown("`run`, a reused small sheet", None, second, *office.options_of(account))
     assert b"converged, reused" in printed
 
 
@@ -113,7 +106,7 @@ def _long_workbook(dispatch, size, path, quote, bill, overcharged):
         lambda: command("run", path),
         "`read_excel`, the quote",
         lambda: peer("read_excel", path, quote),
-        15,
+        20,
     )
     _compare(
         "its cells, in process",
@@ -127,6 +120,6 @@ def _long_workbook(dispatch, size, path, quote, bill, overcharged):
         lambda: command("check-bill", run, path, "--json", status=DIFFERS),
         "`read_excel`, the bill",
         lambda: peer("read_excel", path, bill),
-        12,
+        10,
     )
     assert json.loads(report)["overcharged"] == overcharged

@@ -8,7 +8,7 @@ import os
 from functools import partial
 
 from benchmarks import office
-from benchmarks.inputs import CITIES, QUOTE, USUAL_LINES, by_destination, by_weight
+from benchmarks.inputs import CITIES, QUOTE, USUAL_LINES, by_destination, by_weight, with_chart
 from benchmarks.services import store_copies
 from benchmarks.timing import (
     DIFFERS,
@@ -32,8 +32,9 @@ SHAPES = {
     "columns of weights": (10, lambda month, size: {QUOTE: by_destination(month, bands=size)}),
     "destinations": (30, lambda month, size: {QUOTE: by_destination(month, CITIES[:size])}),
     "worksheets": (10, lambda month, size: {f"客户{n}": by_destination(month + n) for n in range(size)}),
+    "chart entries": (2000, with_chart),
 }
-USUAL_RUNS = 500
+USUAL_RUNS, USUAL_PAGES = 500, 3
 
 
 def measure(inputs):
@@ -42,6 +43,7 @@ def measure(inputs):
         office.converged(dispatch, inputs.quote(0))
         for name, (usual, _) in SHAPES.items():
             _print_growth(f"`run`: {name}", usual, partial(_first_run, dispatch, inputs, name))
+        _print_growth("`run`: pages of a PDF", USUAL_PAGES, partial(_guide, dispatch, inputs))
         for name in ("rows of weights", "destinations"):
             _print_growth(f"`run`, reused: {name}", SHAPES[name][0], partial(_reuse, dispatch, inputs, name))
         _print_growth("`check-bill`: lines", USUAL_LINES, partial(_bill, dispatch, inputs))
@@ -75,6 +77,12 @@ def _first_run(dispatch, inputs, shape, size):
             "run", first, status=DONE_OR_ASKS
         )
     return lambda turn: office.converged(dispatch, months[turn]), command("run", first)
+
+
+def _guide(dispatch, inputs, pages):
+    """No page is picked, so all are read."""
+    first, *months = (inputs.guide(month, pages) for month in range(REPEATS + 1))
+    return lambda turn: dispatch.run(months[turn]), command("run", first, status=DONE_OR_ASKS)
 
 
 def _reuse(dispatch, inputs, shape, size):

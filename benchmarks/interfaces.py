@@ -3,12 +3,13 @@
 import asyncio
 import time
 from collections.abc import Callable
+from datetime import date
 from functools import partial
 from itertools import count
 from typing import NamedTuple
 
-from benchmarks import office
-from benchmarks.inputs import BILL, OVERCHARGE_EVERY, QUOTE, USUAL_LINES
+from benchmarks import month, office, postcodes
+from benchmarks.inputs import BILL, OVERCHARGE_EVERY, QUOTE, USUAL_LINES, by_destination, by_weight
 from benchmarks.services import timing
 from benchmarks.timing import (
     DIFFERS,
@@ -20,22 +21,24 @@ from benchmarks.timing import (
     peer,
     print_header,
     print_row,
-    ratio,
     shown,
     warm_peer,
 )
 from qd_cluster.cluster import connect
 from qd_cluster.streams import ANSWERED, CONFIRMED
+from qd_recipe.marks import Mark
 from quotedispatch import QuoteDispatch
 from tests.cluster.driving import next_event, publish, scratch_system, settings_of, submission
 
 ACCOUNT = office.account_named("interfaces")
+INTERFACES = ("Command", "Python", "HTTP", "NATS")
+TRIES = 3
 
 
 class Work(NamedTuple):
     name: str
     # These two, and `published`, are given what `prepared` gives, if there is one.
-    arguments: Callable
+    arguments: Callable | None
     call: Callable
     peer: tuple = ()
     status: set = DONE
@@ -46,7 +49,7 @@ class Work(NamedTuple):
 
 
 def measure(inputs):
-    print_header("Work", "Command", "Python", "HTTP", "NATS", "Peer: process, loaded")
+    print_header("Work", *INTERFACES, "Peer: process, loaded")
     with scratch_system() as system:
         system.start()
         with QuoteDispatch() as embedded, QuoteDispatch(server=system.url, token=system.token) as remote:
@@ -60,20 +63,19 @@ def _print_work(work, remote_work, system):
 
     for each in (work, remote_work):
         each.call(*given(each))
-    rivals = [
-        lambda _: command(*work.arguments(*given(work)), status=work.status),
-        lambda _: call(work.call, *given(work)),
-        lambda _: call(remote_work.call, *given(remote_work)),
-    ]
+    rivals = {
+        "Python": lambda _: call(work.call, *given(work)),
+        "HTTP": lambda _: call(remote_work.call, *given(remote_work)),
+    }
+    if work.arguments:
+        rivals["Command"] = lambda _: command(*work.arguments(*given(work)), status=work.status)
     if work.published:
-        rivals.append(lambda _: asyncio.run(work.published(system, *given(remote_work))))
-    ours = in_turn(*rivals)
-    cells, peers = [shown(each) for each in ours], ""
+        rivals["NATS"] = lambda _: asyncio.run(work.published(system, *given(remote_work)))
+    ours = dict(zip(rivals, in_turn(*rivals.values(), repeats=TRIES), strict=True))
+    peers = ""
     if work.peer:
-        (cold,), warm = in_turn(lambda _: peer(*work.peer)), warm_peer(*work.peer)
-        peers = f"{work.peer[0]}: {shown(cold)}, {shown(warm)}"
-        cells = [f"{shown(each)} ({ratio(warm if index else cold, each)})" for index, each in enumerate(ours)]
-    print_row(work.name, *cells, *[""] * (4 - len(cells)), peers)
+        peers = f"{work.peer[0]}: {shown(peer(*work.peer))}, {shown(warm_peer(*work.peer))}"
+    print_row(work.name, *(shown(ours[name]) if name in ours else "" for name in INTERFACES), peers)
 
 
 async def _submitted(system, sheet, reused=False):
@@ -114,10 +116,11 @@ def _works(dispatch, inputs):
         lambda: dispatch.rate(run, "广东深圳", "5.2kg"),
         ("join", *office.parcels_and_tariff(dispatch, inputs, run, 1)),
     )
-    for parcels in (1000, 1_000_000):
-        yield _parcels(dispatch, inputs, run, parcels)
-    for lines in (USUAL_LINES // 10, 10 * USUAL_LINES):
-        yield _bill(dispatch, inputs, run, lines)
+    yield _parcels(dispatch, inputs, run, 100_000)
+    yield _bill(dispatch, inputs, run, USUAL_LINES)
+    yield from _month_end(dispatch, inputs, run, later)
+    yield from _other_sheets(dispatch, inputs, months)
+    yield from _account_work(dispatch, inputs, months)
     yield Work(
         "`export`, CSV", lambda: ["export", run, "--format", "csv"], lambda: dispatch.export(run, "csv")
     )
@@ -126,7 +129,7 @@ def _works(dispatch, inputs):
 
 
 def _runs(dispatch, inputs, months):
-    large = inputs.bill(10 * USUAL_LINES)
+    large = inputs.bill(USUAL_LINES)
     small = {"prepared": lambda: inputs.quote(next(months)), "peer": ("markitdown", inputs.quote(0))}
     first = {
         "arguments": lambda sheet: ["run", sheet],
@@ -140,7 +143,7 @@ def _runs(dispatch, inputs, months):
         published=partial(_submitted, reused=True),
         **small,
     )
-    name = f"`run`, quote behind {10 * USUAL_LINES:,} lines"
+    name = f"`run`, quote behind {USUAL_LINES:,} lines"
     yield Work(name, **first, prepared=lambda: large, published=_submitted, peer=("read_excel", large, QUOTE))
 
     def read_with_notice(sheet):
@@ -198,3 +201,74 @@ def _bill(dispatch, inputs, run, lines):
 
     name = f"`check-bill`, {lines:,} lines"
     return Work(name, lambda: ["check-bill", run, bill], check, ("read_excel", bill, BILL), status=DIFFERS)
+
+
+def _month_end(dispatch, inputs, run, later):
+    bill, listed = inputs.bill(USUAL_LINES), month.outbound_list(inputs, USUAL_LINES)
+    yield Work(
+        "the same, `--shipments`",
+        lambda: ["check-bill", run, bill, "--shipments", listed],
+        lambda: dispatch.check_bill(run, bill, shipments=[listed]),
+        status=DIFFERS,
+    )
+    parcels, _ = office.parcels_and_tariff(dispatch, inputs, run, 100_000)
+    yield Work(
+        "`compare`, 100,000 parcels",
+        lambda: ["compare", run, later, "--parcels", parcels],
+        lambda: dispatch.compare([run, later], parcels),
+    )
+    card = office.converged(dispatch, postcodes.card(inputs)).run_id
+    yield Work(
+        "`rate`, by postcode with fuel",
+        lambda: ["rate", card, "--to", "US", "--postcode", "60601", "--weight", "5lb"],
+        lambda: dispatch.rate(card, "US", "5lb", postcode="60601"),
+    )
+
+
+def _other_sheets(dispatch, inputs, months):
+    def three_products():
+        first = next(months)
+        return inputs.workbook(f"three-{first}", {f"客户{n}": by_destination(first + n) for n in range(3)})
+
+    def card():
+        number = next(months)
+        return inputs.workbook(f"card-{number}", {QUOTE: by_weight(number, 150)})
+
+    for name, prepared in (
+        ("a card with a chart and fuel", lambda: postcodes.card(inputs, next(months))),
+        ("a page of a PDF", lambda: inputs.guide(next(months))),
+    ):
+        converge = partial(office.converged, dispatch)
+        yield Work(f"`run`, {name}", lambda sheet: ["run", sheet], converge, prepared=prepared)
+    yield Work(
+        "`run --all`, 3 products",
+        lambda sheet: ["run", sheet, "--all"],
+        dispatch.run_all,
+        prepared=three_products,
+    )
+    yield Work(
+        "a mark on a card of 150 rows",
+        None,
+        lambda run: dispatch.mark(run, [Mark(area="A152:I152", role="nothing")]),
+        prepared=lambda: office.converged(dispatch, card()).run_id,
+    )
+
+
+def _account_work(dispatch, inputs, months):
+    fueled, day = office.account_named("fuel"), date(2026, 1, 1)
+    rows = [*by_weight(0, 30), ["Fuel surcharge applies."]]
+    office.promoted(dispatch, inputs.workbook("fuel", {QUOTE: rows}), fueled)
+    ids = office.options_of(fueled)
+    yield Work(
+        "`set`, a fuel figure",
+        lambda: ["set", "fuel", "14.5%", "--from", day, *ids, "--by", "benchmark"],
+        lambda: dispatch.set_charge(fueled, "fuel", "14.5%", valid_from=day, by="benchmark"),
+    )
+    yield Work(
+        "`dates`",
+        lambda run: ["dates", run, "--effective", day],
+        lambda run: dispatch.change_dates(run, effective=day),
+        prepared=lambda: office.converged(dispatch, inputs.quote(next(months))).run_id,
+    )
+    yield Work("`timeline`", lambda: ["timeline", *ids], lambda: dispatch.timeline(fueled))
+    yield Work("`recheck`, one run", lambda: ["recheck", *ids], lambda: dispatch.recheck(account=fueled))

@@ -2,8 +2,21 @@
 
 import csv
 import io
+import os
+import tempfile
+from contextlib import contextmanager
 
 from quotedispatch import Account
+
+
+@contextmanager
+def scratch_home():
+    """An empty store. The caller's own store, gateway and models take no part."""
+    for name in [name for name in os.environ if name.startswith("QUOTEDISPATCH_")]:
+        del os.environ[name]
+    with tempfile.TemporaryDirectory(prefix="quotedispatch-bench-") as folder:
+        os.environ["QUOTEDISPATCH_HOME"] = folder
+        yield
 
 
 def account_named(name):
@@ -20,10 +33,8 @@ def converged(dispatch, sheet, **options):
     return result
 
 
-def promoted(dispatch, sheet, account, **answers):
+def promoted(dispatch, sheet, account):
     run = dispatch.run(sheet, account=account).run_id
-    if answers:
-        dispatch.answer(run, answers)
     dispatch.promote(run, by="benchmark")
     return run
 

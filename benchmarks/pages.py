@@ -5,14 +5,12 @@ them to the end with an operator who answers no question about a digit. It needs
 """
 
 import argparse
-import os
-import tempfile
 from collections import Counter
 from dataclasses import replace
 from itertools import count
 
-from benchmarks.timing import DONE_OR_ASKS, command, in_turn, print_header, print_row, shown
-from deploy.installation import CHECKOUT
+from benchmarks.office import scratch_home
+from benchmarks.timing import DONE_OR_ASKS, SHARED, command, in_turn, print_header, print_row, shown
 from quotedispatch import BadInput, QuoteDispatch, Upload
 from tests.generated.answering import reply
 from tests.generated.drawing import draw
@@ -28,7 +26,7 @@ ENDINGS = ("right", "asked", "wrong")
 def measure(_inputs):
     """Each command to its first question, with its start-up."""
     print_header("Work", "Time", "Peak MB", "Goal")
-    wild = CHECKOUT.parent / "shared" / "corpus" / "wild"
+    wild = SHARED / "corpus" / "wild"
     if wild.is_dir():
         _time("`run`, one page of a 35-page guide", 3, wild / "ups-malaysia-2025.pdf", "--pick", "page 18")
         _time("`run`, a screenshot", 5, wild / "cdek-beijing-russia.png")
@@ -110,9 +108,5 @@ if __name__ == "__main__":
     parser.add_argument("quotes", type=int, nargs="?", default=30)
     parser.add_argument("--only", choices=("pdf", "picture"))
     given = parser.parse_args()
-    # The caller's own store, gateway and models must take no part.
-    for name in [name for name in os.environ if name.startswith("QUOTEDISPATCH_")]:
-        del os.environ[name]
-    with tempfile.TemporaryDirectory(prefix="quotedispatch-bench-") as folder:
-        os.environ["QUOTEDISPATCH_HOME"] = folder
+    with scratch_home():
         score(given.quotes, [given.only] if given.only else ["pdf", "picture"])

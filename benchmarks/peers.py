@@ -14,8 +14,8 @@ def _converter():
     return MarkItDown()
 
 
-def markitdown(path):
-    return _converter().convert(path).markdown.encode()
+def markitdown(*paths):
+    return "".join(_converter().convert(path).markdown for path in paths).encode()
 
 
 def read_excel(path, worksheet):

@@ -10,19 +10,22 @@ ZONES, POUNDS = range(2, 9), range(1, 151)
 PREFIXES = range(5, 1000)
 
 
-def card(inputs):
+def card(inputs, month=0):
     """A carrier's card: prices by pound and zone, and a chart of three-digit ZIP prefixes."""
     rates = [
         ["Example Ground rates (USD)"],
         ["Weight not over (lb)", *(f"Zone {zone}" for zone in ZONES)],
-        *([pound, *((900 + 35 * zone + 11 * zone * pound) / 100 for zone in ZONES)] for pound in POUNDS),
+        *(
+            [pound, *((900 + month + 35 * zone + 11 * zone * pound) / 100 for zone in ZONES)]
+            for pound in POUNDS
+        ),
         [f"Fuel surcharge: {FUEL_PERCENT}%"],
     ]
     chart = [
         ["Destination ZIP", "Zone"],
         *([f"{prefix:03}", ZONES[prefix // 13 % len(ZONES)]] for prefix in PREFIXES),
     ]
-    return inputs.workbook("card", {"Ground": rates, "Zones": chart})
+    return inputs.workbook(f"ground-{month}", {"Ground": rates, "Zones": chart})
 
 
 def parcels(inputs, count):

@@ -1,5 +1,7 @@
 """Timing a process or a call, and showing the result."""
 
+import os
+import signal
 import subprocess
 import sys
 import time
@@ -10,10 +12,15 @@ from typing import NamedTuple
 from deploy.installation import CHECKOUT
 
 COMMAND = Path(sys.executable).with_name("quotedispatch")
-PEER_BIN = CHECKOUT / ".local" / "bench" / "peers" / "bin"
+SHARED = CHECKOUT.parent / "shared"
+# The peers' environment and the generated inputs, which are kept from one run to the next.
+KEPT = Path(os.environ.get("BENCH", CHECKOUT / ".local" / "bench")).resolve()
+PEER_BIN = KEPT / "peers" / "bin"
 REPEATS = 5
 # Work is not repeated once it has taken this long.
-PATIENCE_SECONDS = 3
+PATIENCE_SECONDS = 2
+# A process is stopped after this long, and its time is shown as "over".
+LIMIT_SECONDS = 30
 # The exit statuses that a command may end with.
 DONE, DIFFERS, DONE_OR_ASKS = {0}, {1}, {0, 3}
 
@@ -22,22 +29,28 @@ class Timing(NamedTuple):
     seconds: float
     megabytes: float = 0
     printed: bytes = b""
+    status: int = 0
+
+    @property
+    def was_stopped(self):
+        return self.status == -signal.SIGKILL
 
 
-def process(*arguments, status=DONE):
-    stopwatch = [sys.executable, "-S", CHECKOUT / "benchmarks" / "stopwatch.py"]
+def process(*arguments, status=DONE, limit=LIMIT_SECONDS):
+    stopwatch = [sys.executable, "-S", CHECKOUT / "benchmarks" / "stopwatch.py", str(limit)]
     done = subprocess.run([*stopwatch, *map(str, arguments)], capture_output=True, stdin=subprocess.DEVNULL)
-    seconds, megabytes, exit_status = map(float, done.stderr.splitlines()[-1].split())
-    assert exit_status in status, (
-        arguments,
-        done.stdout[:500].decode(errors="replace"),
-        done.stderr.decode(),
-    )
-    return Timing(seconds, megabytes, done.stdout)
+    seconds, megabytes, exit_status = done.stderr.splitlines()[-1].split()
+    timing = Timing(float(seconds), float(megabytes), done.stdout, int(exit_status))
+    assert timing.status in status or timing.was_stopped, (arguments, done.stdout[:500], done.stderr.decode())
+    return timing
 
 
-def command(*arguments, status=DONE):
-    return process(COMMAND, *arguments, status=status)
+def command(*arguments, **options):
+    return process(COMMAND, *arguments, **options)
+
+
+def markitdown(*paths):
+    return peer("markitdown", *paths)
 
 
 def peer(*arguments):
@@ -55,26 +68,30 @@ def call(work, *arguments):
     return Timing(time.perf_counter() - started)
 
 
-def in_turn(*rivals):
+def in_turn(*rivals, repeats=REPEATS):
     """The median of each. They take turns, so that a busy moment falls on all. Each is told the turn."""
     timings = [[] for _ in rivals]
-    for turn in range(REPEATS):
+    for turn in range(repeats):
         for rival, own in zip(rivals, timings, strict=True):
             if sum(timing.seconds for timing in own) < PATIENCE_SECONDS:
                 own.append(rival(turn))
     return [
-        Timing(median(each.seconds for each in own), max(each.megabytes for each in own), own[-1].printed)
+        own[-1]._replace(
+            seconds=median(each.seconds for each in own), megabytes=max(each.megabytes for each in own)
+        )
         for own in timings
     ]
 
 
 def shown(timing):
     seconds = timing.seconds
+    if timing.was_stopped:
+        return f"over {seconds:.0f} s"
     return f"{seconds:.2f} s" if seconds >= 0.1 else f"{seconds * 1000:.{int(seconds < 0.01)}f} ms"
 
 
 def ratio(slower, faster):
-    return f"{slower.seconds / faster.seconds:.1f}x"
+    return f"{'over ' if slower.was_stopped else ''}{slower.seconds / faster.seconds:.1f}x"
 
 
 def print_row(*cells):

@@ -1,11 +1,18 @@
 # The tools that the product is timed against, and the writer of its inputs, stay out of its environment.
-BENCH := .local/bench
-BENCH_PEERS := 'markitdown[xlsx]==0.1.10' pandas==3.1.2 python-calamine==0.12.0
+# They are kept in this folder, with the inputs.
+export BENCH ?= .local/bench
+BENCH_PEERS := 'markitdown[xlsx,xls,pdf]==0.1.10' pandas==3.1.2 python-calamine==0.12.0
+RUN_BENCH := PYTHONPATH=$(BENCH)/writer $(BIN)/python -m benchmarks
 
-# One part alone: make bench PART=goals, month, interfaces or growth.
+.PHONY: bench-prepare
+
+# Some parts alone: make bench PART="goals growth"
 bench: $(READY) $(BENCH)/.ready
 	@$(BIN)/python -m compileall -q libs services prompts
-	@PYTHONPATH=$(BENCH)/writer $(BIN)/python -m benchmarks $(PART)
+	@$(RUN_BENCH) $(PART)
+
+bench-prepare: $(READY) $(BENCH)/.ready
+	@$(RUN_BENCH) --prepare
 
 $(BENCH)/.ready: deploy/bench.mk | $(READY)
 	$(UV) venv --quiet --allow-existing --python $(BIN)/python $(BENCH)/peers
