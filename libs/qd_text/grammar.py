@@ -12,7 +12,8 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import get_args
+from itertools import takewhile
+from typing import NamedTuple, get_args
 
 from qd_text.lexicon import lexicon
 from qd_text.values import Kind, Token
@@ -23,6 +24,14 @@ Matcher = Callable[[Sequence[Token], int], dict[int, Parts]]
 
 _SYMBOL = re.compile(r"\w+:?|\S")
 _NOT_IN_THE_LEXICON = {*get_args(Kind), "negated", "quarter", "year", "weight_unit", "length_unit"}
+
+
+class _Pattern(NamedTuple):
+    match: Matcher
+    # The first token of any match has one of these concepts. None if it may be any token.
+    openers: frozenset[str] | None
+    may_be_empty: bool = False
+    is_one_token: bool = False
 
 
 @dataclass(frozen=True)
@@ -58,31 +67,33 @@ class Rule:
         return f"({self.pattern})"
 
     @cached_property
-    def _matcher(self) -> Matcher:
+    def _parsed(self) -> _Pattern:
         symbols = deque(_SYMBOL.findall(self.pattern))
-        matcher = _parse_choice(symbols)
+        parsed = _parse_choice(symbols)
         if symbols:
             raise ValueError(f"{symbols[0]!r} is out of place in the rule {self.pattern!r}")
-        return matcher
+        return parsed
 
     def whole(self, tokens: Sequence[Token]) -> Match | None:
         """The match of all the tokens."""
-        parts = self._matcher(tokens, 0).get(len(tokens))
+        parts = self._parsed.match(tokens, 0).get(len(tokens))
         return None if parts is None else Match(tokens, 0, len(tokens), parts)
 
     def at(self, tokens: Sequence[Token], start: int = 0) -> Match | None:
         """The longest match that starts here, unless it is empty."""
-        ends = self._matcher(tokens, start)
+        ends = self._parsed.match(tokens, start)
         end = max(ends, default=start)
         return Match(tokens, start, end, ends[end]) if end > start else None
 
     def all(self, tokens: Sequence[Token]) -> Iterator[Match]:
         """Matches from the left, none overlapping another."""
-        start = 0
-        while start < len(tokens):
+        openers, end = self._parsed.openers, 0
+        for start, token in enumerate(tokens):
+            if start < end or (openers is not None and openers.isdisjoint(token.concepts)):
+                continue
             if match := self.at(tokens, start):
                 yield match
-            start = match.end if match else start + 1
+                end = match.end
 
     def search(self, tokens: Sequence[Token]) -> Match | None:
         return next(self.all(tokens), None)
@@ -93,7 +104,7 @@ class Rule:
         return match, (*tokens[: match.start], *tokens[match.end :]) if match else tuple(tokens)
 
 
-def _parse_choice(symbols: deque[str]) -> Matcher:
+def _parse_choice(symbols: deque[str]) -> _Pattern:
     choices = [_parse_sequence(symbols)]
     while symbols and symbols[0] == "|":
         symbols.popleft()
@@ -101,52 +112,94 @@ def _parse_choice(symbols: deque[str]) -> Matcher:
     return choices[0] if len(choices) == 1 else _choice(choices)
 
 
-def _parse_sequence(symbols: deque[str]) -> Matcher:
+def _parse_sequence(symbols: deque[str]) -> _Pattern:
     steps = []
     while symbols and symbols[0] not in "|)":
         steps.append(_parse_step(symbols))
     return steps[0] if len(steps) == 1 else _sequence(steps)
 
 
-def _parse_step(symbols: deque[str]) -> Matcher:
+def _parse_step(symbols: deque[str]) -> _Pattern:
     if symbols[0].endswith(":"):
         name = symbols.popleft()[:-1]
         return _named(name, _parse_step(symbols))
-    matcher = _parse_atom(symbols)
+    atom = _parse_atom(symbols)
     repeat = symbols.popleft() if symbols and symbols[0] in "?*+" else ""
     if repeat == "?":
-        return _choice([matcher, _sequence([])])
+        return _optional(atom)
     if repeat == "+":
-        return _sequence([matcher, _repeated(matcher)])
-    return _repeated(matcher) if repeat else matcher
+        return _sequence([atom, _repeated(atom)])
+    return _repeated(atom) if repeat else atom
 
 
-def _parse_atom(symbols: deque[str]) -> Matcher:
+def _parse_atom(symbols: deque[str]) -> _Pattern:
     symbol = symbols.popleft()
     if symbol == "(":
-        matcher = _parse_choice(symbols)
+        inner = _parse_choice(symbols)
         symbols.popleft()
-        return matcher
+        return inner
     if symbol == "!":
-        excluded = _parse_atom(symbols)
-        return lambda tokens, at: {at + 1: ()} if at < len(tokens) and not excluded(tokens, at) else {}
+        excluded = _parse_atom(symbols).match
+        return _Pattern(
+            lambda tokens, at: {at + 1: ()} if at < len(tokens) and not excluded(tokens, at) else {}, None
+        )
     if symbol == ".":
-        return lambda tokens, at: {at + 1: ()} if at < len(tokens) else {}
+        return _Pattern(lambda tokens, at: {at + 1: ()} if at < len(tokens) else {}, None)
     known = lexicon().spellings
     if not (symbol in known or symbol.removeprefix("not_") in known or symbol in _NOT_IN_THE_LEXICON):
         raise ValueError(f"{symbol!r} is neither a concept of the lexicon nor a kind of token")
-    return lambda tokens, at: {at + 1: ()} if at < len(tokens) and symbol in tokens[at].concepts else {}
+    return _one_of(frozenset({symbol}))
 
 
-def _choice(choices: list[Matcher]) -> Matcher:
+def _one_of(concepts: frozenset[str]) -> _Pattern:
+    def match(tokens: Sequence[Token], at: int) -> dict[int, Parts]:
+        return {at + 1: ()} if at < len(tokens) and not concepts.isdisjoint(tokens[at].concepts) else {}
+
+    return _Pattern(match, concepts, is_one_token=True)
+
+
+def _openers_of(patterns: list[_Pattern]) -> frozenset[str] | None:
+    openers: set[str] = set()
+    for pattern in patterns:
+        if pattern.openers is None:
+            return None
+        openers |= pattern.openers
+    return frozenset(openers)
+
+
+def _guarded(match: Matcher, openers: frozenset[str] | None, *, may_be_empty: bool) -> _Pattern:
+    """A pattern that is not tried at a token that cannot open it, which is most tokens."""
+    if openers is None or may_be_empty:
+        return _Pattern(match, openers, may_be_empty)
+
+    def guarded(tokens: Sequence[Token], at: int) -> dict[int, Parts]:
+        return match(tokens, at) if at < len(tokens) and not openers.isdisjoint(tokens[at].concepts) else {}
+
+    return _Pattern(guarded, openers)
+
+
+def _choice(choices: list[_Pattern]) -> _Pattern:
+    openers, matchers = _openers_of(choices), [choice.match for choice in choices]
+    if openers and all(choice.is_one_token for choice in choices):
+        return _one_of(openers)
+
     def match(tokens: Sequence[Token], at: int) -> dict[int, Parts]:
         ends: dict[int, Parts] = {}
-        for choice in choices:
+        for choice in matchers:
             for end, parts in choice(tokens, at).items():
                 ends.setdefault(end, parts)
         return ends
 
-    return match
+    return _guarded(match, openers, may_be_empty=any(choice.may_be_empty for choice in choices))
+
+
+def _optional(inner: _Pattern) -> _Pattern:
+    def match(tokens: Sequence[Token], at: int) -> dict[int, Parts]:
+        ends = inner.match(tokens, at)
+        ends.setdefault(at, ())
+        return ends
+
+    return _Pattern(match, inner.openers, may_be_empty=True)
 
 
 def _advanced(states: dict[int, Parts], step: Matcher, tokens: Sequence[Token]) -> dict[int, Parts]:
@@ -157,28 +210,35 @@ def _advanced(states: dict[int, Parts], step: Matcher, tokens: Sequence[Token]) 
     return ends
 
 
-def _sequence(steps: list[Matcher]) -> Matcher:
+def _sequence(steps: list[_Pattern]) -> _Pattern:
+    matchers = [step.match for step in steps]
+
     def match(tokens: Sequence[Token], at: int) -> dict[int, Parts]:
         states: dict[int, Parts] = {at: ()}
-        for step in steps:
+        for step in matchers:
             if not (states := _advanced(states, step, tokens)):
                 break
         return states
 
-    return match
+    skippable = len(list(takewhile(lambda step: step.may_be_empty, steps)))
+    return _guarded(match, _openers_of(steps[: skippable + 1]), may_be_empty=skippable == len(steps))
 
 
-def _repeated(step: Matcher) -> Matcher:
+def _repeated(step: _Pattern) -> _Pattern:
     def match(tokens: Sequence[Token], at: int) -> dict[int, Parts]:
         ends: dict[int, Parts] = {}
         newest: dict[int, Parts] = {at: ()}
         while newest:
             ends |= newest
-            newest = {end: parts for end, parts in _advanced(newest, step, tokens).items() if end not in ends}
+            further = _advanced(newest, step.match, tokens)
+            newest = {end: parts for end, parts in further.items() if end not in ends}
         return dict(sorted(ends.items(), reverse=True))
 
-    return match
+    return _Pattern(match, step.openers, may_be_empty=True)
 
 
-def _named(name: str, inner: Matcher) -> Matcher:
-    return lambda tokens, at: {end: ((name, at, end), *parts) for end, parts in inner(tokens, at).items()}
+def _named(name: str, inner: _Pattern) -> _Pattern:
+    def match(tokens: Sequence[Token], at: int) -> dict[int, Parts]:
+        return {end: ((name, at, end), *parts) for end, parts in inner.match(tokens, at).items()}
+
+    return _guarded(match, inner.openers, may_be_empty=inner.may_be_empty)
