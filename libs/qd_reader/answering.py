@@ -25,6 +25,8 @@ LONGEST_ANSWER = 20_000
 # A first weight outside these is more likely a slip of the unit, as 3g is for 3kg.
 _USUAL_FIRST_WEIGHTS = (Decimal(10), Decimal(100_000))
 _NOT_OFFERED = "/"
+# A model's question, or one about a product, may have options and still take other words.
+_WITH_ONLY_OPTIONS = {"basis", "chart_service", "column", "dots", "edge", "free", "hidden", "merged", "other_currency", "twice", "zero"}
 
 
 def accept_answer(question: Question, text: str, quote: Quote, by: str = "") -> list[Answer]:
@@ -52,16 +54,9 @@ def _value(question: Question, text: str) -> str:
         return _places(text, question)
     if option := _option(text, question.options):
         return option
-    if (
-        question.kind in ("table", "dispute")
-        or not question.options
-        or question.topic.partition(":")[0] not in _CLOSED
-    ):
+    if question.topic.partition(":")[0] not in _WITH_ONLY_OPTIONS:
         return text
     raise BadInput(say("answers.not_an_option", text=text[:60], options=question.options))
-
-
-_CLOSED = {"basis", "dots", "column", "hidden", "zero", "edge", "free", "merged", "twice", "chart_service"}
 
 
 def _option(text: str, options: list[str]) -> str | None:

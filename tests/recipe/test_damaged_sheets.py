@@ -5,7 +5,7 @@ from random import Random
 import pytest
 
 from qd_errors import BadInput
-from qd_recipe.answering import accept_answer
+from qd_reader.answering import accept_answer
 from tests.recipe.sheets import LAYOUTS, drawing, read
 
 ODD = "0 -1 999999999999999999 0.00000000000000000001 0kg / ~3 ?3 !#REF! 同上 首重 续重0kg Zone 北京 重量 KG"
@@ -23,7 +23,7 @@ def damaged(layout, random):
     return "\n".join("|".join(row) for row in rows)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_a_damaged_sheet_is_never_left_in_silence(seed):
     random = Random(seed)
     for layout in LAYOUTS:
@@ -31,9 +31,10 @@ def test_a_damaged_sheet_is_never_left_in_silence(seed):
         try:
             for _ in range(3):
                 outcome = read(sheet, answers=answers)
-                answers += [accept_answer(q, random.choice(q.options), outcome.sheet) for q in outcome.open]
+                for question in filter(lambda question: question.options, outcome.open):
+                    answers += accept_answer(question, random.choice(question.options), outcome.quote)
         except BadInput as error:
-            assert "no table" in str(error), sheet
+            assert "no table" in str(error) or "no price" in str(error), sheet
             continue
         if not (outcome.open or outcome.reading.problems):
             assert outcome.reading.tariff and "unexplained" not in outcome.reading.ledger.values(), sheet

@@ -22,6 +22,8 @@ def test_a_recipe_dumps_as_it_was_written():
         (table(price=3), "tables.0.bands.0.price"),
         (table(price="B*2"), "Never a number"),
         (table(first_price="B", first_weight="3kg"), "first_weight"),
+        (table(price="B", stated={"up_to": "3"}), "needs a unit"),
+        ({"charges": [{"name": "tax", "kind": "percentage", "cell": "A9", "figure": "6%"}]}, "Never a number"),
         (table(price="B", step_price="C"), "not a mix"),
         (table(band="B"), "each band needs"),
         ({"lines": [{"destinations": "A2", "price": "B"}]}, "whole cells"),
@@ -49,3 +51,10 @@ def test_every_reference_can_be_moved():
 
     recipe = parse_recipe({**table(rate="b", price="C+D1#2"), "dismissed": {"A12": "tax"}})
     assert references(moved(recipe, down)) == ["A3:C3", "A4:C11", "A", "C+D3#2", "B", "A14"]
+
+
+def test_a_pointer_keeps_the_case_and_the_marks_of_a_worksheets_name():
+    (band,) = parse_recipe(table(price="b - 'Fees a-b'!c3#2 * Terms!a1")).tables[0].bands
+    (_, [own]), (is_subtracted, factors) = band.price.signed_terms()
+    assert (str(own), is_subtracted) == ("B", True)
+    assert [(spot.worksheet, spot.top, spot.nth) for spot in factors] == [("Fees a-b", 3, 2), ("Terms", 1, 0)]

@@ -18,6 +18,8 @@ _NAMING = (*_GROUPING, "about_destination", "about_city", "about_postcode")
 _MAY_SET_PRICES_APART = (
     "not",
     "negated",
+    "place_except",
+    "place_excepted",
     "about_returns",
     "about_documents",
     "about_former",
@@ -77,6 +79,8 @@ def account_of(table: OpenedTable, labeller: Labeller) -> CellAccount:
                 account.left_over.update(_unknown_words(label.subject.cells, label.label.parts))
         else:
             account.used.update(_plain_headings(table, header.cells(column)))
+    over = {cell for column in header.columns for cell in header.cells(column)}
+    account.used.update(view.address(cell) for cell in over if labeller.statement_on(cell))
     account.set_aside.update(_grouping_cells(table))
     account.used.update(_pointed_weights(table, labeller))
     for corner in header.corners.values():
@@ -164,7 +168,7 @@ def _is_a_name(text: str) -> bool:
 
 def _heading_tokens(text: str) -> Tokens:
     return tokens_in(
-        text, places=False, lines=False, topics=("marks", "units", "columns", "labels", "negation")
+        text, places=False, lines=False, topics=("marks", "units", "columns", "labels", "negation", "places")
     )
 
 

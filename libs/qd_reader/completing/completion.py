@@ -10,8 +10,9 @@ from qd_reader.charts.reading import read_charts
 from qd_reader.charts.zoning import Zoning
 from qd_reader.completing.carrying import zones_answered
 from qd_reader.completing.cell_accounts import CellAccount, account_of, joined_accounts
-from qd_reader.completing.charges import charges_of, weighing_of
+from qd_reader.completing.charges import charges_of, source_at, weighing_of
 from qd_reader.completing.citing import cited_only
+from qd_reader.completing.currencies import without_other_currencies
 from qd_reader.completing.days import DayReader
 from qd_reader.completing.doubts import ask_about_recognised, without_ignored_hidden
 from qd_reader.completing.inquiry import Inquiry
@@ -33,7 +34,7 @@ from qd_reader.small_print.interface import Margins, Overrides
 from qd_reader.small_print.reading import read_small_print
 from qd_reader.small_print.rules import table_rules
 from qd_recipe.draft import Recipe
-from qd_recipe.figures import with_corrections
+from qd_recipe.figures import cell_at, with_corrections
 from qd_recipe.full import FullRecipe
 from qd_recipe.questions import Answer, Question
 from qd_recipe.references import Pointer
@@ -68,6 +69,7 @@ def complete(draft: Recipe, sent: Quote, answers: Sequence[Answer], given: Given
     inquiry, corrections = Inquiry(answers), corrections_in(answers, sent)
     quote = without_ignored_hidden(with_corrections(sent, corrections), draft.tables, inquiry)
     corrected = frozenset(one.cell.address for one in corrections)
+    quote = without_other_currencies(quote, draft.tables, inquiry)
     regrouped = thousands_in(quote, draft.tables, inquiry)
     quote = with_corrections(quote, regrouped)
     labeller = Labeller(draft.statements, inquiry)
@@ -97,7 +99,7 @@ def complete(draft: Recipe, sent: Quote, answers: Sequence[Answer], given: Given
         corrections=[*corrections, *regrouped],
         clauses=small_print.clauses,
     )
-    asked = [*about_items(inquiry), *inquiry.questions(), *offered.zoning.questions, *small_print.questions]
+    asked = [*inquiry.questions(), *about_items(inquiry), *offered.zoning.questions, *small_print.questions]
     return Completion(full, asked, list(inquiry.problems), list(inquiry.conventions), offered.cells)
 
 
@@ -114,6 +116,7 @@ def _offered(
     cells = joined_accounts(
         [CellAccount(set_aside=set(dismissed)), *(account_of(one, labeller) for one in tables)]
     )
+    cells.used.update(_cells_of_stated_days(draft, quote, labeller))
     margins, namer = margins_of(draft, quote, cells, answers), Namer(draft.places, inquiry)
 
     only_destination = cache(lambda: table_rules(margins).only_destination)
@@ -138,6 +141,12 @@ def _offered(
         with_remarks(margins, cells, zoning, {**members, **zoning.members}),
         cells,
     )
+
+
+def _cells_of_stated_days(draft: Recipe, quote: Quote, labeller: Labeller) -> list[str]:
+    """The cells that the draft takes a day from, and whose words it states the meaning of."""
+    sources = [source_at(pointer.spot, quote) for pointer in (draft.effective_date, draft.end_date) if pointer]
+    return [one.address for one in sources if (cell := cell_at(quote, one)) and labeller.statement_on(cell)]
 
 
 def _day_submitted(given: Given) -> Stated[date] | None:

@@ -52,12 +52,19 @@ def without_ignored_hidden(quote: Quote, tables: Sequence[Table], inquiry: Inqui
     answer = inquiry.ask(f"hidden:{about}", partial(questions.hidden, subject))
     if not answer or answer.value != IGNORE:
         return quote
-    return Quote(_with_hidden_struck(quote.sheet), tuple(map(_with_hidden_struck, quote.others)))
+    sheets = (("", quote.sheet), *((other.name, other) for other in quote.others))
+    return with_struck(quote, {CellSource.of(c, 0, name) for name, one in sheets for c in one.cells if c.hidden})
 
 
-def _with_hidden_struck(sheet: Sheet) -> Sheet:
-    cells = (c._replace(text="", struck=c.text or c.struck) if c.hidden else c for c in sheet.cells)
-    return replace(sheet, cells=tuple(cells))
+def with_struck(quote: Quote, cells: set[CellSource]) -> Quote:
+    """The quote as if these cells were struck out."""
+
+    def struck(sheet: Sheet, name: str) -> Sheet:
+        own = {(source.row, source.column) for source in cells if source.worksheet == name}
+        changed = (c._replace(text="", struck=c.text or c.struck) if c[:2] in own else c for c in sheet.cells)
+        return replace(sheet, cells=tuple(changed)) if own else sheet
+
+    return Quote(struck(quote.sheet, ""), tuple(struck(other, other.name) for other in quote.others))
 
 
 def ask_about_slips(bands: Sequence[BandTerms], corrected: frozenset[str], inquiry: Inquiry) -> None:

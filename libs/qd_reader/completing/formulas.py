@@ -171,7 +171,7 @@ class BandWriter:
         if not before or before.formula == "whole_weight" or self._weights.is_tier(bottom):
             return False
         per = shape.per.grams if shape.per else self._weights.units.of_rates
-        whole = ceil((bottom + 1) / per) * rate.value
+        whole = ceil((bottom + 1) / per) * rate.value if per else rate.value
         if before.rate:
             # After steps, a rate for heavier parcels is usually a little cheaper on the whole weight.
             return whole * 3 < self._totals[-1] * 2 or "beyond" in shape.cues or not shape.bounds

@@ -76,5 +76,5 @@ def _as_stated(label: Label, at: int, statement: Statement) -> Label:
             role = "step_price" if role == "step_price" else "rate"
         elif statement.above or statement.up_to:
             role = role or "price"
-    parts = (*label.parts[:at], part._replace(unknown="", aside=""), *label.parts[at + 1 :])
+    parts = (*label.parts[:at], part._replace(unknown="", aside="", left_over=""), *label.parts[at + 1 :])
     return label._replace(role=role, bounds=bounds, parts=parts, fee="" if part.unknown else label.fee)

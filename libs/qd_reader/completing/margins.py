@@ -12,6 +12,8 @@ from qd_reader.completing.rows import view_of
 from qd_reader.small_print.interface import Margins, Remark
 from qd_recipe.charts import Chart
 from qd_recipe.draft import Recipe, Zones, references
+from qd_recipe.figures import cell_at
+from qd_text.numerals import numerals_in
 from qd_recipe.questions import Answer
 from qd_recipe.references import Area, Pointer, Spot
 from qd_recipe.sources import CellSource
@@ -113,4 +115,7 @@ def _cited(draft: Recipe, quote: Quote) -> Iterator[CellSource]:
     divisors = [rule.divisor or rule.cell for rule in draft.weighing]
     others = references([lines, figures, divisors, draft.divisor])
     spots = [*in_tables, *(spot for pointer in others for spot in pointer.spots)]
-    yield from (source_at(spot, quote) for spot in spots if spot.top and spot.left)
+    for source in (source_at(spot, quote) for spot in spots if spot.top and spot.left):
+        yield source
+        if not source.nth and (cell := cell_at(quote, source)) and len(numerals_in(cell.text)) == 1:
+            yield replace(source, nth=1)

@@ -9,12 +9,12 @@ from qd_reader.completing.terms import BandTerms, CitedLabel, Figure, NamedPlace
 from qd_recipe.sources import CellSource, Sum
 from qd_text.grammar import Rule
 from qd_text.phrases.prices import ProsePrice, read_prices
-from qd_text.phrases.vocabulary import as_label_tokens, label_tokens
+from qd_text.phrases.vocabulary import TOPICS, as_label_tokens, label_tokens
+from qd_text.places.destinations import read_destination
 from qd_text.places.gazetteer import Place
-from qd_text.tokens import Token, Tokens, tokens_in
+from qd_text.tokens import Token, Tokens, text_of, tokens_in
 
 _PLACES = Rule("place ((list_comma | comma | slash)? place)*")
-_SAME_AS = Rule("label_same_as place (label_price | label_filler)*")
 _AROUND_A_PHRASE = ("open", "close", "comma", "semicolon", "stop", "colon", "line_break")
 
 
@@ -68,13 +68,17 @@ def phrases_in(text: str, cell: CellSource) -> list[CellPhrase]:
 
 def same_as_in(text: str) -> Place | None:
     """The place whose prices 同广东 takes."""
-    match = _SAME_AS.whole(_tokens(text))
-    places = [place for token in match.tokens for place in token.places] if match else []
-    return places[0] if len(places) == 1 else None
+    tokens = list(label_tokens(text))
+    if not tokens or not tokens[0].is_a("label_same_as"):
+        return None
+    while tokens[1:] and tokens[-1].is_a("label_price", "label_filler"):
+        tokens.pop()
+    read = read_destination(text_of(tuple(tokens[1:])))
+    return read.places[0] if read.is_whole and len(read.places) == 1 else None
 
 
 def _tokens(text: str) -> Tokens:
-    with_places = tokens_in(text, topics=("marks", "units", "labels"))
+    with_places = tokens_in(text, topics=TOPICS)
     has_places = any(token.places for token in with_places)
     return as_label_tokens(with_places) if has_places else label_tokens(text, lines=True)
 

@@ -17,6 +17,7 @@ from qd_recipe.draft import Band, Table
 from qd_recipe.quoting import masked
 from qd_recipe.references import Amount, Spot
 from qd_sheets.cells import Cell
+from qd_text.phrases.labels import Label
 from qd_text.phrases.prices import formulas
 
 # A sum of products: for each term, whether it is subtracted, and its factors in the view's terms.
@@ -144,12 +145,21 @@ class SlotFinder:
         # A lone price by weight follows no first price, whatever its other words.
         is_doubtful = label.is_doubtful and not (is_alone and label.role == "rate" and not label.bounds)
         is_unknown = (is_doubtful or (says_nothing and not is_alone)) and not (is_banded or label.fee)
+        # 1-2kg加收 after 1kg以内 adds to the band before, which no fee does.
+        is_unknown = is_unknown or (not slot.fee and "added" in label.cues and self._is_past_the_freight(label))
         if is_unknown or self._labeller.is_restated(subject, repeat):
             if not (restated := self._labeller.restated(subject, repeat)):
                 return None
             own = own._replace(label=restated)
         fee = slot.fee or own.label.label.fee
         return slot._replace(money={"price": own}, fee=fee)
+
+    def _is_past_the_freight(self, fee: Label) -> bool:
+        start = fee.bounds.bottom.grams if fee.fee and fee.bounds and fee.bounds.bottom else None
+        labels = (self._header.label(column).label for column in self._header.columns)
+        freight = [label.bounds for label in labels if label.is_money and not label.fee] if start else []
+        tops = [bounds.top.grams if bounds and bounds.top else None for bounds in freight]
+        return bool(tops) and all(top and start and top <= start for top in tops)
 
     def _first_address(self, money: MoneyColumn) -> str:
         spot = money.sums[0][1][0]

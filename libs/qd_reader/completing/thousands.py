@@ -53,4 +53,5 @@ def _are_thousands(quote: Quote, dotted: dict[CellSource, str], inquiry: Inquiry
         return True
     subject = Subject(next(iter(dotted.values())), tuple(cell.address for cell in dotted))
     answer = inquiry.ask("dots:", partial(questions.dots, subject))
-    return answer is not None and answer.value == THOUSANDS
+    # Meanwhile they are read as thousands, so that 1.250.000 is not asked about as well.
+    return answer is None or answer.value == THOUSANDS

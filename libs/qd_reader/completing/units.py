@@ -12,6 +12,7 @@ from qd_reader.completing.terms import CitedWeight, PlaceOffer, Shape
 from qd_reader.small_print.interface import WeightRule
 from qd_recipe.sources import CellSource
 from qd_sheets.cells import Sheet
+from qd_text.grammar import Rule
 from qd_text.phrases.labels import LONGEST_LABEL, read_label
 from qd_text.phrases.vocabulary import label_tokens
 from qd_text.units import GRAMS, KILOGRAM, OUNCE, POUND
@@ -22,6 +23,7 @@ _LIGHTEST_PACKET = 10
 # The most that a parcel weighs in the United States, in pounds.
 _US_LIMIT = 150
 _CATTY = GRAMS["jin"]
+_UNIT_STATED = Rule("label_weight label_unit? colon unit:weight_unit")
 
 
 class Units:
@@ -36,12 +38,7 @@ class Units:
 
     @cached_property
     def is_chinese(self) -> bool:
-        return any(
-            "\u3400" <= letter <= "\u9fff"
-            for cell in self._sheet.cells
-            if not cell.text.isascii()
-            for letter in cell.text
-        )
+        return is_chinese(self._sheet)
 
     @cached_property
     def in_labels(self) -> set[Decimal]:
@@ -111,6 +108,9 @@ class Units:
             return self._asked(Subject(), answer.value)
         if stated := next((rule.grams for rule in self._rules if rule.kind == "unit" and rule.grams), None):
             return stated.value
+        said = (_UNIT_STATED.search(label_tokens(text)) for text in self._texts)
+        if len(units := {match["unit"][0].unit for match in said if match}) == 1 and (unit := units.pop()):
+            return unit
         values = [weight.value for weight in self._bare if weight.value] or [Decimal(0)]
         # The 1 of 1-200 says nothing of the unit.
         tops = [
@@ -154,3 +154,10 @@ class Units:
 def _unit_beside(shape: Shape) -> Decimal | None:
     beside = (shape.unit, shape.top, shape.bottom)
     return next((weight.unit for weight in beside if weight and weight.unit), None)
+
+
+def is_chinese(sheet: Sheet) -> bool:
+    texts = (cell.text for cell in sheet.cells if not cell.text.isascii())
+    letters = set("".join(texts))
+    is_japanese = any("\u3040" <= letter <= "\u30ff" for letter in letters)
+    return not is_japanese and any("\u3400" <= letter <= "\u9fff" for letter in letters)

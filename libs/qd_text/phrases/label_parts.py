@@ -76,11 +76,8 @@ class LabelPart(NamedTuple):
     unknown: str = ""
     # Words in brackets on what the price includes, which do not change what it is for.
     aside: str = ""
-
-    @property
-    def left_over(self) -> str:
-        """The words that must be shown to a person."""
-        return f"{self.unknown} {self.aside}".strip()
+    # What must be shown to a person: the text from the first word that is unknown or aside to the last.
+    left_over: str = ""
 
 
 def read_part(tokens: Sequence[Token]) -> LabelPart:
@@ -116,6 +113,8 @@ def read_part(tokens: Sequence[Token]) -> LabelPart:
     }
     quoted_for = _size(step) if step and (not per or _is_unit(per)) else _size(per)
     is_alone = not any(token.is_a("weight", "number") for token in tokens)
+    unknown = tuple(token for token in rest if not _is_understood(token, may_be_band_word=is_alone))
+    starts = [token.start for token in (*unknown, *(aside.tokens if aside else ()))]
     return LabelPart(
         frozenset(
             cues | {cue for cue, match in found.items() if match} | _band_cues(rest if is_alone else ())
@@ -129,8 +128,9 @@ def read_part(tokens: Sequence[Token]) -> LabelPart:
         price,
         _fee_name(rest, is_stepped=bool(step) or "step" in cues or "excess" in cues),
         next((token.currencies for token in worded if token.currencies), ()),
-        text_of(tuple(token for token in rest if not _is_understood(token, may_be_band_word=is_alone))),
+        text_of(unknown),
         text_of(aside.tokens) if aside else "",
+        text_of(tuple(token for token in tokens if starts and min(starts) <= token.start <= max(starts))),
     )
 
 

@@ -21,6 +21,7 @@ _AFTER_AN_AMOUNT = Rule(
     "(label_per | slash) label_first? (weight | weight_unit | label_parcel) | label_each_parcel"
     " | times (label_weight | label_whole)"
 )
+_OWN_FIELDS = ("first_price", "step_price", "first_and_step", "rate", "minimum")
 # Which roles can share a band with each role.
 _COMPLEMENTS = {
     "first_price": ("step_price",),
@@ -89,7 +90,7 @@ def formulas(labels: Sequence[Label]) -> list[dict[str, list[int]]]:
         formula: dict[str, list[int]] = {}
         for at in group:
             role = labels[at].role
-            formula.setdefault(for_a_parcel if role in ("price", "handling", "") else role, []).append(at)
+            formula.setdefault(role if role in _OWN_FIELDS else for_a_parcel, []).append(at)
         found.append(formula)
     return found
 
@@ -126,7 +127,7 @@ def _as_money(label: Label) -> Label:
 
 def _has_stray_marks(tokens: Sequence[Token]) -> bool:
     """Whether a mark may change an amount (+1元, -3元, 4..5), or a bare number stands with no word."""
-    if not tokens or tokens[0].is_a("plus", "dash", "times") or any(t.kind == "list_mark" for t in tokens):
+    if not tokens or tokens[0].text[0] in "+-~*" or any(t.kind == "list_mark" for t in tokens):
         return True
     has_words = any(token.kind in ("money", "weight") or token.text[0].isalpha() for token in tokens)
     return (

@@ -5,11 +5,11 @@ from itertools import groupby
 
 from qd_text.tokens import Token, Tokens, text_of, tokens_in
 
-_TOPICS = ("marks", "units", "bands", "labels")
+TOPICS = ("marks", "units", "bands", "labels")
 
 
 def label_tokens(text: str, *, lines: bool = False) -> Tokens:
-    return tokens_in(text, places=False, lines=lines, topics=_TOPICS)
+    return tokens_in(text, places=False, lines=lines, topics=TOPICS)
 
 
 def as_label_tokens(tokens: Sequence[Token]) -> Tokens:
