@@ -27,17 +27,26 @@ def as_kept(answers):
 
 def with_cells(text, **changes):
     sheet = draw(text)
-    cells = tuple(cell._replace(**changes.get(cell.address, changes.get("others", {}))) for cell in sheet.cells)
+    cells = tuple(
+        cell._replace(**changes.get(cell.address, changes.get("others", {}))) for cell in sheet.cells
+    )
     return Quote(replace(sheet, cells=cells))
 
 
 def test_every_question_that_can_be_known_comes_in_the_first_turn():
     sheet = "Where|First|Additional\nAtlantis|10|2\nLemuria|12|3\nGermany|8|1\nPrices in EUR"
-    assert sorted(set(kinds(read(sheet))) - {"small_print"}) == ["destination", "first_weight", "step_weight", "unit"]
+    assert sorted(set(kinds(read(sheet))) - {"small_print"}) == [
+        "destination",
+        "first_weight",
+        "step_weight",
+        "unit",
+    ]
 
 
 def test_a_fact_is_asked_once_for_the_run():
-    sheet = "重量|日本\n0.5|50\n1|60\n\n重量|日本\n200|900\n300|1300".replace("重量", "Weight").replace("日本", "Japan")
+    sheet = "重量|日本\n0.5|50\n1|60\n\n重量|日本\n200|900\n300|1300".replace("重量", "Weight").replace(
+        "日本", "Japan"
+    )
     assert kinds(read(sheet)).count("unit") == 1
 
 
@@ -46,7 +55,9 @@ def test_unknown_names_are_asked_together_and_a_near_miss_is_only_offered():
     (question,) = read(sheet).open
     assert (question.kind, question.suggested, question.cells) == ("destination", None, ["A2", "A3"])
     assert "French Guiana" in question.items[0].options
-    read(sheet, "A2: French Guiana; 2: Saint Martin").has_prices("GF 1kg 50; MF 1kg 60; Guinea 1kg -; FR 1kg -")
+    read(sheet, "A2: French Guiana; 2: Saint Martin").has_prices(
+        "GF 1kg 50; MF 1kg 60; Guinea 1kg -; FR 1kg -"
+    )
     read(sheet, "keep").has_prices("FRENCH GUINEA 1kg 50; Guinea 1kg -")
 
 
@@ -69,9 +80,15 @@ def test_codes_under_postcode_area_are_no_countries():
 
 def test_unknown_headers_are_one_question_about_what_they_mean():
     sheet = "目的地|初始1kg|往后1kg\n江苏|4|1\n广东|6|2"
-    (question,) = [question for question in read(sheet).open if question.items and question.kind == "other"]
+    table = {"header": "A1:C1", "body": "A2:C3", "destinations": "A", "bands": [{"price": "B:C"}]}
+    recipe = {"tables": [table]}
+    (question,) = [
+        question
+        for question in read(sheet, recipe=recipe).open
+        if question.items and question.kind == "other"
+    ]
     assert question.cells == ["B1", "C1"]
-    read(sheet, "首重1kg; 续重1kg").has_prices("广东 3kg 10")
+    read(sheet, "首重1kg; 续重1kg", recipe=recipe).has_prices("广东 3kg 10")
 
 
 def test_the_meaning_of_a_header_holds_no_price():
@@ -80,7 +97,9 @@ def test_the_meaning_of_a_header_holds_no_price():
         accept_answer(outcome.open[0], "0-1kg 5元; 1-2kg", outcome.quote)
 
 
-@pytest.mark.parametrize(("reply", "stored"), [("三公斤", "3kg"), ("500 G", "500g"), ("0", "0g"), ("3g!", "3g")])
+@pytest.mark.parametrize(
+    ("reply", "stored"), [("三公斤", "3kg"), ("500 G", "500g"), ("0", "0g"), ("3g!", "3g")]
+)
 def test_a_first_weight_may_be_given_in_any_usual_way(reply, stored):
     outcome = read(NO_FIRST_WEIGHT)
     assert [answer.value for answer in accept_answer(outcome.open[0], reply, outcome.quote)] == [stored]
@@ -109,7 +128,9 @@ def test_an_answer_about_a_place_that_is_priced_twice_affects_that_place_alone()
     assert "江苏" in read(sheet + "\n江苏|4", answers=kept).open[0].text
 
 
-@pytest.mark.parametrize("words", ["4..5", "待确认", "3或4", "见备注", "3-4", "5起", "+1", "+1元", "-2", "5→5.5", "!#REF!"])
+@pytest.mark.parametrize(
+    "words", ["4..5", "待确认", "3或4", "见备注", "3-4", "5起", "+1", "+1元", "-2", "5→5.5", "!#REF!"]
+)
 def test_a_cell_that_is_not_wholly_a_number_is_asked_and_can_be_corrected(words):
     sheet = f"{BANDS}广东|{words}|6|7"
     outcome = read(sheet)
@@ -125,7 +146,9 @@ def test_a_price_cell_can_be_corrected_into_prose():
     read(sheet, "首重1kg 15元, 续重 6元/斤", recipe={"tables": [table]}).has_prices("新疆 2kg 27")
 
 
-@pytest.mark.parametrize(("cells", "prices"), [("同江苏|<|<", "福建 3kg 6"), ("1元5角|两块五|3", "福建 1kg 1.5; 福建 2kg 2.5")])
+@pytest.mark.parametrize(
+    ("cells", "prices"), [("同江苏|<|<", "福建 3kg 6"), ("1元5角|两块五|3", "福建 1kg 1.5; 福建 2kg 2.5")]
+)
 def test_a_price_cell_in_everyday_words_is_read(cells, prices):
     read(f"{BANDS}福建|{cells}").has_prices(prices)
 
@@ -155,7 +178,10 @@ def test_a_stored_full_recipe_gives_the_same_tariff():
 def test_a_slipped_decimal_point_is_named():
     sheet = "目的地|0-0.5kg|0.5-1kg|1-2kg|2-3kg\n江苏|1.8|23.5|3.2|4"
     (question,) = read(sheet).open
-    assert "decimal point" in question.text and (question.cells, question.items[0].options) == (["C2"], ["2.35"])
+    assert "decimal point" in question.text and (question.cells, question.items[0].options) == (
+        ["C2"],
+        ["2.35"],
+    )
     read(sheet, "2.35").has_prices("江苏 1kg 2.35")
     read(sheet, "keep").has_prices("江苏 1kg 23.5")
 

@@ -84,6 +84,9 @@ def _factor(
     prose = read_prices(label_tokens(cell.text, lines=True))
     if len(prose) == 1 and len(prose[0]) == 1:
         (own,) = prose[0].values()
+        if field in ("first_price", "step_price") and own.label.bounds and own.label.bounds.is_bare:
+            # In 1kg/5元 the weight is what the price is for.
+            own = own._replace(label=own.label._replace(role="rate", bounds=None, per=own.label.bounds.top))
         if _agrees(own.label, field, header) and not own.label.parts[0].aside:
             return own.amount.value, view.source(cell, own.amount.nth), _cited(view, cell, own.label)
     raise UnreadableCell(view, cell)

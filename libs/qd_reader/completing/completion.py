@@ -145,7 +145,9 @@ def _offered(
 
 def _cells_of_stated_days(draft: Recipe, quote: Quote, labeller: Labeller) -> list[str]:
     """The cells that the draft takes a day from, and whose words it states the meaning of."""
-    sources = [source_at(pointer.spot, quote) for pointer in (draft.effective_date, draft.end_date) if pointer]
+    sources = [
+        source_at(pointer.spot, quote) for pointer in (draft.effective_date, draft.end_date) if pointer
+    ]
     return [one.address for one in sources if (cell := cell_at(quote, one)) and labeller.statement_on(cell)]
 
 

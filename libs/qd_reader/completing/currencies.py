@@ -33,13 +33,21 @@ def without_other_currencies(quote: Quote, tables: Sequence[Table], inquiry: Inq
     if odd and not usual:
         # Where the first prices name no currency, it is the usual one, or one that the sheet names elsewhere.
         in_entries = {(source.row, source.column) for entry in odd for source in entry.naming}
-        texts = {cell.text for cell in quote.sheet.cells if cell[:2] not in in_entries and not cell.text[:1].isdigit()}
-        named = {"CNY" if is_chinese(quote.sheet) else "USD"}.union(*(token.currencies for text in texts for token in label_tokens(text)))
+        texts = {
+            cell.text
+            for cell in quote.sheet.cells
+            if cell[:2] not in in_entries and not cell.text[:1].isdigit()
+        }
+        named = {"CNY" if is_chinese(quote.sheet) else "USD"}.union(
+            *(token.currencies for text in texts for token in label_tokens(text))
+        )
         odd = [entry for entry in odd if entry.codes.isdisjoint(named)]
     if not odd:
         return quote
     first = quote.get(odd[0].naming[0].address)
-    subject = Subject(first.text if first else "", tuple(one.address for entry in odd for one in entry.naming))
+    subject = Subject(
+        first.text if first else "", tuple(one.address for entry in odd for one in entry.naming)
+    )
     answer = inquiry.ask(f"other_currency:{min(odd[0].codes)}", partial(questions.other_currency, subject))
     if not answer or answer.value != IGNORE:
         return quote
@@ -56,14 +64,18 @@ def _entries(quote: Quote, table: Table) -> Iterator[_EntryMoney]:
     named = {view.turned(one.spot).left for one in (table.destinations, table.zone, *table.also) if one}
     # Under a header for codes, PEN is a city and no currency.
     unread = sorted(set(view.columns_in(body)) - named - set(columns))
-    beside = [column for column in unread if not any(_is_about_codes(view.at(level, column)) for level in levels)]
+    beside = [
+        column for column in unread if not any(_is_about_codes(view.at(level, column)) for level in levels)
+    ]
     for row in view.rows_in(body):
         prices = [cell for column in columns if (cell := view.at(row, column))]
         own = [cell for column in beside if (cell := view.at(row, column)) and is_only(cell.text, "currency")]
         naming = [cell for cell in prices[:3] if _codes(cell)] + own or headed
         if prices:
             codes = frozenset(code for cell in naming[:1] for code in _codes(cell))
-            yield _EntryMoney(codes, list(map(view.source, naming)), list(map(view.source, prices)) if codes else [])
+            yield _EntryMoney(
+                codes, list(map(view.source, naming)), list(map(view.source, prices)) if codes else []
+            )
 
 
 def _codes(cell: Cell) -> tuple[str, ...]:

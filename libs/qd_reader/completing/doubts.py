@@ -53,7 +53,9 @@ def without_ignored_hidden(quote: Quote, tables: Sequence[Table], inquiry: Inqui
     if not answer or answer.value != IGNORE:
         return quote
     sheets = (("", quote.sheet), *((other.name, other) for other in quote.others))
-    return with_struck(quote, {CellSource.of(c, 0, name) for name, one in sheets for c in one.cells if c.hidden})
+    return with_struck(
+        quote, {CellSource.of(c, 0, name) for name, one in sheets for c in one.cells if c.hidden}
+    )
 
 
 def with_struck(quote: Quote, cells: set[CellSource]) -> Quote:

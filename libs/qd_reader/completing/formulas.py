@@ -8,7 +8,7 @@ from math import ceil
 from qd_reader.completing import questions
 from qd_reader.completing.basis import ask_basis, easing_spans, is_a_rate
 from qd_reader.completing.inquiry import USE
-from qd_reader.completing.ladders import KISS, Rung, WeightSpan
+from qd_reader.completing.ladders import HEAVY, KISS, Clash, Rung, WeightSpan
 from qd_reader.completing.questions import Subject
 from qd_reader.completing.terms import Figure
 from qd_reader.completing.weights import PlaceWeights
@@ -61,6 +61,8 @@ class BandWriter:
             )
             if is_rate is None:
                 self._is_waiting = True
+            elif is_rate and _may_start_its_band(rung):
+                raise Clash(*(one.rung for one in self._spans if one.rung and _may_start_its_band(one.rung)))
             elif is_rate:
                 self._rated(span, rung, terms.price, None)
             else:
@@ -260,3 +262,14 @@ class BandWriter:
                 self._flat(span._replace(top=first), price)
             self._not_served(first if first and has_first else span.bottom, None)
         return answer is not None and answer.value == USE
+
+
+def _may_start_its_band(rung: Rung) -> bool:
+    """Over a rate, a bare 45KG is as likely where its band starts as where it ends."""
+    top = rung.terms.shape.top
+    return (
+        rung.bounds.is_bare
+        and top is not None
+        and top.grams > HEAVY * KILOGRAM
+        and "open_slot" in rung.terms.shape.cues
+    )

@@ -130,10 +130,9 @@ def _yields_its_top(before: WeightSpan, rung: Rung) -> bool:
     if not (before.rung and before.top):
         return False
     shape, lower = rung.terms.shape, before.rung.bounds
-    # 1kg(含)-2kg leaves 2 kg to 2kg(含)-3kg.
-    is_half_open = (
-        lower.holds_bottom and not lower.holds_top and rung.bounds.holds_bottom and not rung.bounds.is_loose
-    )
+    # 1kg(含)-2kg leaves 2 kg to 2kg(含)-3kg, and 2kg以下 leaves it to 2kg及以上.
+    is_unsaid = (lower.holds_bottom or not (lower.bottom or lower.is_bare)) and not lower.holds_top
+    is_half_open = is_unsaid and rung.bounds.holds_bottom and not rung.bounds.is_loose
     if not (lower.lacks_top or is_half_open):
         return False
     may_hold = shape.bounds is not None and not rung.bounds.lacks_bottom and not rung.is_adder

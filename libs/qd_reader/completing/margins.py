@@ -13,11 +13,11 @@ from qd_reader.small_print.interface import Margins, Remark
 from qd_recipe.charts import Chart
 from qd_recipe.draft import Recipe, Zones, references
 from qd_recipe.figures import cell_at
-from qd_text.numerals import numerals_in
 from qd_recipe.questions import Answer
 from qd_recipe.references import Area, Pointer, Spot
 from qd_recipe.sources import CellSource
 from qd_sheets.cells import Quote
+from qd_text.numerals import numerals_in
 
 # Words are read or shown whatever an author calls them. Only their numbers can be dismissed.
 _REASONS_OF_WORDS = (

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from qd_reader.completing.amounts import plain_number
 from qd_reader.completing.doubts import ask_to_mend
 from qd_reader.completing.entries import BandReader
 from qd_reader.completing.inquiry import Inquiry
@@ -49,7 +50,11 @@ class ProseReader:
         found = ProseOffers([], {}, is_alone)
         for one in [*freight, *(one for one in cells if one.readers[0].fee)]:
             offers = list(self._offers(one, is_alone=is_alone and not one.readers[0].fee))
-            if not offers:
+            # A number beside the cell that cannot be read is not at fault.
+            number = plain_number(one.cell.text)
+            if not offers and (
+                number is None or number < 0 or all(other.phrases for other in cells if other is not one)
+            ):
                 ask_to_mend(self.inquiry, view, one.cell)
             found.offers.extend(offers)
             if aside := " ".join(phrase.aside for phrase in one.phrases).strip():

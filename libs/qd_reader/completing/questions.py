@@ -96,7 +96,9 @@ def dots(about: Subject, topic: str) -> Question:
 
 
 def other_currency(about: Subject, topic: str) -> Question:
-    return _question("other", topic, say("questions.other_currency", subject=about.quoted), about, (USE, IGNORE))
+    return _question(
+        "other", topic, say("questions.other_currency", subject=about.quoted), about, (USE, IGNORE)
+    )
 
 
 def edge(about: Subject, topic: str) -> Question:

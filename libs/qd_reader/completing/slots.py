@@ -146,7 +146,9 @@ class SlotFinder:
         is_doubtful = label.is_doubtful and not (is_alone and label.role == "rate" and not label.bounds)
         is_unknown = (is_doubtful or (says_nothing and not is_alone)) and not (is_banded or label.fee)
         # 1-2kg加收 after 1kg以内 adds to the band before, which no fee does.
-        is_unknown = is_unknown or (not slot.fee and "added" in label.cues and self._is_past_the_freight(label))
+        is_unknown = is_unknown or (
+            not slot.fee and "added" in label.cues and self._is_past_the_freight(label)
+        )
         if is_unknown or self._labeller.is_restated(subject, repeat):
             if not (restated := self._labeller.restated(subject, repeat)):
                 return None

@@ -100,7 +100,7 @@ def bounds_of(match: Match) -> Bounds:
         top and any(token.text.isalpha() for token in match["holds"]) and match["to"]
     )
     lacks_bottom = bool(match["lacks"]) or "(" in brackets
-    holds_top = bool(match["at_most"]) or "]" in brackets
+    holds_top = any(not token.is_a("band_loosely_below") for token in match["at_most"]) or "]" in brackets
     lacks_top = bool(match["under"]) or ")" in brackets
     if bottom_note is not None:
         holds_bottom, lacks_bottom, is_loose = bottom_note, not bottom_note, False

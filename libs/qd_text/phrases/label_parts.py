@@ -10,7 +10,7 @@ from qd_text.tokens import Token, Tokens, text_of
 
 _SIZE = "(weight | number)"
 _PER = "(label_per | slash)"
-_GAP = "(open | colon | label_price | currency | label_weight | label_filler | label_by | band_including)*"
+_GAP = "(open | colon | stop | label_price | currency | label_weight | label_filler | label_by | band_including)*"
 _INCLUDED = f"(open band_including {_SIZE}? close)"
 
 _ASIDE = Rule("open (band_including | band_excluding) (!(close | weight | number | money))+ close")
@@ -82,8 +82,8 @@ class LabelPart(NamedTuple):
 
 def read_part(tokens: Sequence[Token]) -> LabelPart:
     """Each phrase is taken out in turn. What is left is a cue, a unit, or unknown."""
-    if len(tokens) == 1 and tokens[0].is_a("weight", "number"):
-        return LabelPart(bounds=Bounds(top=WrittenWeight.of(tokens[0]), is_bare=True))
+    if lone := _lone_weight(tokens):
+        return LabelPart(bounds=lone)
     aside, rest = _ASIDE.take(_without_formula_plus(tokens))
     rest = _BOX.take(rest)[1]
     worded = rest
@@ -132,6 +132,18 @@ def read_part(tokens: Sequence[Token]) -> LabelPart:
         text_of(aside.tokens) if aside else "",
         text_of(tuple(token for token in tokens if starts and min(starts) <= token.start <= max(starts))),
     )
+
+
+def _lone_weight(tokens: Sequence[Token]) -> Bounds | None:
+    """The band of a text that is only 2kg; or -45kg and +45kg, as air freight writes under and from."""
+    if not 0 < len(tokens) <= 2 or not tokens[-1].is_a("weight", "number"):
+        return None
+    weight, sign = WrittenWeight.of(tokens[-1]), tokens[0].text[0]
+    if sign == "+":
+        return Bounds(bottom=weight, holds_bottom=True, is_loose=True)
+    if sign == "-":
+        return Bounds(top=weight._replace(value=abs(weight.value)), lacks_top=True)
+    return Bounds(top=weight, is_bare=True) if len(tokens) == 1 else None
 
 
 def _without_formula_plus(tokens: Sequence[Token]) -> Tokens:

@@ -115,7 +115,11 @@ def label_of(parts: Sequence[LabelPart]) -> Label:
 
 @lru_cache(maxsize=1 << 14)
 def _part_in(text: str) -> LabelPart:
-    return LabelPart(unknown=text, left_over=text) if len(text) > LONGEST_LABEL else read_part(label_tokens(text))
+    return (
+        LabelPart(unknown=text, left_over=text)
+        if len(text) > LONGEST_LABEL
+        else read_part(label_tokens(text))
+    )
 
 
 def _lowest(parts: Sequence[LabelPart], field: str) -> WrittenWeight | None:
