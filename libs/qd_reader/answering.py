@@ -26,7 +26,19 @@ LONGEST_ANSWER = 20_000
 _USUAL_FIRST_WEIGHTS = (Decimal(10), Decimal(100_000))
 _NOT_OFFERED = "/"
 # A model's question, or one about a product, may have options and still take other words.
-_WITH_ONLY_OPTIONS = {"basis", "chart_service", "column", "dots", "edge", "free", "hidden", "merged", "other_currency", "twice", "zero"}
+_WITH_ONLY_OPTIONS = {
+    "basis",
+    "chart_service",
+    "column",
+    "dots",
+    "edge",
+    "free",
+    "hidden",
+    "merged",
+    "other_currency",
+    "twice",
+    "zero",
+}
 
 
 def accept_answer(question: Question, text: str, quote: Quote, by: str = "") -> list[Answer]:

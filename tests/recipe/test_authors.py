@@ -127,7 +127,12 @@ def test_an_author_says_what_words_mean_that_the_grammar_has_never_met():
     sheet = "去向|小件|大件起|每多\nFRENCH GUINEA|5|8|2\nZONA ROSA|6|9|3"
     recipe = simple(
         [{"price": "B"}, {"first_price": "C", "step_price": "D"}],
-        statements={"去向": {}, "小件": {"up_to": "1kg"}, "大件起": {"first_weight": "2kg"}, "每多": {"per": "500g"}},
+        statements={
+            "去向": {},
+            "小件": {"up_to": "1kg"},
+            "大件起": {"first_weight": "2kg"},
+            "每多": {"per": "500g"},
+        },
         places={"French Guinea": ["French Guiana"], "ZONA ROSA": []},
     )
     outcome = read(sheet, recipe=recipe)
@@ -159,7 +164,11 @@ def test_a_row_that_repeats_the_currency_is_part_of_the_header():
     "said",
     [
         {"statements": {"首重": {"first_weight": "3kg"}}},
-        {"tables": simple([{"first_price": "B", "step_price": "C", "stated": {"first_weight": "3kg"}}])["tables"]},
+        {
+            "tables": simple([{"first_price": "B", "step_price": "C", "stated": {"first_weight": "3kg"}}])[
+                "tables"
+            ]
+        },
     ],
 )
 def test_a_weight_that_no_cell_states_is_a_persons_to_give_and_not_a_models(said):
@@ -171,7 +180,9 @@ def test_a_weight_that_no_cell_states_is_a_persons_to_give_and_not_a_models(said
 
 def test_a_run_is_multiplied_as_a_whole():
     table = {"header": "A1:A3", "body": "B1:B3", "destinations": "1:1", "bands": [{"price": "2:3*A4"}]}
-    read("重量|江苏\n1kg|10\n2kg|20\n85折", recipe={"tables": [table]}).has_prices("江苏 1kg 8.5; 江苏 2kg 17")
+    read("重量|江苏\n1kg|10\n2kg|20\n85折", recipe={"tables": [table]}).has_prices(
+        "江苏 1kg 8.5; 江苏 2kg 17"
+    )
 
 
 def test_destinations_stacked_over_several_rows_are_all_read():
@@ -182,7 +193,13 @@ def test_destinations_stacked_over_several_rows_are_all_read():
 
 def test_money_may_be_on_another_worksheet_and_be_subtracted():
     terms = replace(draw("面单已预付3元\n目的地|0-1kg\n新疆|20"), name="Terms")
-    remote = {"worksheet": "Terms", "header": "A2:B2", "body": "A3:B3", "destinations": "A", "bands": [{"price": "B"}]}
+    remote = {
+        "worksheet": "Terms",
+        "header": "A2:B2",
+        "body": "A3:B3",
+        "destinations": "A",
+        "bands": [{"price": "B"}],
+    }
     recipe = simple([{"price": "B-Terms!A1#1"}])
     recipe["tables"].append(remote)
     outcome = read(Quote(draw("目的地|0-1kg\n江苏|8"), (terms,)), recipe=recipe)

@@ -23,7 +23,10 @@ def test_a_recipe_dumps_as_it_was_written():
         (table(price="B*2"), "Never a number"),
         (table(first_price="B", first_weight="3kg"), "first_weight"),
         (table(price="B", stated={"up_to": "3"}), "needs a unit"),
-        ({"charges": [{"name": "tax", "kind": "percentage", "cell": "A9", "figure": "6%"}]}, "Never a number"),
+        (
+            {"charges": [{"name": "tax", "kind": "percentage", "cell": "A9", "figure": "6%"}]},
+            "Never a number",
+        ),
         (table(price="B", step_price="C"), "not a mix"),
         (table(band="B"), "each band needs"),
         ({"lines": [{"destinations": "A2", "price": "B"}]}, "whole cells"),

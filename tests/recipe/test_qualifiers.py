@@ -24,7 +24,15 @@ def with_column(header, own, others=""):
 @pytest.mark.parametrize("repeats_header", [True, False])
 @pytest.mark.parametrize(
     "heading",
-    ["以下城市在上表基础上另付", "城市差价", "生鲜件", "双11期间", "6月1日起新增", "会员专享", "以下地区暂停"],
+    [
+        "以下城市在上表基础上另付",
+        "城市差价",
+        "生鲜件",
+        "双11期间",
+        "6月1日起新增",
+        "会员专享",
+        "以下地区暂停",
+    ],
 )
 def test_a_heading_that_sets_later_prices_apart_is_asked(heading, repeats_header):
     assert asked(under(heading, repeats_header))
@@ -36,7 +44,9 @@ def test_prices_of_returns_are_not_the_freight(repeats_header):
 
 
 @pytest.mark.parametrize("repeats_header", [True, False])
-@pytest.mark.parametrize("heading", ["重点城市", "二、特殊地区报价", "以下城市单独报价", "高原地区", "不含保价费"])
+@pytest.mark.parametrize(
+    "heading", ["重点城市", "二、特殊地区报价", "以下城市单独报价", "高原地区", "不含保价费"]
+)
 def test_a_heading_that_only_says_which_places_follow_keeps_them_in_the_product(heading, repeats_header):
     read(under(heading, repeats_header), waves=True).has_prices("深圳 2kg 18; 佛山 2kg 12")
 
@@ -44,7 +54,10 @@ def test_a_heading_that_only_says_which_places_follow_keeps_them_in_the_product(
 @pytest.mark.parametrize(
     ("header", "own", "others"),
     [
-        *(("备注", remark, "") for remark in ("停发", "暂停", "不发", "面议", "暂不收件", "Suspended", "仅限文件")),
+        *(
+            ("备注", remark, "")
+            for remark in ("停发", "暂停", "不发", "面议", "暂不收件", "Suspended", "仅限文件")
+        ),
         ("时效", "暂停", "2天"),
     ],
 )
@@ -64,12 +77,15 @@ def test_words_that_withdraw_one_entry_take_its_price_away(header, own, others):
         ("不含地区", "深圳", ""),
         ("区县", "南澳", "全部"),
         ("生效日期", "2026-07-01", "2026-05-01"),
-        ("有效期至", "2026-05-15", "2026-12-31"),
         ("币种", "HKD", ""),
     ],
 )
 def test_other_words_that_limit_one_entry_are_asked(header, own, others):
     assert own in asked(with_column(header, own, others))
+
+
+def test_the_tariff_ends_with_the_entry_that_ends_first():
+    assert str(read(with_column("有效期至", "2026-05-15", "2026-12-31")).tariff.end_date) == "2026-05-15"
 
 
 def test_a_column_of_places_that_are_left_out_is_asked():

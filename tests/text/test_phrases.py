@@ -33,7 +33,9 @@ def label_in(text):
 )
 def test_bands(text, bottom, top, edges):
     label = label_in(text)
-    assert [edge and edge.value for edge in label.bounds[:2]] == [edge and Decimal(edge) for edge in (bottom, top)]
+    assert [edge and edge.value for edge in label.bounds[:2]] == [
+        edge and Decimal(edge) for edge in (bottom, top)
+    ]
     assert {name for name in label.bounds._fields[2:] if getattr(label.bounds, name)} == set(edges.split())
     assert not label.unknown
 

@@ -7,13 +7,17 @@ from itertools import pairwise
 
 from qd_reader.completing import questions
 from qd_reader.completing.inquiry import WEIGHT
-from qd_reader.completing.ladders import Rung, WeightSpan
+from qd_reader.completing.ladders import HEAVY, BandSpan, Rung
 from qd_reader.completing.weights import PlaceWeights
 from qd_text.units import KILOGRAM
 
 # A total at least this many times a number shows that number to be a rate.
 FAR_BELOW = 3
 _WELL_BELOW = Decimal("1.25")
+
+
+# What says that a number beside a 挂号费 is by weight.
+_SAYS_RATE = {"unit_price", "rate", "unit_then_price", "by_weight", "whole", "transfer"}
 
 
 def unsaid_price(rung: Rung | None) -> Decimal:
@@ -23,7 +27,7 @@ def unsaid_price(rung: Rung | None) -> Decimal:
     return Decimal(0) if "each_parcel" in rung.terms.shape.cues else rung.terms.price.value
 
 
-def easing_spans(spans: Sequence[WeightSpan]) -> set[int]:
+def easing_spans(spans: Sequence[BandSpan]) -> set[int]:
     """Which spans are wide bands whose numbers ease off as weight rises, as rates do and totals do not."""
     runs: list[list[tuple[int, Decimal]]] = [[]]
     for at, span in enumerate(spans):
@@ -44,7 +48,7 @@ def easing_spans(spans: Sequence[WeightSpan]) -> set[int]:
 
 
 def is_a_rate(
-    weights: PlaceWeights, span: WeightSpan, totals: Sequence[Decimal], *, is_easing: bool, has_rates: bool
+    weights: PlaceWeights, span: BandSpan, totals: Sequence[Decimal], *, is_easing: bool, has_rates: bool
 ) -> bool | None:
     """None while it is asked. `totals` are the prices at the tops of the last two bands below it."""
     rung, top = span.rung, span.top
@@ -69,11 +73,33 @@ def is_a_rate(
         is_doubtful = is_doubtful or price * (_WELL_BELOW if is_wide else FAR_BELOW) <= min(totals)
     if not is_doubtful or not (rung.offer.in_table or is_easing):
         return False
-    return ask_basis(weights, rung, WEIGHT if is_said and not has_rates else "")
+    return _asked(weights, rung, WEIGHT if is_said and not has_rates else "")
 
 
-def ask_basis(weights: PlaceWeights, rung: Rung, suggested: str = "") -> bool | None:
+def _asked(weights: PlaceWeights, rung: Rung, suggested: str = "") -> bool | None:
     """Whether a person says that it is a rate. It is asked once for tables that are headed alike."""
     question = partial(questions.basis, rung.terms.shape.last_label, suggested)
     answer = weights.inquiry.ask(f"basis:{rung.offer.about.partition(' §')[0]}", question)
     return answer.value == WEIGHT if answer else None
+
+
+def is_said_rate(weights: PlaceWeights, span: BandSpan) -> bool | None:
+    """Whether a band's rate is one. 中转费 is mostly by weight, but not always in bands of a kilogram."""
+    rung, top = span.rung, span.top
+    assert rung
+    cues = rung.terms.shape.cues
+    is_narrow = top is not None and top.value - KILOGRAM <= span.bottom.value and top.value > KILOGRAM
+    may_be_flat = ("transfer" in cues and is_narrow) or ("unsaid_rate" in cues and not cues & _SAYS_RATE)
+    is_said = rung.terms.shape.per or weights.rule("per_weight", rung)
+    return _asked(weights, rung) if may_be_flat and not is_said else True
+
+
+def may_start_its_band(rung: Rung) -> bool:
+    """Over a rate, a bare 45KG is as likely where its band starts as where it ends."""
+    top = rung.terms.shape.top
+    return (
+        rung.bounds.is_bare
+        and top is not None
+        and top.grams > HEAVY * KILOGRAM
+        and "open_slot" in rung.terms.shape.cues
+    )

@@ -6,25 +6,21 @@ from functools import partial
 from math import ceil
 
 from qd_reader.completing import questions
-from qd_reader.completing.basis import ask_basis, easing_spans, is_a_rate
+from qd_reader.completing.basis import easing_spans, is_a_rate, is_said_rate, may_start_its_band
 from qd_reader.completing.inquiry import USE
-from qd_reader.completing.ladders import HEAVY, KISS, Clash, Rung, WeightSpan
+from qd_reader.completing.ladders import KISS, BandSpan, Clash, Rung
 from qd_reader.completing.questions import Subject
 from qd_reader.completing.terms import Figure
 from qd_reader.completing.weights import PlaceWeights
 from qd_recipe.full import Formula, FullBand
 from qd_recipe.quoting import masked
 from qd_recipe.sources import Stated
-from qd_text.units import KILOGRAM
-
-# What says that a number beside a 挂号费 is by weight.
-_SAYS_RATE = {"unit_price", "rate", "unit_then_price", "by_weight", "whole", "transfer"}
 
 
 class BandWriter:
     """Writes a place's bands from the lightest. Each may depend on those below it."""
 
-    def __init__(self, weights: PlaceWeights, spans: Sequence[WeightSpan]) -> None:
+    def __init__(self, weights: PlaceWeights, spans: Sequence[BandSpan]) -> None:
         self._weights, self._spans, self._inquiry = weights, spans, weights.inquiry
         self._bands: list[FullBand] = []
         # The prices at the tops of the served bands just below, and the lightest band's first price.
@@ -47,7 +43,7 @@ class BandWriter:
             self._bands = [self._bands[0].model_copy(update={"up_to": None})]
         return None if self._is_waiting else self._bands
 
-    def _write(self, span: WeightSpan, rung: Rung, *, is_easing: bool, has_rates: bool) -> None:
+    def _write(self, span: BandSpan, rung: Rung, *, is_easing: bool, has_rates: bool) -> None:
         terms = rung.terms
         if terms.step_price:
             self._stepped(span, rung, terms.step_price)
@@ -61,8 +57,8 @@ class BandWriter:
             )
             if is_rate is None:
                 self._is_waiting = True
-            elif is_rate and _may_start_its_band(rung):
-                raise Clash(*(one.rung for one in self._spans if one.rung and _may_start_its_band(one.rung)))
+            elif is_rate and may_start_its_band(rung):
+                raise Clash(*(one.rung for one in self._spans if one.rung and may_start_its_band(one.rung)))
             elif is_rate:
                 self._rated(span, rung, terms.price, None)
             else:
@@ -78,7 +74,7 @@ class BandWriter:
             bottom = self._bands.pop().above
         self._bands.append(FullBand(formula="not_served", above=bottom, up_to=top))
 
-    def _is_zero(self, span: WeightSpan, rung: Rung) -> bool:
+    def _is_zero(self, span: BandSpan, rung: Rung) -> bool:
         """Whether it is a band of zeros that is asked about, or that a person says is not served."""
         figures = rung.terms.figures
         if figures[0].value or rung.offer.fee or rung.is_adder or any(figure.value for figure in figures):
@@ -90,7 +86,7 @@ class BandWriter:
             self._is_waiting = True
         return True
 
-    def _flat(self, span: WeightSpan, price: Figure) -> None:
+    def _flat(self, span: BandSpan, price: Figure) -> None:
         minimum = span.rung.terms.minimum if span.rung else None
         self._bands.append(
             FullBand(
@@ -103,7 +99,7 @@ class BandWriter:
         )
         self._totals.append(price.value)
 
-    def _stepped(self, span: WeightSpan, rung: Rung, rate: Figure) -> None:
+    def _stepped(self, span: BandSpan, rung: Rung, rate: Figure) -> None:
         terms, cues, before = rung.terms, rung.terms.shape.cues, self._before
         if terms.first_price:
             first = self._weights.first_weight(rung)
@@ -134,16 +130,8 @@ class BandWriter:
         follows_adders = before.formula == "further" and "per" in cues and not self._bands[0].first_weight
         return not (before.rate and rung.terms.shape.bounds) or follows_adders
 
-    def _rated_or_flat(self, span: WeightSpan, rung: Rung, rate: Figure) -> None:
-        """中转费 is mostly by weight, but not always where it has a band for each kilogram."""
-        shape, top = rung.terms.shape, span.top
-        is_narrow = top is not None and top.value - KILOGRAM <= span.bottom.value and top.value > KILOGRAM
-        may_be_flat = not shape.per and (
-            ("transfer" in shape.cues and is_narrow)
-            or ("unsaid_rate" in shape.cues and not shape.cues & _SAYS_RATE)
-        )
-        is_said = self._weights.rule("per_weight", rung) is not None
-        is_rate = ask_basis(self._weights, rung) if may_be_flat and not is_said else True
+    def _rated_or_flat(self, span: BandSpan, rung: Rung, rate: Figure) -> None:
+        is_rate = is_said_rate(self._weights, span)
         if is_rate is None:
             self._is_waiting = True
         elif is_rate:
@@ -151,7 +139,7 @@ class BandWriter:
         else:
             self._flat(span, rung.terms.price.plus(rate) if rung.terms.price else rate)
 
-    def _rated(self, span: WeightSpan, rung: Rung, rate: Figure, price: Figure | None) -> None:
+    def _rated(self, span: BandSpan, rung: Rung, rate: Figure, price: Figure | None) -> None:
         if not price and self._weights.rule("excess", rung) and self._before:
             self._by_steps(span, rung, "further", rate, is_rate=True)
         elif not price and self._may_be_on_the_excess(span, rung, rate):
@@ -163,7 +151,7 @@ class BandWriter:
         else:
             self._by_steps(span, rung, "whole_weight", rate, price, is_rate=True)
 
-    def _may_be_on_the_excess(self, span: WeightSpan, rung: Rung, rate: Figure) -> bool:
+    def _may_be_on_the_excess(self, span: BandSpan, rung: Rung, rate: Figure) -> bool:
         """With no word either way: a fee, a rate after a first price, or one that makes the price fall."""
         shape, bottom, before = rung.terms.shape, span.bottom.value, self._before
         if not bottom or "whole" in shape.cues or self._weights.rule("whole_weight", rung):
@@ -180,7 +168,7 @@ class BandWriter:
         falls = whole < self._totals[-1]
         return falls or "beyond" in shape.cues or any(band.first_price for band in rung.offer.bands)
 
-    def _as_answered(self, span: WeightSpan, rung: Rung, rate: Figure, *, is_rate: bool) -> None:
+    def _as_answered(self, span: BandSpan, rung: Rung, rate: Figure, *, is_rate: bool) -> None:
         lightest = self._spans[0].rung
         first = self._bands[0].first_weight or self._bands[0].up_to if self._bands else None
         start = self._weights.rate_from(rung, [*([first.value] if first else []), span.bottom.value])
@@ -193,7 +181,7 @@ class BandWriter:
 
     def _by_steps(
         self,
-        span: WeightSpan,
+        span: BandSpan,
         rung: Rung,
         formula: Formula,
         rate: Figure,
@@ -236,7 +224,7 @@ class BandWriter:
             base = self._totals[-1] if formula == "further" and self._totals else price.value if price else 0
             self._totals.append(base + ceil(max(span.top.value - start, Decimal(0)) / per.value) * rate.value)
 
-    def _held_from(self, span: WeightSpan, step: Decimal) -> Stated[Decimal]:
+    def _held_from(self, span: BandSpan, step: Decimal) -> Stated[Decimal]:
         """45KG+ also takes a parcel that the band before would round up to 45 kg."""
         before = self._bands[-1] if self._bands else None
         if not (span.holds_bottom and before) or before.formula == "flat":
@@ -248,7 +236,7 @@ class BandWriter:
         return edge
 
     def _is_free(
-        self, span: WeightSpan, rung: Rung, price: Figure | None, first: Stated[Decimal] | None
+        self, span: BandSpan, rung: Rung, price: Figure | None, first: Stated[Decimal] | None
     ) -> bool:
         """A further rate of 0 with no end may as well mean that heavier parcels are not taken."""
         subject = rung.terms.shape.last_label
@@ -262,14 +250,3 @@ class BandWriter:
                 self._flat(span._replace(top=first), price)
             self._not_served(first if first and has_first else span.bottom, None)
         return answer is not None and answer.value == USE
-
-
-def _may_start_its_band(rung: Rung) -> bool:
-    """Over a rate, a bare 45KG is as likely where its band starts as where it ends."""
-    top = rung.terms.shape.top
-    return (
-        rung.bounds.is_bare
-        and top is not None
-        and top.grams > HEAVY * KILOGRAM
-        and "open_slot" in rung.terms.shape.cues
-    )

@@ -36,7 +36,7 @@ class Rung(NamedTuple):
         return self.terms.step_price is not None and not self.terms.first_price
 
 
-class WeightSpan(NamedTuple):
+class BandSpan(NamedTuple):
     """With no rung, it is a gap between two bands."""
 
     bottom: Stated[Decimal]
@@ -54,12 +54,12 @@ class Clash(Exception):
         self.rungs = [rung for rung in rungs if rung]
 
 
-def spans_of(rungs: Sequence[Rung], *, is_fee: bool) -> list[WeightSpan]:
+def spans_of(rungs: Sequence[Rung], *, is_fee: bool) -> list[BandSpan]:
     rungs, overlays = _without_overlays(rungs)
     tops = {rung.terms.shape.top.grams for rung in rungs if rung.terms.shape.top}
     ranges = [shape.bottom for rung in rungs if (shape := rung.terms.shape).bottom and shape.top]
     kisses = not is_fee and not any(bottom.grams in tops for bottom in ranges if bottom)
-    spans: list[WeightSpan] = []
+    spans: list[BandSpan] = []
     for rung in _in_order(rungs):
         is_held = False
         if spans and spans[-1].top is None:
@@ -76,8 +76,8 @@ def spans_of(rungs: Sequence[Rung], *, is_fee: bool) -> list[WeightSpan]:
         if top and top.grams <= bottom.value:
             raise Clash(spans[-1].rung if spans else None, rung)
         if bottom.value > start.value:
-            spans.append(WeightSpan(start, bottom, None))
-        spans.append(WeightSpan(bottom, top.stated if top else None, rung, is_held))
+            spans.append(BandSpan(start, bottom, None))
+        spans.append(BandSpan(bottom, top.stated if top else None, rung, is_held))
     last = spans[-1]
     # In 2kg≤W<3kg the edges are meant, where a lone <3kg may be loose.
     if last.top and last.rung and last.rung.bounds.lacks_top and last.rung.bounds.holds_bottom:
@@ -125,7 +125,7 @@ def _is_just_above(weight: CitedWeight) -> bool:
     return is_fine and weight.value.as_tuple().digits[-1] == 1
 
 
-def _yields_its_top(before: WeightSpan, rung: Rung) -> bool:
+def _yields_its_top(before: BandSpan, rung: Rung) -> bool:
     """Whether the band before leaves out its top, and this one prices it. A further rate starts above it."""
     if not (before.rung and before.top):
         return False
@@ -139,7 +139,7 @@ def _yields_its_top(before: WeightSpan, rung: Rung) -> bool:
     return may_hold and (not shape.bottom or shape.bottom.grams == before.top.value)
 
 
-def _end_of_open(before: WeightSpan, rung: Rung) -> tuple[Stated[Decimal], bool]:
+def _end_of_open(before: BandSpan, rung: Rung) -> tuple[Stated[Decimal], bool]:
     """An open band ends where the next starts. An adder between two rows ends a step before the next row."""
     earlier, shape = before.rung, rung.terms.shape
     assert earlier
@@ -207,7 +207,7 @@ def _without_overlays(rungs: Sequence[Rung]) -> tuple[Sequence[Rung], list[Rung]
     return kept, overlays
 
 
-def _with_adder(span: WeightSpan, overlays: Sequence[Rung]) -> list[WeightSpan]:
+def _with_adder(span: BandSpan, overlays: Sequence[Rung]) -> list[BandSpan]:
     if not (span.rung and span.rung.bounds.is_bare and span.top and span.bottom.value):
         return [span]
     for adder in overlays:
@@ -218,5 +218,5 @@ def _with_adder(span: WeightSpan, overlays: Sequence[Rung]) -> list[WeightSpan]:
             not shape.top or shape.top.grams >= edge.value
         )
         if covers and edge.value > span.bottom.value:
-            return [WeightSpan(span.bottom, edge, adder), span._replace(bottom=edge)]
+            return [BandSpan(span.bottom, edge, adder), span._replace(bottom=edge)]
     return [span]

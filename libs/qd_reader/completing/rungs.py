@@ -7,7 +7,7 @@ from functools import partial
 
 from qd_reader.completing import questions
 from qd_reader.completing.inquiry import LAST, Inquiry
-from qd_reader.completing.ladders import Rung, WeightSpan, contested, spans_of
+from qd_reader.completing.ladders import BandSpan, Rung, contested, spans_of
 from qd_reader.completing.terms import BandTerms, CitedWeight, PlaceOffer
 from qd_reader.completing.units import Units
 from qd_reader.completing.weights import PlaceWeights
@@ -19,7 +19,7 @@ class Unsettled(Exception):
     """A band's edge waits on an answer."""
 
 
-def spans_for(weights: PlaceWeights, offers: Sequence[PlaceOffer]) -> list[WeightSpan]:
+def spans_for(weights: PlaceWeights, offers: Sequence[PlaceOffer]) -> list[BandSpan]:
     """The offers' bands from the lightest, cut at any limit. Raises `Clash` or `Unsettled`."""
     rungs = _with_halves_joined(list(_rungs(offers, weights.units)))
     rungs = [_up_to_first_weight(rung, weights) if rung.terms.first_price else rung for rung in rungs]
@@ -141,7 +141,7 @@ def _with_flat_starts(rungs: list[Rung]) -> list[Rung]:
     return rungs
 
 
-def _cut_at(spans: Sequence[WeightSpan], limit: CitedWeight) -> list[WeightSpan]:
+def _cut_at(spans: Sequence[BandSpan], limit: CitedWeight) -> list[BandSpan]:
     if not limit.value:
         return list(spans)
     kept = [span for span in spans if span.bottom.value < limit.grams]

@@ -12,7 +12,8 @@ from qd_reader.completing.inquiry import USE, Inquiry
 from qd_reader.completing.labelling import Labeller
 from qd_reader.completing.questions import Subject
 from qd_reader.completing.rows import BodyRows
-from qd_reader.completing.slots import SlotFinder, money_columns, skipped_columns
+from qd_reader.completing.slot_finder import SlotFinder
+from qd_reader.completing.slots import money_columns, skipped_columns
 from qd_reader.completing.views import TableView
 from qd_recipe.draft import Table, references
 from qd_recipe.quoting import masked

@@ -63,6 +63,9 @@ class Shape:
     least_weight: CitedWeight | None = None
     # The unit of those that have none.
     unit: CitedWeight | None = None
+    # Its labels' cues, and these: FIELD_field for each money field that it has a place for, `open_slot` where
+    # the formula is the labels' and not the author's, `unsaid_rate`, `by_weight`, `corner_rate` and
+    # `own_first_weight`.
     cues: frozenset[str] = frozenset()
     # The labels of the band's first amount and of its last, as a question quotes them.
     first_label: Subject = _NO_WORDS

@@ -5,43 +5,10 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from qd_text.grammar import Match, Rule
+from qd_text.phrases import label_rules as rules
 from qd_text.phrases.bands import BAND, Bounds, WrittenWeight, bounds_of
 from qd_text.tokens import Token, Tokens, text_of
 
-_SIZE = "(weight | number)"
-_PER = "(label_per | slash)"
-_GAP = "(open | colon | stop | label_price | currency | label_weight | label_filler | label_by | band_including)*"
-_INCLUDED = f"(open band_including {_SIZE}? close)"
-
-_ASIDE = Rule("open (band_including | band_excluding) (!(close | weight | number | money))+ close")
-_BOX = Rule("weight band_box")
-_ROUNDING = Rule(
-    "label_short_of weight (label_excess | label_filler | comma)* label_by size:weight label_rounding?"
-    " | label_by label_filler? size:(weight | weight_unit) label_filler? label_rounding"
-    " | label_rounding colon? size:weight | label_per? size:weight label_rounding"
-    " | size:hectogram label_rounding"
-)
-_FIRST = Rule(
-    f"label_first {_GAP} (less_or_equal | band_at_most_before | slash | zero:number dash)? size:{_SIZE}"
-    f" {_INCLUDED}? band_at_most_after?"
-    " | (label_leading | label_base label_price? open band_including?) size:weight band_at_most_after?"
-    " | size:weight band_at_most_after? label_first"
-    " | label_first size:weight_unit"
-)
-_STEP = Rule(
-    f"label_step {_GAP} size:{_SIZE} | label_step size:weight_unit"
-    " | label_per size:(weight | weight_unit) label_step | size:weight_unit label_step"
-)
-_WEIGHT_THEN_STEP = Rule("size:weight label_step")
-_PER_WEIGHT = Rule(f"{_PER} size:(weight | weight_unit) | slash size:number | label_by size:weight_unit")
-_LEAST = Rule(f"label_least {_GAP} size:weight | label_minimum size:weight")
-_EACH_PARCEL = Rule(f"{_PER} label_parcel | label_parcel label_price | label_each_parcel")
-_TIMES_WEIGHT = Rule("(label_weight | label_whole) times | times (label_weight | label_whole)")
-_UNIT_AND_PRICE = Rule("weight_unit label_price | label_price open weight_unit close")
-_PRICE_IN_HEADER = Rule(
-    "(label_base | label_waybill | label_handling | label_first | label_price | label_filler | colon)*"
-    f" amount:money ({_PER} label_parcel)?"
-)
 _MARKS = ("comma", "list_comma", "semicolon", "stop", "colon", "open", "close", "quote", "dash", "slash")
 _SILENT = (*_MARKS, "plus", "times", "bullet", "line_break", "list_mark", "weight_unit", "currency")
 _CUE = "label_"
@@ -84,17 +51,17 @@ def read_part(tokens: Sequence[Token]) -> LabelPart:
     """Each phrase is taken out in turn. What is left is a cue, a unit, or unknown."""
     if lone := _lone_weight(tokens):
         return LabelPart(bounds=lone)
-    aside, rest = _ASIDE.take(_without_formula_plus(tokens))
-    rest = _BOX.take(rest)[1]
+    aside, rest = rules.ASIDE.take(_without_formula_plus(tokens))
+    rest = rules.BOX.take(rest)[1]
     worded = rest
-    rounding, rest = _ROUNDING.take(rest)
-    first, rest = _take_weight(_FIRST, rest)
-    least, rest = _LEAST.take(rest)
+    rounding, rest = rules.ROUNDING.take(rest)
+    first, rest = _take_weight(rules.FIRST, rest)
+    least, rest = rules.LEAST.take(rest)
     step, rest = _take_step(rest)
-    each_parcel = _EACH_PARCEL.search(rest)
-    per, rest = _PER_WEIGHT.take(rest)
+    each_parcel = rules.EACH_PARCEL.search(rest)
+    per, rest = rules.PER_WEIGHT.take(rest)
     bounds, rest = _take_bounds(rest)
-    if bounds and bounds.is_bare and _WEIGHT_THEN_STEP.at(worded) and (step or per):
+    if bounds and bounds.is_bare and rules.WEIGHT_THEN_STEP.at(worded) and (step or per):
         # In 5kg后每续1kg the first weight that is named is where the steps start.
         bounds = Bounds(bottom=bounds.top, lacks_bottom=True)
     price, rest = _take_price(rest)
@@ -106,9 +73,9 @@ def read_part(tokens: Sequence[Token]) -> LabelPart:
     found = {
         "first": first and not price,
         "each_parcel": each_parcel,
-        "whole": _TIMES_WEIGHT.search(rest),
-        "rate": _TIMES_WEIGHT.search(rest),
-        "unit_then_price": _UNIT_AND_PRICE.search(rest),
+        "whole": rules.TIMES_WEIGHT.search(rest),
+        "rate": rules.TIMES_WEIGHT.search(rest),
+        "unit_then_price": rules.UNIT_AND_PRICE.search(rest),
         "beyond": per and bounds and bounds.lacks_bottom,
     }
     quoted_for = _size(step) if step and (not per or _is_unit(per)) else _size(per)
@@ -194,11 +161,11 @@ def _take_weight(rule: Rule, tokens: Tokens) -> tuple[Match | None, Tokens]:
 
 def _take_step(tokens: Tokens) -> tuple[Match | None, Tokens]:
     """In 1kg续重 the weight is the step. In 3kg续重 it is more likely where the steps start."""
-    match, rest = _take_weight(_STEP, tokens)
+    match, rest = _take_weight(rules.STEP, tokens)
     if match:
         return match, rest
-    match, rest = _take_weight(_WEIGHT_THEN_STEP, tokens)
-    is_step = match and match["size"][0].measure <= _LARGEST_STEP_GRAMS and not _PER_WEIGHT.search(rest)
+    match, rest = _take_weight(rules.WEIGHT_THEN_STEP, tokens)
+    is_step = match and match["size"][0].measure <= _LARGEST_STEP_GRAMS and not rules.PER_WEIGHT.search(rest)
     return (match, rest) if is_step else (None, tokens)
 
 
@@ -219,7 +186,7 @@ def _take_bounds(tokens: Tokens) -> tuple[Bounds | None, Tokens]:
 
 def _take_price(tokens: Tokens) -> tuple[HeaderPrice | None, Tokens]:
     """A price for each parcel, where the rest of the text is about the price by weight that it goes with."""
-    match, rest = _PRICE_IN_HEADER.take(tokens)
+    match, rest = rules.PRICE_IN_HEADER.take(tokens)
     if not match or not (amount := match.first("amount")) or not amount.nth:
         return None, tokens
     if any(token.is_a("label_minimum", "label_added", "label_fee") for token in rest):
