@@ -208,7 +208,8 @@ def test_money_may_be_on_another_worksheet_and_be_subtracted():
 
 
 def test_an_author_states_charges_weighing_and_days():
-    sheet = "目的地|首重1kg|续重/kg\n江苏|10|2\n新疆|20|10\n老客打个8折\n新疆那边再来5块\n箱子按5000那个算\n过了五一就开始"
+    sheet = "目的地|首重1kg|续重/kg\n江苏|10|2\n新疆|20|10\n"
+    sheet += "老客打个8折\n新疆那边再来5块\n箱子按5000那个算\n过了五一就开始"
     recipe = simple(
         [{"price": "B:C"}],
         charges=[
