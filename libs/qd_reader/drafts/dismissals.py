@@ -92,7 +92,7 @@ def _inside(upright: Grid, kept: Sequence[Part], others: Sequence[Part]) -> Iter
             grid.on_sheet(span._replace(top=run[0], bottom=run[-1])),
             "comparison" if grid.across else "scratch",
         )
-    names = dict.fromkeys(cell for part in kept for cell in part.variant if _only_names(cell))
+    names = dict.fromkeys(cell for part in kept for cell in part.variant.named_by if _only_names(cell))
     yield from ((upright.extent(cell), "heading") for cell in names)
 
 

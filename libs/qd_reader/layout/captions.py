@@ -108,7 +108,8 @@ def caption_of_words(*texts: str) -> Caption:
     topics = frozenset().union(*(topics_in(text) for text in texts if not _places_heading(text)))
     names = [text for text in texts if _is_numbered_name(text)]
     label = read_label(*(text for text in texts if text not in names))
-    band, unit = _span(label.bounds) if label.bounds else (None, None)
+    is_a_step = label.role == "step_price" and label.bounds and label.bounds.is_bare and not label.per
+    band, unit = _span(label.bounds) if label.bounds and not is_a_step else (None, None)
     stated_unit = label.unit.unit if label.unit else None
     return Caption(
         role=label.role,

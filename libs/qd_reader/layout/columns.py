@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Literal
 
 from qd_reader.layout.captions import Caption, caption_of
-from qd_reader.layout.kinds import Kind, goes_by_weight, kind_of, number_in
+from qd_reader.layout.kinds import Kind, goes_by_weight, has_money, kind_of, number_in
 from qd_recipe.marks import Mark
 from qd_sheets.cells import Cell
 from qd_text.phrases.labels import LabelRole
@@ -147,7 +147,7 @@ def _role_of_amounts(column: Column) -> Role:
         )
     if "total" in caption.topics:
         return "remark"
-    if caption.topics & _PLACE_TOPICS and column.share("number") == 1 and not caption.places:
+    if caption.topics & _PLACE_TOPICS and not any(map(has_money, column.cells[:1])) and not caption.places:
         return "remark" if "remark" in caption.topics else "names"
     return next((role for topic, role in _SELDOM_MONEY.items() if topic in caption.topics), "money")
 

@@ -28,6 +28,9 @@ def with_destination(grid: Grid, rows: Sequence[int], columns: Sequence[Column])
         for c in candidates
         if c.at < first_price or c.is_marked or (c.share("place") > 0.5 and not grid.across)
     ]
+    # 目的地(不含港澳台) heads destinations, where no other column does.
+    remarks = [c for c in columns if c.role == "remark" and c.at < first_price and c.share("place") > 0.5]
+    candidates = candidates or remarks[:1]
     if not candidates:
         return list(columns)
     chosen = max(candidates, key=lambda column: _rank(grid, rows, column, bounds))

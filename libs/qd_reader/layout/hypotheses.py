@@ -9,7 +9,7 @@ from qd_reader.layout.columns import BOUND_ROLES, Column, Role, rising_share, wi
 from qd_reader.layout.destinations import with_destination
 from qd_reader.layout.grid import Grid, columns_of
 from qd_reader.layout.hypothesis import Hypothesis
-from qd_reader.layout.kinds import is_caption, kind_of, price_kind
+from qd_reader.layout.kinds import has_money, is_caption, kind_of, price_kind
 from qd_reader.layout.marking import marks_in, misfits, with_marks
 from qd_reader.layout.number_headers import header_choices, is_labelled
 from qd_reader.layout.scoring import scored
@@ -112,7 +112,7 @@ def _with_numbers_as_keys(reading: Hypothesis) -> Iterator[Hypothesis]:
     keys = [
         c for c in reading.columns if c.role in ("money", "names", *BOUND_ROLES) and c.share("number") > 0.5
     ]
-    if not keys or keys[0] is reading.columns[-1] or keys[0].is_marked:
+    if not keys or keys[0] is reading.columns[-1] or keys[0].is_marked or has_money(keys[0].cells[0]):
         return
     key = keys[0]
     is_unlabelled = not (key.caption.role or key.caption.band or key.caption.places)

@@ -161,6 +161,9 @@ def _is_place(text: str) -> bool:
     named = read_destination(text)
     if caption_of_words(text).is_money and (named.unknown or not named.places or text.isupper()):
         return False
+    mentions = find_places(fold(text))
+    if mentions and mentions[0].start == 0 and mentions[0].places[0].kind == "zone":
+        return len(text) <= _LONGEST_LABEL
     if named.places:
         is_code = text.isascii() and len(text) <= 3 and bool(topics_in(text))
         return not is_code and len(named.unknown) <= len(named.places) and len(named.remark) <= 60
@@ -168,6 +171,5 @@ def _is_place(text: str) -> bool:
         return True
     if topics_in(text) & {"near", "remote"}:
         return len(text) <= _LONGEST_REST
-    mentions = find_places(fold(text))
     rest = len(fold(text)) - sum(mention.end - mention.start for mention in mentions)
     return bool(mentions) and mentions[0].start == 0 and rest <= _LONGEST_REST

@@ -66,7 +66,7 @@ def _may_be_header(grid: Grid, block: Block, row: int, cells: list[Cell], number
     numbers = [cell for cell in cells if kind_of(cell) == "number"]
     if 2 * len(numbers) <= len(cells) or not numbers:
         return row < grid.on_sheet(block.amounts).top + 4
-    if len(numbered) == _MOST_LINES_OF_NUMBERS or has_money(numbers[-1]):
+    if len(numbered) == _MOST_LINES_OF_NUMBERS or any(map(has_money, (numbers[0], numbers[-1]))):
         return False
     caption = caption_of(corner)
     has_own_label = bool(numbered) and _corner(grid, block, numbered[0])[-1:] != corner

@@ -7,6 +7,7 @@ from itertools import pairwise
 from qd_reader.layout.grid import Grid, around, columns_of, overlap, rows_of, runs_in, shared
 from qd_reader.layout.kinds import kind_of, price_kind, share_of
 from qd_recipe.references import Spot
+from qd_sheets.cells import Cell
 
 # How far left of a price in words its label may be.
 _REACH = 4
@@ -121,9 +122,13 @@ def _has_places_to_its_left(grid: Grid, patch: Spot) -> bool:
 
 def _is_ladder_beside(grid: Grid, left: Spot, right: Spot) -> bool:
     """Whether both are several columns wide, and the right one starts with weights of its own."""
+    first, second = _corner_of(grid, left), _corner_of(grid, right)
+    is_repeated = first is not None and second is not None and first.text == second.text
     is_wide = left.right > left.left and right.right > right.left
-    corner = grid.at(right.top - 1, right.left)
-    is_repeated = corner is not None and grid.text(left.top - 1, left.left) == grid.text(
-        right.top - 1, right.left
-    )
-    return is_wide and (is_repeated or kind_of(corner) == "weight")
+    return is_wide and (is_repeated or kind_of(second) == "weight")
+
+
+def _corner_of(grid: Grid, patch: Spot) -> Cell | None:
+    """The nearest words over the patch's first column."""
+    above = (grid.at(row, patch.left) for row in range(patch.top - 1, patch.top - _REACH, -1))
+    return next((cell for cell in above if cell and not price_kind(cell)), None)

@@ -14,7 +14,7 @@ from qd_reader.layout.kinds import kind_of, places_mentioned, price_kind
 from qd_reader.layout.panels import Layout, Panel
 from qd_reader.layout.topics import topics_in
 from qd_reader.products.row_groups import filled_down, row_groups
-from qd_reader.products.variants import is_minor, name_of, variants_of
+from qd_reader.products.variants import Variant, is_minor, name_of, variants_of
 from qd_reader.products.weights import in_grams, reach_of
 from qd_recipe.references import Spot
 from qd_sheets.cells import Cell
@@ -42,20 +42,23 @@ class Part:
     # The panel's rows that are priced or refused, and those of them that are this part's.
     entries: frozenset[int]
     rows: Sequence[int]
-    money: Sequence[Column]
+    variant: Variant
     # The titles and headings that say what its money is for, such as 3kg以上 or "Price per extra 0.5 kg".
     headings: Sequence[Cell]
-    # What tells it from the other parts of its section: header cells, and by column the name of its rows.
-    variant: Sequence[Cell]
+    # By column, the name that tells its rows from the others of its section.
     row_names: dict[int, str]
 
     @property
     def reading(self) -> Hypothesis:
         return self.panel.reading
 
+    @property
+    def money(self) -> Sequence[Column]:
+        return self.variant.columns
+
     @cached_property
     def identity(self) -> tuple[str, ...]:
-        return (*filter(None, self.row_names.values()), *map(name_of, self.variant))
+        return (*filter(None, self.row_names.values()), *map(name_of, self.variant.named_by))
 
     @cached_property
     def titles(self) -> list[Cell]:
@@ -72,9 +75,7 @@ class Part:
     def is_minor(self) -> bool:
         nearest = [*self.section.headings[-1:], *self.panel.titles[:1]]
         names = [*self.identity, *(cell.text for cell in nearest)]
-        is_named_so = any(is_minor(topics_in(name)) for name in names)
-        columns = [is_minor(column.caption.topics) for column in self.money]
-        return is_named_so or (any(columns) if self.variant else all(columns))
+        return self.variant.is_minor or any(is_minor(topics_in(name)) for name in names)
 
     @cached_property
     def is_fee(self) -> bool:
@@ -130,17 +131,7 @@ def parts_of(layout: Layout, panel: Panel) -> Iterator[Part]:
         groups = row_groups(reading, rows)
         for variant in variants_of(own):
             for group in groups:
-                yield Part(
-                    layout,
-                    panel,
-                    section,
-                    entries,
-                    group.rows,
-                    variant.columns,
-                    headings,
-                    variant.named_by,
-                    group.names,
-                )
+                yield Part(layout, panel, section, entries, group.rows, variant, headings, group.names)
 
 
 def _entries(reading: Hypothesis) -> list[int]:
@@ -156,7 +147,7 @@ def _entries(reading: Hypothesis) -> list[int]:
         is_below_total = is_total or (is_below_total and not labels)
         if not (is_below_total or (reading.grid.across and topics & _NO_DESTINATIONS)):
             entries.append(row)
-    return entries
+    return entries or list(reading.rows)
 
 
 def _priced_columns(reading: Hypothesis) -> list[Column]:
@@ -213,7 +204,7 @@ def _headings(section: Section, panel: Panel, money: Sequence[Column]) -> list[C
         else:
             is_packaging = caption.topics & {"documents", "parcels"}
             is_band = bool(caption.band) and caption.role == "price"
-            adds = is_band and not (has_bands or is_packaging) and (is_understood or is_inside)
+            adds = is_band and not (has_bands or is_packaging)
         if adds:
             cells.append(cell)
     return cells

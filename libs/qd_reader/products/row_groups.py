@@ -12,6 +12,8 @@ from qd_reader.layout.kinds import places_in
 from qd_reader.layout.topics import topics_in
 from qd_reader.products.weights import span_of_row
 from qd_text.phrases.vocabulary import label_tokens
+from qd_text.places.zone_names import zones_at
+from qd_text.spelling import fold
 
 _MOST_FILTERS = 4
 # A column with more names than this names no products.
@@ -76,12 +78,19 @@ def _without_weight(text: str) -> str:
 
 
 def _services(texts: list[str]) -> tuple[list[str], list[str]] | None:
-    """Destinations such as 新加坡-普货 and 新加坡-电池 as places and services, if all are written so."""
-    parts = [text.rpartition("-") for text in texts]
-    places, services = [place for place, _, _ in parts], [service for _, _, service in parts]
-    if not all(places) or len(set(services)) < 2 or any(map(places_in, set(services))):
+    """Destinations such as 新加坡-普货 or `Zone 2 Express` as places and services, if all are written so."""
+    parts = [_place_and_service(text) for text in texts]
+    places, services = [place for place, _ in parts], [service for _, service in parts]
+    if not all(places) or len(set(places)) == len(set(texts)):
         return None
     return (places, services) if any("service" in topics_in(service) for service in set(services)) else None
+
+
+def _place_and_service(text: str) -> tuple[str, str]:
+    if zones := zones_at(fold(text), 0):
+        return text[: zones[0]], text[zones[0] :].strip()
+    place, _, service = text.rpartition("-")
+    return ("", "") if place and places_in(service) else (place, service)
 
 
 def _best_filter(

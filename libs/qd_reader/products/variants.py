@@ -17,6 +17,7 @@ class Variant(NamedTuple):
     columns: Sequence[Column]
     # The header cells that tell it from the others.
     named_by: Sequence[Cell] = ()
+    is_minor: bool = False
 
 
 def is_minor(topics: frozenset[str]) -> bool:
@@ -29,13 +30,22 @@ def variants_of(money: Sequence[Column]) -> list[Variant]:
     slots = _slots(money)
     counts = Counter(filter(None, slots))
     repeated = [at for at, slot in enumerate(slots) if counts[slot] > 1]
-    minor = [at for at, column in enumerate(money) if is_minor(column.caption.topics)]
+    minor = [at for at, column in enumerate(money) if _is_minor_column(column)]
     if 0 < len(minor) < len(money) and not _are_alike(money, minor, repeated):
         main = [column for at, column in enumerate(money) if at not in minor]
-        return [*variants_of(main), Variant([money[at] for at in minor], money[minor[0]].header[-1:])]
+        return [*variants_of(main), Variant([money[at] for at in minor], money[minor[0]].header[-1:], True)]
     keys = _named(money, slots, repeated) or _numbered(money, slots, repeated)
     own = list(dict.fromkeys(keys[at] for at in repeated)) if keys else []
-    return [_variant(money, keys, key, own) for key in own] or [Variant(money)]
+    return [_variant(money, keys, key, own) for key in own] or [
+        Variant(money, is_minor=all(is_minor(column.caption.topics) for column in money))
+    ]
+
+
+def _is_minor_column(column: Column) -> bool:
+    """A row such as "10 KG Box" in a ladder of weights is for the carrier's own packaging."""
+    caption = column.caption
+    is_a_box = "packaging" in caption.topics and bool(caption.band) and caption.role == "price"
+    return is_a_box or is_minor(caption.topics)
 
 
 def _are_alike(money: Sequence[Column], minor: list[int], repeated: list[int]) -> bool:
@@ -66,7 +76,8 @@ def _variant(
     columns = [column for column, its in zip(money, keys, strict=True) if its == key or its not in own]
     firsts = [money[keys.index(other)] for other in own]
     common = set.intersection(*({_name_in(cell) for cell in first.header} for first in firsts))
-    return Variant(columns, [cell for cell in members[0].header if _name_in(cell) not in ("", *common)])
+    named_by = [cell for cell in members[0].header if _name_in(cell) not in ("", *common)]
+    return Variant(columns, named_by, any(map(_is_minor_column, members)))
 
 
 def _slots(money: Sequence[Column]) -> list[Hashable]:
