@@ -11,6 +11,7 @@ from qd_notices.notice import Adjustment, Notice
 from qd_tariff.addresses import Destinations, Unplaced
 from qd_tariff.charges import Charge, Condition
 from qd_tariff.rows import Row, Tariff
+from qd_tariff.wording import OF_A_NOTICE
 from qd_text.clauses.periods import Dates
 from qd_text.places.mentions import ALL_OTHERS, place_named
 from qd_text.units import KILOGRAM
@@ -27,7 +28,7 @@ def _step(tariff: Tariff) -> Decimal:
 
 
 def _name(notice: Notice) -> str:
-    return f"notice {notice.id}"
+    return OF_A_NOTICE + notice.id
 
 
 def _dated(row: Row, notice: Notice, adjustment: Adjustment, name: str) -> Row:
@@ -123,7 +124,7 @@ def _percentages(notice: Notice, tariff: Tariff) -> Iterator[Charge]:
 
 
 def _is_a_notices(name: str | None) -> bool:
-    return bool(name and name.startswith("notice "))
+    return bool(name and name.startswith(OF_A_NOTICE))
 
 
 def with_notices(tariff: Tariff, notices: Sequence[Notice]) -> Tariff:

@@ -5,7 +5,7 @@ from typing import assert_never
 
 from qd_messages import Sentence, joined, say, verbatim
 from qd_tariff.charges import Charge, Condition, Postcodes, SizeRange, Weighing
-from qd_tariff.wording import printable, show_band, show_dates, show_some
+from qd_tariff.wording import printable, show_band, show_dates, show_fee_name, show_some
 from qd_text.weights import show_number, show_weight
 
 
@@ -18,7 +18,7 @@ def show_charge(charge: Charge) -> Sentence:
 def show_name(name: str) -> Sentence:
     """A charge's name. The usual ones are named alike on every sheet, and worded in each language."""
     usual = (say("wording.fuel"), say("wording.tax"), say("wording.discount"), say("wording.minimum_name"))
-    return next((worded for worded in usual if worded == name), None) or verbatim(printable(name))
+    return next((worded for worded in usual if worded == name), None) or show_fee_name(name)
 
 
 def show_figure(charge: Charge) -> Sentence:

@@ -11,6 +11,9 @@ from qd_tariff.rows import Row
 from qd_text.units import KILOGRAM
 from qd_text.weights import show_number, show_weight
 
+# The name of a notice's fee or charge is this, and then the notice's id.
+OF_A_NOTICE = "notice "
+
 # Control characters, and those that turn the direction of a line.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 _CELL = re.compile(r"(?:(?:'(?:[^']|'')+'|[^!+*':]+)!|\b)[A-Z]{1,3}[1-9][0-9]*\b")
@@ -45,9 +48,16 @@ def show_dates(dated: Row | Condition) -> Sentence:
     return say("wording.until", day=last) if last else _NO_DATES
 
 
+def show_fee_name(name: str) -> Sentence:
+    """The name as the sheet has it, or for a notice's fee, in the person's language."""
+    if name.startswith(OF_A_NOTICE):
+        return say("wording.notice", id=printable(name.removeprefix(OF_A_NOTICE)))
+    return verbatim(printable(name))
+
+
 def show_ladder(row: Row) -> Sentence:
     """Whose prices the row is among: `上海`, or `上海 单带费 from 2026-06-15`."""
-    fee = (row.fee_name or say("wording.fee")) if row.is_strip_fee else ""
+    fee = (show_fee_name(row.fee_name or "") or say("wording.fee")) if row.is_strip_fee else ""
     return joined(map(printable, filter(None, (row.destination, fee, show_dates(row)))))
 
 

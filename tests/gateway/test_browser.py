@@ -249,3 +249,14 @@ def test_a_long_worksheet_draws_only_what_is_in_sight(visit, gateway, client, tm
     page.locator(".scroller").evaluate("scroller => scroller.scrollTo(0, scroller.scrollHeight)")
     expect(cell(page, "B3000")).to_be_in_viewport()
     assert page.locator("[data-address]").count() < 200
+
+
+@pytest.mark.parametrize("width", [375, 1280, 1920])
+def test_no_cells_text_is_cut_off(visit, gateway, client, may, width):
+    page = visit(gateway, width=width)
+    open_run(page, converge(client, may))
+    expect(cell(page, "B6")).to_be_visible()
+    too_tall = (
+        "all => all.filter(one => one.firstChild.offsetHeight > one.offsetHeight).map(one => one.title)"
+    )
+    assert page.locator("[data-address]").evaluate_all(too_tall) == []

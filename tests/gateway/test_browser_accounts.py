@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.gateway.browsing import expect_timeline, open_account, open_run, open_tab, press
+from tests.gateway.browsing import expect_chinese, expect_timeline, open_account, open_run, open_tab, press
 from tests.gateway.serving import converge, settled, submit
 
 pytestmark = pytest.mark.browser
@@ -119,3 +119,26 @@ def test_revoking_shows_the_tariffs_that_it_withdraws(visit, gateway, client, ma
     expect_timeline(page.locator("dialog"), "from 2026-05-01Applies.*may")
     press(page, "Revoke")
     expect_timeline(page, "from 2026-05-01Applies.*may", "Withdrawn.*june")
+
+
+def test_last_months_notice_is_kept_or_ended_in_chinese(visit, gateway, client, may, june, account):
+    confirmed(client, may, **account)
+    run = converge(client, june, **account)
+    notice = f"/runs/{run['run_id']}/notices/{run['notices'][0]['id']}"
+    client.post(notice, json={"accept": True, "restated": NOTICE}).raise_for_status()
+    page = visit(gateway, "zh-CN")
+    open_run(page, converge(client, may, effective="2026-07-01", **account))
+    open_tab(page, "通知")
+    expect(page.get_by_role("button", name="结束这项费用")).to_be_visible()
+    press(page, "保留这项费用")
+    expect(page.locator("dialog .timeline")).to_be_visible()
+    expect_chinese(page)
+    press(page, "保留这项费用")
+    expect(page.locator(".question .badge")).to_have_text("通知已采纳")
+    open_tab(page, "运价")
+    expect(page.get_by_role("heading", name="附加费：通知")).to_be_visible()
+    open_tab(page, "试算")
+    page.get_by_label("目的地").fill("新疆")
+    page.get_by_label("重量").fill("1")
+    press(page, "计算")
+    expect(page.locator(".panel li").last).to_contain_text(re.compile("新疆 通知.*：2"))

@@ -3,6 +3,7 @@ import { mayChange, post } from "../core/api.js";
 import { h, redraw } from "../core/dom.js";
 import { moment, percentage, period, today } from "../core/format.js";
 import { say } from "../core/language.js";
+import { chargeName } from "../core/terms.js";
 import { button, card, dialog, field, table } from "../core/widgets.js";
 
 export function settingsCard(account, { charges, settings }) {
@@ -10,7 +11,7 @@ export function settingsCard(account, { charges, settings }) {
   const chargeLine = (charge) =>
     h(
       "div.heading",
-      h("strong", charge.name),
+      h("strong", chargeName(charge.name)),
       mayChange() && button(say("account_page.set_figure"), () => settingDialog(account, charge)),
     );
   return card(
@@ -19,7 +20,7 @@ export function settingsCard(account, { charges, settings }) {
     charges.map(chargeLine),
     settings.length > 0 &&
       table([...settings].reverse(), [
-        [say("account_page.charge"), (setting) => setting.name],
+        [say("account_page.charge"), (setting) => chargeName(setting.name)],
         [say("account_page.figure"), figureOf],
         [say("console.dates"), (setting) => period(setting.valid_from, setting.valid_to)],
         [say("account_page.by"), (setting) => `${setting.by} · ${moment(setting.at)}`, "optional"],
@@ -40,7 +41,7 @@ function settingDialog(account, { name, kind }) {
       account,
     ).then(redraw);
   dialog(
-    name,
+    chargeName(name),
     say("console.save"),
     set,
     h(

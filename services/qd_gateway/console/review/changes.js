@@ -1,6 +1,7 @@
 // The prices that moved since the account's last tariff.
 import { groupBy, h } from "../core/dom.js";
 import { period, places, weight } from "../core/format.js";
+import { chargeName } from "../core/terms.js";
 import { badge, callout, citing, empty, facts, pageLink, table } from "../core/widgets.js";
 import { say } from "../core/language.js";
 
@@ -47,7 +48,7 @@ export function changesPanel(run) {
 }
 
 const what = ({ fee, band, on, rate, weight_g: grams }) => [
-  [fee, band, period(on)].filter(Boolean).join(" "),
+  [fee && chargeName(fee), band, period(on)].filter(Boolean).join(" "),
   rate && h("span.hint", ` ${say("run_page.prices_at", { weight: weight(grams) })}`),
   rate && h("div.hint", rate),
 ];

@@ -89,7 +89,8 @@ export class Pointing {
 
   #hint(isOpen, product) {
     if (isOpen) return this.#sheet.selection ? say("run_page.say_what") : say("run_page.select_cells");
-    return product && !this.#sheet.selection && say("run_page.click_product");
+    if (this.#sheet.selection) return "";
+    return product ? say("run_page.click_product") : say("run_page.click_cell");
   }
 
   #areaField() {

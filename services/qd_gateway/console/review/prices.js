@@ -2,6 +2,7 @@
 import { groupBy, h } from "../core/dom.js";
 import { band, perKilogram, period, places, weight } from "../core/format.js";
 import { listed, say } from "../core/language.js";
+import { chargeName } from "../core/terms.js";
 import { citing } from "../core/widgets.js";
 import { cellsIn } from "../sheet/addresses.js";
 
@@ -24,7 +25,7 @@ function priceList(rows) {
   return [
     h(
       "h3",
-      isFee ? say("run_page.fee_on_top", { name: name ?? "" }) : say("run_page.freight"),
+      isFee ? say("run_page.fee_on_top", { name: chargeName(name ?? "") }) : say("run_page.freight"),
       h("span.muted", ` ${period(from, to)}`),
     ),
     alike.map((same) =>

@@ -1,8 +1,8 @@
 // Where each cell is drawn. Sizes are estimated from the text, so a long worksheet is laid out unseen.
 const [WIDE_LETTER, NARROW_LETTER, LINE, PADDING] = [12.5, 7.2, 18, 11];
-const [NARROWEST, ROW_PADDING, MOST_LINES] = [44, 7, 14];
-// A column is at most the first of these wide, or a later one if all columns then fit the pane.
-const WIDEST = [168, 132, 100, 76];
+const [NARROWEST, WIDEST, ROW_PADDING, MOST_LINES] = [44, 168, 7, 40];
+// Texts longer than this take two or three lines, if all columns then fit the pane.
+const SHORT_TEXT = 58;
 // A note across a wide table wraps here, so that it is read without scrolling.
 export const LONGEST_LINE = 560;
 
@@ -51,15 +51,16 @@ export function geometryOf(cells, leastWidth) {
     lines: `${cell.struck}${cell.text}`.split("\n").map(widthOf),
   }));
   spillNotes(boxes, columns.numbers.length - 1);
+  const longest = columns.numbers.map(() => 0);
   for (const { left, right, lines } of boxes)
-    if (left === right) columns.sizes[left] = Math.max(columns.sizes[left], Math.max(...lines) + PADDING);
-  const capped = WIDEST.map((widest) => columns.sizes.map((size) => Math.min(size, widest)));
-  columns.sizes = capped.find((sizes) => sum(sizes) <= leastWidth) ?? capped[0];
+    if (left === right) longest[left] = Math.max(longest[left], ...lines);
+  const tries = [1, 2, 3].map((lineCount) => longest.map((width) => columnWidth(width, lineCount)));
+  columns.sizes = tries.find((sizes) => sum(sizes) <= leastWidth) ?? tries[0];
   columns.stretch(0, columns.numbers.length - 1, leastWidth - columns.numbers.length);
   columns.settle();
   for (const { top, left, bottom, right, lines } of boxes) {
     const room = Math.min(columns.extent(left, right), LONGEST_LINE, leastWidth) - PADDING;
-    const count = sum(lines.map((width) => Math.max(1, Math.ceil(width / room))));
+    const count = sum(lines.map((width) => linesNeeded(width, room)));
     if (count > 1) rows.stretch(top, bottom, Math.min(count, MOST_LINES) * LINE + ROW_PADDING);
   }
   rows.settle();
@@ -71,10 +72,18 @@ function spillNotes(boxes, lastColumn) {
   let lowest = -1;
   boxes.forEach((box, index) => {
     const isAlone = lowest < box.top && !(boxes[index + 1]?.top <= box.bottom);
-    if (isAlone && Math.max(...box.lines) > WIDEST[1]) box.right = lastColumn;
+    if (isAlone && Math.max(...box.lines) > WIDEST - PADDING) box.right = lastColumn;
     lowest = Math.max(lowest, box.bottom);
   });
 }
+
+function columnWidth(textWidth, lineCount) {
+  const wrapped = Math.max(SHORT_TEXT, Math.ceil(textWidth / lineCount + WIDE_LETTER));
+  return Math.max(NARROWEST, Math.min(WIDEST, Math.min(textWidth, wrapped) + PADDING));
+}
+
+// A line that is broken seldom fills its room, so a letter's width is taken off it.
+const linesNeeded = (width, room) => (width <= room ? 1 : Math.ceil(width / (room - WIDE_LETTER)));
 
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
