@@ -139,9 +139,8 @@ def _recipe(
     notes = []
     for layout in layouts:
         marks = marked[layout.worksheet]
-        has_tables = layout is layouts[0] or any(part.layout is layout for part in chosen)
         rivals = offers if layout is layouts[0] else offers_on(layout) if is_page(layout.sheet) else []
-        spots = list(dismissals_on(layout, _without(rivals, chosen), chosen)) if has_tables else []
+        spots = list(dismissals_on(layout, _without(rivals, chosen), chosen))
         spots += [(mark.area.spot, "scratch") for mark in marks if mark.role == "nothing"]
         dismissed |= {_area(layout, spot): reason for spot, reason in spots}
         notes += [_area(layout, mark.area.spot) for mark in marks if mark.role == "note"]

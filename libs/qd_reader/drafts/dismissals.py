@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import cast, get_args
 
 from qd_reader.layout.captions import caption_of
+from qd_reader.layout.columns import BOUND_ROLES
 from qd_reader.layout.grid import Grid, columns_of, runs_in, shared
 from qd_reader.layout.kinds import is_sentence
 from qd_reader.layout.panels import Layout, Panel
@@ -57,6 +58,13 @@ def _reason_for(panel: Panel) -> Reason | None:
     if is_form(panel):
         return "form"
     roles = [column.role for column in panel.reading.columns if column.share("number", "formula") > 0.5]
+    if (
+        roles
+        and set(roles) <= set(BOUND_ROLES)
+        and not any(c.cells for c in panel.reading.columns if c.role not in roles)
+    ):
+        # Weights with no price filled in.
+        return "form"
     is_described = bool(panel.block.header) and len(set(roles)) == 1
     has_only_places = all(
         c.role in ("destination", "zone", "also", "empty", *roles) for c in panel.reading.columns

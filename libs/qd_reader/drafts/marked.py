@@ -52,7 +52,8 @@ def marked_bands(money: Sequence[Column], pointer: Callable[[int], str], unit: F
 def statements_in(layout: Layout, chosen: Sequence[Part], marks: Sequence[Mark]) -> dict[str, Statement]:
     """What marks say of words: a band, for 小件; or that a marked column's unknown header says no more."""
     panels = dict.fromkeys(part.panel for part in chosen if part.layout is layout)
-    columns = [column for panel in panels for column in panel.reading.columns if column.is_marked]
+    taught = [panel.reading for panel in panels if marks_in(panel.block.area, marks)]
+    columns = [c for reading in taught for c in reading.columns if c.is_marked or c.role == "destination"]
     labels = [cell for column in columns for cell in column.header]
     labels += [cell for panel in panels for cell in _corner_of_marked_weights(panel.reading, marks)]
     statements = {cell.text: Statement() for cell in labels if caption_of([cell]).unknown}

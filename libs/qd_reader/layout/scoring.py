@@ -17,11 +17,19 @@ from qd_sheets.cells import Cell
 def scored(reading: Hypothesis, handicap: float) -> Hypothesis:
     """The reading with its evidence and its score, which is less by the handicap."""
     money = [column for column in reading.having("money") if column.kinds]
+    if not money and reading.rows and not reading.grid.across and _has_no_prices(reading):
+        return replace(reading, score=_places_evidence(reading) + 1 - handicap)
     if not money or not reading.rows:
         return replace(reading, score=-1 - handicap)
     places, weights = _places_evidence(reading), _weights_evidence(reading, money)
     score = places + weights + _plausibility(reading, money) - handicap - _oddity(reading, money)
     return replace(reading, places_evidence=places, weights_evidence=weights, score=score)
+
+
+def _has_no_prices(reading: Hypothesis) -> bool:
+    """Whether its header explains all its numbers as something else, such as transit times or weights."""
+    numeric = [column for column in reading.columns if column.share("number") > 0.5]
+    return bool(numeric) and all(column.header and column.role != "remark" for column in numeric)
 
 
 def _places_evidence(reading: Hypothesis) -> float:

@@ -14,7 +14,7 @@ from qd_reader.layout.kinds import kind_of, places_mentioned, price_kind
 from qd_reader.layout.panels import Layout, Panel
 from qd_reader.layout.topics import topics_in
 from qd_reader.products.row_groups import filled_down, row_groups
-from qd_reader.products.variants import Variant, is_minor, name_of, variants_of
+from qd_reader.products.variants import Variant, is_minor, variants_of
 from qd_reader.products.weights import in_grams, reach_of
 from qd_recipe.references import Spot
 from qd_sheets.cells import Cell
@@ -58,7 +58,7 @@ class Part:
 
     @cached_property
     def identity(self) -> tuple[str, ...]:
-        return (*filter(None, self.row_names.values()), *map(name_of, self.variant.named_by))
+        return (*filter(None, self.row_names.values()), *self.variant.names)
 
     @cached_property
     def titles(self) -> list[Cell]:

@@ -18,6 +18,7 @@ class Variant(NamedTuple):
     # The header cells that tell it from the others.
     named_by: Sequence[Cell] = ()
     is_minor: bool = False
+    names: tuple[str, ...] = ()
 
 
 def is_minor(topics: frozenset[str]) -> bool:
@@ -33,7 +34,9 @@ def variants_of(money: Sequence[Column]) -> list[Variant]:
     minor = [at for at, column in enumerate(money) if _is_minor_column(column)]
     if 0 < len(minor) < len(money) and not _are_alike(money, minor, repeated):
         main = [column for at, column in enumerate(money) if at not in minor]
-        return [*variants_of(main), Variant([money[at] for at in minor], money[minor[0]].header[-1:], True)]
+        named_by = money[minor[0]].header[-1:]
+        apart = Variant([money[at] for at in minor], named_by, True, tuple(map(_name_of, named_by)))
+        return [*variants_of(main), apart]
     keys = _named(money, slots, repeated) or _numbered(money, slots, repeated)
     own = list(dict.fromkeys(keys[at] for at in repeated)) if keys else []
     return [_variant(money, keys, key, own) for key in own] or [
@@ -77,7 +80,13 @@ def _variant(
     firsts = [money[keys.index(other)] for other in own]
     common = set.intersection(*({_name_in(cell) for cell in first.header} for first in firsts))
     named_by = [cell for cell in members[0].header if _name_in(cell) not in ("", *common)]
-    return Variant(columns, named_by, any(map(_is_minor_column, members)))
+    minor = any(map(_is_minor_column, members))
+    has_own_names = len({tuple(map(_name_in, member.header)) for member in members}) > 2
+    if has_own_names and all(member.header for member in members):
+        # No words head them all, so they go by their first and last labels.
+        ends = [" ".join(member.header[-1].text.split()) for member in (members[0], members[-1])]
+        return Variant(columns, (), minor, ("…".join(ends),))
+    return Variant(columns, named_by, minor, tuple(map(_name_of, named_by)))
 
 
 def _slots(money: Sequence[Column]) -> list[Hashable]:
@@ -104,7 +113,7 @@ def _slots(money: Sequence[Column]) -> list[Hashable]:
     return slots
 
 
-def name_of(cell: Cell) -> str:
+def _name_of(cell: Cell) -> str:
     """The words by which a header cell or a title names a product."""
     return _name_in(cell) or " ".join(cell.text.split())
 
