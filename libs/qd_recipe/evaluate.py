@@ -20,8 +20,6 @@ def evaluate(full: FullRecipe, quote: Quote) -> Tariff:
     if not full.currency:
         raise BadInput(say("recipe.no_currency"))
     quote = with_corrections(quote, full.corrections)
-    scale = full.money_scale.value if full.money_scale else Decimal(1)
-    freight_first = sorted(full.prices, key=lambda prices: prices.fee is not None)
     general = _general_weighing(full.weighing)
     stated = {"currency": full.currency, "effective_date": full.effective_date, "end_date": full.end_date}
     sources = {name: str(fact.source) for name, fact in stated.items() if fact}
@@ -32,13 +30,23 @@ def evaluate(full: FullRecipe, quote: Quote) -> Tariff:
         effective_date=full.effective_date.value if full.effective_date else None,
         end_date=full.end_date.value if full.end_date else None,
         volumetric_divisor=general.divisor if general else None,
-        details=[row for prices in freight_first for row in _rows(prices, quote, scale)],
+        details=list(tariff_rows(full, quote)),
         zones=full.zones,
         weighing=full.weighing[:-1] if general else full.weighing,
-        charges=[_charge(charge, quote, scale) for charge in full.charges],
+        charges=[_charge(charge, quote, _scale(full)) for charge in full.charges],
         notes=_notes(full.clauses),
         sources=sources,
     )
+
+
+def tariff_rows(full: FullRecipe, corrected: Quote) -> Iterator[Row]:
+    """The tariff's rows, freight first, from a quote in which the recipe's corrections are made."""
+    for prices in sorted(full.prices, key=lambda prices: prices.fee is not None):
+        yield from _rows(prices, corrected, _scale(full))
+
+
+def _scale(full: FullRecipe) -> Decimal:
+    return full.money_scale.value if full.money_scale else Decimal(1)
 
 
 def _rows(prices: PriceList, quote: Quote, scale: Decimal) -> Iterator[Row]:

@@ -14,6 +14,7 @@ Value = TypeVar("Value")
 Origin = Literal["answer", "convention", "option", "author"]
 
 _CELL = r"(comment:)?(?:'((?:[^']|'')+)'!|(\w+)!)?([A-Z]{1,3}[0-9]+)(?:#([0-9]+))?"
+_LONE_CELL = re.compile("[A-Z]{1,3}[0-9]+")
 _FACTOR = re.compile(rf"([-+*]?)({_CELL})")
 
 
@@ -54,7 +55,9 @@ class CellSource(_WrittenAsText):
     def of(cls, cell: Cell, nth: int = 0, worksheet: str = "", *, in_comment: bool = False) -> Self:
         return cls(cell.row, cell.column, nth, worksheet, in_comment)
 
+    # A band's edge is cited once for each destination.
     @classmethod
+    @lru_cache(maxsize=1 << 16)
     def parse(cls, text: str) -> Self:
         found = re.fullmatch(_CELL, text)
         if not found:
@@ -122,6 +125,8 @@ class Sum(_WrittenAsText):
 
     @classmethod
     def parse(cls, text: str) -> Self:
+        if _LONE_CELL.fullmatch(text):
+            return cls.of(CellSource(*position_of(text)))
         return cls(_terms_in(text))
 
     @property

@@ -12,7 +12,7 @@ from qd_text.numerals import numerals_in
 from qd_text.places.mentions import find_places
 from qd_text.spelling import fold
 from qd_text.units import CENTIMETRES, GRAMS
-from qd_text.values import Token, token_of, values_in
+from qd_text.values import Kind, Token, token_of, values_in
 
 __all__ = ["Token", "Tokens", "text_of", "tokens_in"]
 
@@ -92,19 +92,23 @@ def _best_cut(folded: str, values: list[Token], names: list[Token]) -> list[Toke
         starting[token.start][token.end] = (
             same_span._replace(concepts=same_span.concepts | token.concepts) if same_span else token
         )
-    # From each position: what the best cut of the rest costs, and its first token.
-    best: dict[int, tuple[int, Token | None]] = {len(folded): (0, None)}
+    # From each position: what the best cut of the rest costs, and where its first piece starts and ends.
+    best = {len(folded): (0, len(folded), len(folded))}
     for at in reversed(range(len(folded))):
         if not (atom := ATOM.match(folded, at)):
             best[at] = best[at + 1]
             continue
-        unknown = token_of("line_break" if atom[0] == "\n" else "unknown", folded, *atom.span())
-        choices = [(1 + best[end][0], token) for end, token in sorted(starting[at].items(), reverse=True)]
-        choices.append((_COST_OF_UNKNOWN * len(atom[0]) + best[atom.end()][0], unknown))
-        best[at] = min(choices, key=lambda choice: choice[0])
+        best[at] = (_COST_OF_UNKNOWN * len(atom[0]) + best[atom.end()][0], at, atom.end())
+        # Of equal cuts, the one with the longest first token wins.
+        for end in sorted(starting.get(at, ())):
+            if 1 + best[end][0] <= best[at][0]:
+                best[at] = (1 + best[end][0], at, end)
     cut: list[Token] = []
-    while next_token := best[cut[-1].end if cut else 0][1]:
-        cut.append(next_token)
+    _, start, end = best[0]
+    while start < end:
+        kind: Kind = "line_break" if folded[start] == "\n" else "unknown"
+        cut.append(starting[start].get(end) or token_of(kind, folded, start, end))
+        _, start, end = best[end]
     return cut
 
 

@@ -24,6 +24,8 @@ from qd_text.lexicon import spellings_of
 
 Columns = Mapping[int, Column]
 
+# A postcode or a price: most cells are one, and need no closer look.
+_NO_ZONE = re.compile(r"\d{4,}|\d+\.(?:[1-9]|\d\d+)")
 _SAMPLED_ROWS = 24
 # Blank rows that a chart goes on across.
 _WIDEST_GAP = 2
@@ -71,7 +73,7 @@ def _is_zone_heading(text: str) -> bool:
 def _runs(at: int, column: Column, right: Column) -> Iterator[_Run]:
     """The stretches of a column that look like zones, and those under a heading that says zone."""
     texts = {cell.text for cell in column.values()}
-    worded = {text for text in texts if not (len(text) > 3 and text.isdecimal())}
+    worded = {text for text in texts if not _NO_ZONE.fullmatch(text)}
     headings = set(filter(_is_zone_heading, worded))
     zones = {text for text in worded - headings if zone_in(text)}
     if not (zones or headings):

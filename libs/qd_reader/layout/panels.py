@@ -1,7 +1,8 @@
 """A worksheet's layout: its charts, and each block with its best reading and its titles."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from qd_reader.charts.finding import find_charts
 from qd_reader.layout.blocks import Block, find_blocks
@@ -9,6 +10,7 @@ from qd_reader.layout.grid import Grid, columns_of, grid_of, rows_of
 from qd_reader.layout.hypotheses import hypotheses_of
 from qd_reader.layout.hypothesis import Hypothesis
 from qd_reader.layout.kinds import is_sentence, kind_of
+from qd_reader.layout.limits import check_prose, check_tables
 from qd_reader.layout.marking import SET_ASIDE, outside_marks
 from qd_recipe.charts import Chart
 from qd_recipe.marks import Mark
@@ -52,10 +54,20 @@ class Layout:
 
 def layout_of(sheet: Sheet, worksheet: str = "", marks: Sequence[Mark] = ()) -> Layout:
     """The worksheet's layout, in which the marks on it overrule the reader."""
-    charts = outside_marks(find_charts(sheet, worksheet), marks)
+    layout = _unnamed_layout(sheet, tuple(marks))
+    charts = [chart.model_copy(update={"worksheet": worksheet}) for chart in layout.charts]
+    return replace(layout, sheet=sheet, worksheet=worksheet, charts=charts)
+
+
+# The same cells are laid out when a file is opened, for its draft, and again after each answer.
+@lru_cache(maxsize=16)
+def _unnamed_layout(sheet: Sheet, marks: tuple[Mark, ...]) -> Layout:
+    check_prose(sheet)
+    charts = outside_marks(find_charts(sheet), marks)
     set_aside = [mark.area.spot for mark in marks if mark.role in SET_ASIDE]
     grid = grid_of(sheet, [*(spot for chart in charts for spot in chart.spots), *set_aside])
     blocks = find_blocks(grid)
+    check_tables(sheet, sum(bool(block.header) for block in blocks))
     taken = {
         (row, column)
         for block in blocks
@@ -64,7 +76,7 @@ def layout_of(sheet: Sheet, worksheet: str = "", marks: Sequence[Mark] = ()) -> 
         for column in columns_of(block.area)
     }
     panels = [_panel(hypotheses_of(grid, block, marks), _titles(grid, block, taken)) for block in blocks]
-    return Layout(sheet, worksheet, grid, charts, panels)
+    return Layout(sheet, "", grid, charts, panels)
 
 
 def _panel(readings: Sequence[Hypothesis], titles: Sequence[Cell]) -> Panel:

@@ -2,17 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 
-from qd_errors import TooLarge
-from qd_messages import say
 from qd_reader.layout.columns import BOUND_ROLES
 from qd_reader.layout.kinds import places_in
+from qd_reader.layout.limits import check_tables
 from qd_reader.layout.panels import Layout, Panel
 from qd_reader.layout.topics import topics_in
 from qd_reader.products.joining import Offer, are_rivals, offers_of
 from qd_reader.products.parts import Part, parts_of
 from qd_sheets.cells import Sheet
 
-MOST_PARTS = 1000
 # Fewer prices than this, under no known word, are stray numbers.
 _LEAST_DOUBTFUL = 6
 _MOST_ZONES = 30
@@ -100,8 +98,7 @@ def _parts_on(layout: Layout) -> list[Part]:
     parts: list[Part] = []
     for panel in _priced_panels(layout.panels):
         parts += parts_of(layout, panel)
-        if len(parts) > MOST_PARTS:
-            raise TooLarge(say("products.too_many_tables", worksheet=layout.sheet.name, most=MOST_PARTS))
+        check_tables(layout.sheet, len(parts))
     return parts
 
 

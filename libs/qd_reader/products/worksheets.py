@@ -80,7 +80,7 @@ class Shelf:
         following = [part.layout.sheet.name for offer in offers for part in offer]
         if self.is_paged:
             by_zone = any(place.startswith("Zone ") for offer in offers for place in offer[0].places)
-            beside = [page for page in beside if by_zone and self._may_be_chart(page)]
+            beside = [page for page in beside if by_zone and self._has_chart(page)]
         wanted = ("chart",) if self.is_paged else ("chart", "terms")
         names = [*following, *(other for other in beside if other != name and self.purpose(other) in wanted)]
         others = [self.read(other) for other in dict.fromkeys(names) if other != name]
@@ -95,7 +95,9 @@ class Shelf:
         pages = self.visible[self.visible.index(name) + 1 :] if self.is_paged else []
         return [with_following_pages(offer, map(self.layout, pages)) for offer in offers]
 
-    def _may_be_chart(self, page: str) -> bool:
+    def _has_chart(self, page: str) -> bool:
+        """Only a page whose words speak of zones and of many places is laid out to see."""
         text = fold(self.book.plain_text(page))
         has_zones = any("zone" in topics_in(line) for line in text.splitlines()[:200] if line)
-        return has_zones and len(find_places(text)) >= _LEAST_PLACES_IN_A_CHART
+        may_be_chart = has_zones and len(find_places(text)) >= _LEAST_PLACES_IN_A_CHART
+        return may_be_chart and bool(self.layout(page).charts)

@@ -6,19 +6,21 @@ from itertools import zip_longest
 from qd_auditor.checks.doubts import Doubt, contradicted
 from qd_auditor.checks.evidence import Evidence
 from qd_messages import say
-from qd_recipe.evaluate import evaluate
+from qd_recipe.evaluate import evaluate, tariff_rows
 from qd_recipe.quoting import listed
 from qd_tariff.wording import cells_of, show_row
 
 
 def values(evidence: Evidence) -> Iterator[Doubt]:
-    tariff, cited = evidence.reading.tariff, evaluate(evidence.full, evidence.quote)
+    tariff, full = evidence.reading.tariff, evidence.full
     assert tariff
-    for row, right in zip_longest(tariff.details, cited.details):
+    # Row by row, so that a long tariff is not held twice.
+    for row, right in zip_longest(tariff.details, tariff_rows(full, evidence.quote)):
         if row != right:
             yield contradicted(say("audit.other_row", row=show_row(row or right)), *cells_of(row or right))
             return
-    if tariff != cited:
+    terms = evaluate(full.model_copy(update={"prices": []}), evidence.quote)
+    if tariff.model_copy(update={"details": []}) != terms:
         yield contradicted(say("audit.other_terms"))
 
 
