@@ -144,7 +144,12 @@ class BandWriter:
             self._by_steps(span, rung, "further", rate, is_rate=True)
         elif not price and self._may_be_on_the_excess(span, rung, rate):
             self._as_answered(span, rung, rate, is_rate=True)
-        elif price and (first := rung.terms.shape.first_weight) and first.grams:
+        elif (
+            price
+            and (first := rung.terms.shape.first_weight)
+            and first.grams
+            and "least" not in rung.terms.shape.cues
+        ):
             # A price that holds a first weight leaves it open whether the rate counts that weight again.
             start = self._weights.rate_from(rung, [first.grams])
             self._by_steps(span, rung, "first_weight", rate, price, start, is_rate=True)

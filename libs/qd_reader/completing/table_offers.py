@@ -28,12 +28,14 @@ from qd_sheets.cells import Quote
 from qd_tariff.charges import Weighing
 from qd_text.grammar import Rule
 from qd_text.places.destinations import read_destination
+from qd_text.places.gazetteer import Place
 from qd_text.places.mentions import place_named
 from qd_text.places.zone_names import zone_of
-from qd_text.tokens import tokens_in
+from qd_text.tokens import Tokens, tokens_in
 
 _MOST_TITLES = 6
 _ROUTE = Rule("place (!(route_word | route_origin))* route_word")
+_TOWARDS = Rule("route_towards place")
 
 
 class TableOffers(NamedTuple):
@@ -138,10 +140,10 @@ class TableOfferReader:
                 return Naming(stated)
             if title and (places := places_in_title(title.text)):
                 return Naming(tuple(NamedPlace(place, table.view.source(title)) for place in places))
+            if not title and (found := _titled_places(table)):
+                return Naming(found)
             if not title and (named := self.only_destination()):
                 return Naming(tuple(NamedPlace(place_named(name), at) for name, at in named))
-            if not title and (found := _led_title(table)):
-                return Naming(found)
         cells = [title] if title else [cell for _, cell in table.body.cells(entry.row)]
         subject = Subject("", tuple(map(table.view.address, cells)))
         answer = self.inquiry.ask(topic, partial(questions.only_destination, subject))
@@ -152,15 +154,20 @@ class TableOfferReader:
         )
 
 
-def _led_title(table: OpenedTable) -> tuple[NamedPlace, ...]:
-    """The country that a title over the table starts with, as 加拿大专线 does, if no title names another."""
+def _titled_places(table: OpenedTable) -> tuple[NamedPlace, ...]:
+    """The countries that a title over the table sends to (加拿大专线, 到俄罗斯), if no title names others."""
     top = table.table.body.spot.top
     titles = [cell for cell in table.view.sheet.cells[:_MOST_TITLES] if cell.row < top]
     named = {cell: places for cell in titles if (places := places_in_title(cell.text))}
-    leading = [cell for cell in named if _ROUTE.at(tokens_in(cell.text, topics=("routes",)))]
+    words = {cell: tokens_in(cell.text, topics=("routes",)) for cell in named}
+    leading = [cell for cell in named if _ROUTE.at(words[cell]) or _is_towards(words[cell], named[cell][0])]
     if len(set(named.values())) != 1 or not leading:
         return ()
     return tuple(NamedPlace(place, table.view.source(leading[0])) for place in named[leading[0]])
+
+
+def _is_towards(tokens: Tokens, place: Place) -> bool:
+    return any(place in match.tokens[-1].places for match in _TOWARDS.all(tokens))
 
 
 def _zone_of(table: OpenedTable, entry: TableEntry) -> str:

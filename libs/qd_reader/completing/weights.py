@@ -81,7 +81,9 @@ class PlaceWeights:
         return self.inquiry.ask_weight(topic, partial(questions.rate_from, subject, shown), self._bound_to)
 
     def least_weight(self, rung: Rung) -> Stated[Decimal] | None:
-        own, rule = rung.terms.shape.least_weight, self.rule("least_weight", rung)
+        shape, rule = rung.terms.shape, self.rule("least_weight", rung)
+        # With a rate on the whole weight, 起重0.1KG is the least that is charged.
+        own = shape.least_weight or (shape.first_weight if "least" in shape.cues else None)
         return own.stated if own else rule.grams if rule else None
 
     def steps(

@@ -51,7 +51,7 @@ def read_part(tokens: Sequence[Token]) -> LabelPart:
     """Each phrase is taken out in turn. What is left is a cue, a unit, or unknown."""
     if lone := _lone_weight(tokens):
         return LabelPart(bounds=lone)
-    aside, rest = rules.ASIDE.take(_without_formula_plus(tokens))
+    aside, rest = rules.ASIDE.take(_without_formula_plus(_without_unit_dots(tokens)))
     rest = rules.BOX.take(rest)[1]
     worded = rest
     rounding, rest = rules.ROUNDING.take(rest)
@@ -67,6 +67,7 @@ def read_part(tokens: Sequence[Token]) -> LabelPart:
     price, rest = _take_price(rest)
     rest = _without_names(rest)
     cues = _cues_in([*rest, *(token for match in (step, per) if match for token in match.tokens)])
+    cues |= _cues_in(first.tokens) & {"least"} if first else set()
     # In 3kg以上每公斤加收, what is added is a further rate and no fee.
     adds_on = "added" in cues and per is not None and bounds is not None and bounds.bottom is not None
     cues |= {"excess"} if adds_on else set()
@@ -111,6 +112,15 @@ def _lone_weight(tokens: Sequence[Token]) -> Bounds | None:
     if sign == "-":
         return Bounds(top=weight._replace(value=abs(weight.value)), lacks_top=True)
     return Bounds(top=weight, is_bare=True) if len(tokens) == 1 else None
+
+
+def _without_unit_dots(tokens: Sequence[Token]) -> Tokens:
+    """The dot of `151 lbs. to 199 lbs.` ends no sentence."""
+    return tuple(
+        token
+        for before, token in zip([None, *tokens], tokens, strict=False)
+        if not (token.text == "." and before and before.is_a("weight", "weight_unit"))
+    )
 
 
 def _without_formula_plus(tokens: Sequence[Token]) -> Tokens:
@@ -160,12 +170,14 @@ def _take_weight(rule: Rule, tokens: Tokens) -> tuple[Match | None, Tokens]:
 
 
 def _take_step(tokens: Tokens) -> tuple[Match | None, Tokens]:
-    """In 1kg续重 the weight is the step. In 3kg续重 it is more likely where the steps start."""
+    """In 1kg续重 and 10 kg addizionali the weight is the step. In 3kg续重 it is more likely where the steps start."""
     match, rest = _take_weight(rules.STEP, tokens)
     if match:
         return match, rest
     match, rest = _take_weight(rules.WEIGHT_THEN_STEP, tokens)
-    is_step = match and match["size"][0].measure <= _LARGEST_STEP_GRAMS and not rules.PER_WEIGHT.search(rest)
+    if not match or rules.PER_WEIGHT.search(rest):
+        return None, tokens
+    is_step = match["size"][0].measure <= _LARGEST_STEP_GRAMS or match.tokens[-1].text < "\u3400"
     return (match, rest) if is_step else (None, tokens)
 
 
