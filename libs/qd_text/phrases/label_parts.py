@@ -170,7 +170,7 @@ def _take_weight(rule: Rule, tokens: Tokens) -> tuple[Match | None, Tokens]:
 
 
 def _take_step(tokens: Tokens) -> tuple[Match | None, Tokens]:
-    """In 1kg续重 and 10 kg addizionali the weight is the step. In 3kg续重 it is more likely where the steps start."""
+    """In 1kg续重 and 10 kg addizionali the weight is the step. In 3kg续重 the steps may start there."""
     match, rest = _take_weight(rules.STEP, tokens)
     if match:
         return match, rest

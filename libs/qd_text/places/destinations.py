@@ -12,6 +12,7 @@ from qd_text.places.gazetteer import Place, gazetteer, is_mainland, place_code
 from qd_text.places.mentions import ALL_OTHERS, split_places
 from qd_text.places.near_misses import near_misses
 from qd_text.places.spellings import OUTSIDE_MAINLAND
+from qd_text.places.zone_names import zones_at
 from qd_text.spelling import fold
 from qd_text.tokens import text_of, tokens_in
 
@@ -65,6 +66,13 @@ def destination_items(text: str, *, codes: bool = True) -> tuple[DestinationText
     if places := _plain_list(folded):
         return (DestinationText(_without_china(places)),)
     items = list(_items(_parts(folded)))
+    if (
+        any(item.unknown for item in items)
+        and (zones := zones_at(folded, 0))
+        and folded[zones[0] :][:1].isspace()
+    ):
+        # The words after a zone's name describe it, though some may be places.
+        return (DestinationText(zones[1], remark=folded[zones[0] :].strip()),)
     if len(items) == 2 and len(_without_china(items[0].places + items[1].places)) < len(
         _together(items).places
     ):
