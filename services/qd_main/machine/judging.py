@@ -44,8 +44,11 @@ def judged(progress: Progress, reply: Judged) -> None:
 
 def clauses_weighed(progress: Progress, reply: ClausesWeighed) -> None:
     run = progress.run
-    run.answers = [*run.answers, *reply.answers]
-    extract(progress, run.author, run.round.recipe)
+    if reply.answers:
+        run.answers = [*run.answers, *reply.answers]
+        extract(progress, run.author, run.round.recipe)
+    else:
+        progress.ask(_unasked(run, [*run.draft_questions, *run.round.turns[-1].questions]))
 
 
 def _clauses_to_weigh(run: Run, turn: Turn) -> list[Item]:
