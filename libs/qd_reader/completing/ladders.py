@@ -181,7 +181,8 @@ def _bottom(
     is_near = gap <= _last_digit(edge) and (_is_just_above(edge) or bounds.holds_bottom or is_loose)
     if not gap or (is_near and not (is_fee and not before and not _is_just_above(edge))):
         return start, False
-    if not before and not is_fee and shape.top and not bounds.lacks_bottom:
+    is_lightest = not before and not is_fee and rung.offer.in_table
+    if is_lightest and shape.top and not bounds.lacks_bottom:
         # The lightest band, 0.5-5kg, holds 0.5 kg. With a first weight of 0.5 kg it holds anything lighter.
         if shape.first_weight and shape.first_weight.grams >= edge.grams:
             return start, False

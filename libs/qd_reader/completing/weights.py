@@ -123,7 +123,9 @@ class PlaceWeights:
         shape = rung.terms.shape
         if shape.step:
             return shape.step.stated
-        if shape.per and not shape.per.is_unit and not (is_rate and shape.per.value == 1):
+        # A rate for each 1 kg says what it is quoted for, and not how the weight is rounded.
+        is_one_unit = shape.per is not None and (shape.per.value == 1 or shape.per.grams in (KILOGRAM, POUND))
+        if shape.per and not shape.per.is_unit and not (is_rate and is_one_unit):
             return shape.per.stated
         rule = self.rule("step", rung)
         is_for_light_goods = is_tier and rule is not None and rule.above is None and rule.up_to is None
