@@ -15,6 +15,8 @@ _CREDIT = r"^(?:[(（](.+)[)）]|(.*[0-9])-)$"
 _LARGEST_AMOUNT = 10**12
 # The share of the lines on which a column must be the sum of the others, to be their total.
 _ADDING_UP = 0.95
+# Under a header that says nothing, a number from here up is a code.
+_SMALLEST_CODE = 10_000
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,9 @@ class MoneyColumns:
     # Whether the amount already holds the fees.
     has_fees_inside: bool
     is_named: bool
-    # Columns of money that are none of these, nor their total.
+    # What was paid ahead for each line.
+    prepaid: list[str]
+    # Columns that may be money and are none of these, nor their total.
     unexplained: list[str]
 
 
@@ -50,7 +54,10 @@ def money_of(cents: object) -> Decimal:
 
 def money_columns(finder: ColumnFinder) -> MoneyColumns:
     named = finder.named("amount")
-    found = [*named, *finder.candidates("amount")]
+    prepaid = _prepaid_columns(finder, named)
+    found = [*named, *(header for header in finder.candidates("amount") if header not in prepaid)]
+    found = [header for header in found if header in named or not _is_balance(finder, header, found, prepaid)]
+    unknown = [header for header in _unknown_figures(finder) if header not in prepaid]
     discounts = [header for header in found if _is_discount(header) and header not in named]
     own = [header for header in found if words_of(header).has("own") and header not in named]
     fees = [
@@ -65,13 +72,50 @@ def money_columns(finder: ColumnFinder) -> MoneyColumns:
         amount = named or list(filter(None, [finder.one("amount", needed=True, among=plain)]))
         says_total = any("margin_total" in words_of(header).concepts for header in amount)
         unexplained = [header for header in found if header not in {*amount, *fees}]
-        return MoneyColumns(amount, fees, says_total, bool(named), unexplained)
+        return MoneyColumns(amount, fees, says_total, bool(named), prepaid, [*unexplained, *unknown])
     parts = [header for header in plain if header != total]
     amount = named or ([total] if discounts else parts)
     if total in amount:
-        return MoneyColumns(amount, fees, True, bool(named), own)
+        return MoneyColumns(amount, fees, True, bool(named), prepaid, [*own, *unknown])
     other_parts = [header for header in parts if header not in amount]
-    return MoneyColumns(amount, [*other_parts, *fees], False, bool(named), [*discounts, *own])
+    unexplained = [*discounts, *own, *unknown]
+    return MoneyColumns(amount, [*other_parts, *fees], False, bool(named), prepaid, unexplained)
+
+
+def _prepaid_columns(finder: ColumnFinder, named: list[str]) -> list[str]:
+    """The columns such as 预付款. Where the bill has no other amount, `Amount paid` is the amount."""
+    amounts = finder.candidates("amount")
+    figures = [*amounts, *finder.figures("", "other")]
+    prepaid = [header for header in figures if "margin_prepaid" in words_of(header).concepts]
+    return prepaid if named or set(amounts) - set(prepaid) else []
+
+
+def _is_balance(finder: ColumnFinder, header: str, amounts: list[str], prepaid: list[str]) -> bool:
+    """Whether the column is another less what was prepaid."""
+    if not prepaid:
+        return False
+    cents = {one: read_cents(finder.sample[one]).fill_null(0) for one in (*amounts, *prepaid)}
+    before = sum((cents[one].abs() for one in prepaid), cents[header])
+    is_prepaid = before != cents[header]
+    agreeing = [(cents[other] == before).filter(is_prepaid) for other in amounts]
+    return any(len(agrees) and agrees.sum() >= _ADDING_UP * len(agrees) for agrees in agreeing)
+
+
+def _unknown_figures(finder: ColumnFinder) -> list[str]:
+    """The columns of small numbers under a header that is not understood, or that only names a charge."""
+    charges = [header for header in finder.figures("destination") if words_of(header).charge]
+    values = {
+        header: numbers(finder.filled(header)).drop_nulls() for header in (*finder.figures(""), *charges)
+    }
+    return [
+        header
+        for header, figures in values.items()
+        if (figures.abs() < _SMALLEST_CODE).all() and not _counts_lines(figures)
+    ]
+
+
+def _counts_lines(figures: pl.Series) -> bool:
+    return len(figures) > 2 and figures[0] <= 1 and (figures.diff() > 0).all()
 
 
 def _is_discount(header: str) -> bool:

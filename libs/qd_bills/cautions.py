@@ -6,11 +6,12 @@ from datetime import date
 import polars as pl
 
 from qd_bills.basis import Basis
-from qd_bills.claims import DIFFERING, IS_LINE, IS_PARCEL, NOT_SHIPPED, UNPRICED
+from qd_bills.claims import DIFFERING, HEAVY, IS_LINE, IS_PARCEL, NOT_SHIPPED, UNPRICED
 from qd_bills.columns import BillColumns
 from qd_bills.pricing import BillPricer
 from qd_bills.shipments import ShipmentList
 from qd_messages import Sentence, say
+from qd_tariff.charge_wording import show_name
 from qd_tariff.wording import show_some
 
 # A check warns when more than this share of the lines has no price.
@@ -45,6 +46,7 @@ def cautions_of(
     yield from _about_cells(columns, lines)
     yield from _about_dates(columns, lines, pricer)
     yield from _about_lists(lists, lines)
+    yield from _about_sizes(lines, pricer.basis)
     if len(names := lines["left_out"].filter(lines["expected"].is_not_null()).drop_nulls().unique().sort()):
         yield say("bills.left_out", names=names.to_list())
     notes = [note.cell for tariff in pricer.basis.tariffs for note in tariff.notes if note.not_priced]
@@ -86,11 +88,30 @@ def _about_dates(columns: BillColumns, lines: pl.DataFrame, pricer: BillPricer) 
         yield say("bills.after_tariff", count=late, day=tariff.end_date)
 
 
+def _about_sizes(lines: pl.DataFrame, basis: Basis) -> Iterator[Sentence]:
+    """The claims that a parcel's size may answer."""
+    unsized, above = lines.select(
+        unsized=(HEAVY & ~pl.col("is_sized")).sum(), above=(IS_LINE & (pl.col("difference") > 0)).sum()
+    ).row(0)
+    weighs_volume = any(
+        tariff.volumetric_divisor or any(rule.divisor for rule in tariff.weighing) for tariff in basis.tariffs
+    )
+    if unsized and weighs_volume:
+        yield say("bills.may_be_bulky", count=unsized)
+    by_size = {
+        charge.name: None for tariff in basis.tariffs for charge in tariff.charges if charge.when.sizes
+    }
+    if above and by_size:
+        yield say("bills.may_be_by_size", names=[show_name(name) for name in by_size])
+
+
 def _about_lists(lists: Sequence[ShipmentList], lines: pl.DataFrame) -> Iterator[Sentence]:
     if not lists:
         return
     if unweighed := [one.columns.filename for one in lists if not one.columns.weight]:
         yield say("bills.list_unweighed", filenames=unweighed)
+    if estimated := [one.columns.filename for one in lists if one.is_estimated]:
+        yield say("bills.list_estimated", filenames=estimated)
     if unplaced := [one.columns.filename for one in lists if not one.columns.destination]:
         yield say("bills.list_unplaced", filenames=unplaced)
     is_unweighed = IS_PARCEL & ~NOT_SHIPPED & pl.col("own_weight").is_null()

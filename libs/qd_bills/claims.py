@@ -10,6 +10,7 @@ from qd_bills.localities import TO_CITY
 from qd_bills.pricing import IS_FREIGHT, PARCEL_COLUMNS, BillPricer
 from qd_bills.report import Ground
 from qd_messages import say
+from qd_tariff.bulk import SIDES
 from qd_text.places.mentions import place_named
 
 GROUNDS: tuple[Ground, ...] = get_args(Ground)
@@ -34,6 +35,7 @@ def with_claims(
     `claim`, which is the sum of one column for each ground, such as `claim_weight`.
     """
     lines = _with_shipments(_without_waiting_days(entries, pricer.basis), shipments)
+    lines = _with_volumes(lines, pricer)
     is_heavy = IS_PARCEL & (pl.col("own_weight") > 0) & (pl.col("weight") - pl.col("own_weight") > tolerance)
     lines = lines.with_columns(difference=_charged - _expected, is_heavy=is_heavy.fill_null(False))
     lines = lines.with_columns(is_misdirected=_misdirected(lines, pricer))
@@ -74,8 +76,9 @@ def _with_shipments(entries: pl.DataFrame, shipments: pl.DataFrame | None) -> pl
         return entries.with_columns(
             own_address=pl.lit(None, pl.String), is_not_shipped=False, is_unfounded=False
         )
+    sides = [side for side in SIDES if side in shipments]
     own = shipments.select(
-        "key", "is_billed", listed_weight="weight", own_address="address", listed_merchant="merchant"
+        "key", "is_billed", *sides, listed_weight="weight", own_address="address", listed_merchant="merchant"
     )
     lines = entries.join(own, on="key", how="left", maintain_order="left").with_columns(
         own_weight=pl.coalesce("listed_weight", "own_weight"),
@@ -88,6 +91,20 @@ def _with_shipments(entries: pl.DataFrame, shipments: pl.DataFrame | None) -> pl
     if first:
         is_covered &= pl.col("date").is_between(first, last + _HANDOVER).fill_null(True)
     return lines.with_columns(is_unfounded=NOT_SHIPPED & is_covered)
+
+
+def _with_volumes(lines: pl.DataFrame, pricer: BillPricer) -> pl.DataFrame:
+    """A bulky parcel is rightly billed above its actual weight, so its `own_weight` is the chargeable one."""
+    if SIDES[0] not in lines:
+        return lines.with_columns(is_sized=False)
+    lines = lines.with_columns(is_sized=pl.all_horizontal(pl.col(SIDES) > 0).fill_null(False))
+    rows = lines.select(
+        (pl.col("is_sized") & (pl.col("weight") > pl.col("own_weight"))).arg_true()
+    ).to_series()
+    if len(rows):
+        chargeable = pricer.chargeable_weights(lines[rows]).fill_null(lines["own_weight"][rows])
+        lines = lines.with_columns(lines["own_weight"].clone().scatter(rows, chargeable))
+    return lines.drop(SIDES)
 
 
 def _misdirected(lines: pl.DataFrame, pricer: BillPricer) -> pl.Series:

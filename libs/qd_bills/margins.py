@@ -1,8 +1,11 @@
 """The amounts that belong to no parcel: those above and below a bill's lines, and on its other worksheets."""
 
+import operator
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
+from functools import reduce
 from typing import Literal
 
 from qd_tariff.column_words import words_of
@@ -28,6 +31,8 @@ class LooseAmount:
     is_beside_lines: bool = True
     # Above the header, an unexplained number is more likely a code or a count than money.
     is_in_title: bool = False
+    # Whether it is the sum of a column, and stands in no cell.
+    is_of_column: bool = False
 
     @property
     def said(self) -> Said:
@@ -37,11 +42,33 @@ class LooseAmount:
             return "prepaid"
         if words.concepts & {"margin_total", "margin_balance"}:
             return "total"
-        if words.charge or words.has("discount"):
+        if words.charge or words.has("discount") or is_credit(self.label):
             return "charge"
         if "billed_freight" in words.concepts:
             return "total"
         return "charge" if self.label and (self.is_under_amounts or words.role == "amount") else "nothing"
+
+
+def is_label(text: str) -> bool:
+    """False for a figure or a date, and true for `3月1日充值`."""
+    return not text[0].isdigit() or _names_money(text)
+
+
+def is_credit(label: str) -> bool:
+    """Whether an amount with this label goes to the customer, as a discount or a compensation does."""
+    words = words_of(label)
+    is_discount = words.has("discount") and not words.has("net")
+    return is_discount or words.charge == "compensation" or "margin_less" in words.concepts
+
+
+def prepaid_cents(stated: list[LooseAmount]) -> int:
+    """Their sum. A total of them, or one that is restated in another part of the bill, is not counted."""
+    parts: defaultdict[tuple[str, bool, bool], Counter[int]] = defaultdict(Counter)
+    for one in stated:
+        parts[one.worksheet, one.is_in_title, one.is_of_column][abs(one.cents)] += 1
+    cents = sum(reduce(operator.or_, parts.values(), Counter[int]()).elements())
+    totals = {abs(one.cents) for one in stated if "margin_total" in words_of(one.label).concepts}
+    return next((total for total in totals if 2 * total == cents), cents)
 
 
 def amounts_in_row(cells: dict[int, str], amount_columns: Collection[int]) -> Iterator[tuple[str, int, bool]]:
@@ -87,7 +114,7 @@ def _labelled_numbers(cells: dict[int, str]) -> list[tuple[str, dict[int, Decima
 
 def _amounts_in_text(text: str) -> Iterator[tuple[str, int, bool]]:
     """The amount of a text such as `包装材料费 500元`, which has one and ends with it."""
-    if not any(concept.startswith(("billed_", "margin_")) for concept in words_of(text).concepts):
+    if not _names_money(text):
         return
     tokens = tokens_in(text.rstrip("。.;；"), places=False)
     money = [token for token in tokens if token.kind == "money"]
@@ -95,6 +122,10 @@ def _amounts_in_text(text: str) -> Iterator[tuple[str, int, bool]]:
     if money == [last] or (not money and last.kind == "number" and not last.is_a("year")):
         is_negative = len(tokens) > 1 and tokens[-2].text == "-" and tokens[-2].end == last.start
         yield text, _cents(-last.value if is_negative else last.value), False
+
+
+def _names_money(text: str) -> bool:
+    return any(concept.startswith(("billed_", "margin_")) for concept in words_of(text).concepts)
 
 
 def _cents(amount: Decimal) -> int:

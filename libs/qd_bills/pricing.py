@@ -13,7 +13,7 @@ from qd_bills.reading import Bill
 from qd_errors import BadInput
 from qd_messages import say
 from qd_sheets.columns import per_value
-from qd_tariff.bulk import PricedFrame, price_frame
+from qd_tariff.bulk import SIDES, PricedFrame, price_frame
 from qd_tariff.column_words import role_name
 from qd_tariff.columns import SAMPLE_LINES
 from qd_tariff.schedule import Schedules
@@ -50,6 +50,11 @@ class BillPricer:
         """The lines' prices, perhaps with another `weight` or `address`."""
         parcels = lines.with_columns(**instead).select(PARCEL_COLUMNS)
         return price_frame(parcels, *self._schedules)
+
+    def chargeable_weights(self, lines: pl.DataFrame) -> pl.Series:
+        """What the tariff makes of each line's `own_weight` and sides."""
+        parcels = lines.with_columns(weight="own_weight").select(*PARCEL_COLUMNS, *SIDES)
+        return price_frame(parcels, *self._schedules).frame["weight"]
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import polars as pl
 from qd_bills.amounts import read_cents
 from qd_bills.columns import BillColumns, find_columns
 from qd_bills.entries import FEE, Entries, read_entries
-from qd_bills.margins import LooseAmount, amounts_in_row
+from qd_bills.margins import LooseAmount, amounts_in_row, is_label
 from qd_bills.options import BillHabits, BillOptions
 from qd_bills.worksheets import BillWorksheet
 from qd_errors import BadInput
@@ -88,16 +88,21 @@ def read_bill(file: BillFile, options: BillOptions, tariffs: Sequence[Tariff], n
         else:
             frames.append(entries.frame)
             loose += _margins(worksheet, columns, entries)
-    unexplained = [file.main.records.frame[header] for header in file.columns.money.unexplained]
+    unexplained = _column_sums(file.main, file.columns.money.unexplained, first)
     bill = Bill(
         pl.concat(frames, how="diagonal").with_columns(pl.col(f"^{FEE}.*$").fill_null(0)),
         file.columns,
         loose,
-        {column.name: int(read_cents(column.filter(first.is_entry)).sum()) for column in unexplained},
+        unexplained,
         file.main.records.rows.filter(~first.is_entry).to_list(),
         cautions,
     )
     return _as_charges(bill) if _is_of_debits(first.frame["charged"]) else bill
+
+
+def _column_sums(worksheet: BillWorksheet, headers: list[str], entries: Entries) -> dict[str, int]:
+    frame = worksheet.records.frame
+    return {header: int(read_cents(frame[header].filter(entries.is_entry)).sum()) for header in headers}
 
 
 def _day_near(file: BillFile, year: int | None, near: date) -> date:
@@ -161,8 +166,11 @@ def _keys_billed(entries: pl.DataFrame, charge: str | None) -> pl.Series:
 def _margins(
     worksheet: BillWorksheet, columns: BillColumns | None, entries: Entries | None
 ) -> Iterator[LooseAmount]:
-    """The amounts in the worksheet's title and in its rows that are no entries."""
+    """The amounts in the worksheet's title and in its rows that are no entries, and its prepaid columns."""
     records = worksheet.records
+    if columns and entries:
+        for header, cents in _column_sums(worksheet, columns.money.prepaid, entries).items():
+            yield LooseAmount(worksheet.name, 0, header, cents, is_of_column=True)
     amounts = {records.positions[header] for header in columns.money.amount} if columns else set()
     for row, cells in worksheet.title.items():
         for label, cents, is_under in amounts_in_row(cells, amounts if row < records.header_row else ()):
@@ -178,7 +186,7 @@ def _margins(
         cells = {
             records.positions[header]: text
             for header, text in texts.items()
-            if text and not (header in figures and text[0].isdigit() and not (labels and len(text) < 8))
+            if text and (header not in figures or is_label(text) or (labels and len(text) < 8))
         }
         for label, cents, is_under in amounts_in_row(cells, amounts):
             yield LooseAmount(worksheet.name, row, label, cents, is_under)

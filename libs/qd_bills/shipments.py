@@ -10,15 +10,17 @@ import polars as pl
 
 from qd_bills.options import SHIPMENTS_PREFIX, BillHabits, BillOptions
 from qd_bills.report import ShipmentColumns
-from qd_bills.waybills import waybill_keys
+from qd_bills.waybills import one_for_each_waybill, waybill_keys
 from qd_errors import ColumnDoubt
 from qd_messages import say
 from qd_sheets.columns import dates, numbers
 from qd_sheets.records import NoHeader, Records, long_tables
-from qd_tariff.column_words import role_name
+from qd_tariff.bulk import SIDES
+from qd_tariff.column_words import role_name, words_of
 from qd_tariff.columns import ColumnFinder, header_score
 from qd_tariff.destination_columns import addresses_of
 from qd_tariff.measures import read_weights
+from qd_tariff.parcel_table import sides_in
 from qd_tariff.rows import Tariff
 from qd_text.spelling import fold
 from qd_text.weights import unit_in
@@ -40,6 +42,12 @@ class ShipmentList:
     columns: ShipmentColumns
     named: dict[str, list[str]]
     doubts: list[ColumnDoubt]
+
+    @property
+    def is_estimated(self) -> bool:
+        """Whether its weights are those of the goods, or estimates, and not the weighed parcel's."""
+        words = words_of(self.columns.weight or "")
+        return words.has("estimated") and not words.has("measured")
 
 
 def open_lists(source: Path | bytes, filename: str, options: BillOptions) -> list[Records]:
@@ -118,10 +126,12 @@ def listed_day(lists: Sequence[ShipmentList]) -> date | None:
 def read_shipments(lists: Sequence[ShipmentList], billed: pl.Series, near: date) -> pl.DataFrame:
     """One row for each waybill: key, waybill, file, row, weight, address, date, merchant, courier, is_billed,
     and `is_ours` where it went by the bill's courier. A weight of 0 is null, as the parcel was not weighed.
+    The three sides are there if a list has sizes.
     """
-    frame = pl.concat(_shipments_of(one, near) for one in lists).drop_nulls("key")
+    frames = [_shipments_of(one, near) for one in lists]
+    frame = pl.concat(frames, how="diagonal")
     if frame["key"].n_unique() < len(frame):
-        # A list with a row for each item repeats the parcel's weight, or gives it once.
+        frame = pl.concat(map(_with_parcel_weights, frames, lists), how="diagonal")
         frame = frame.group_by("key", maintain_order=True).agg(
             pl.exclude("weight").first(), pl.col("weight").max()
         )
@@ -134,6 +144,13 @@ def read_shipments(lists: Sequence[ShipmentList], billed: pl.Series, near: date)
     usual = pl.col("share").sort_by("count").last()
     ours = shares.filter(pl.col("count") > 0, pl.col("share") >= _BILLED_SHARE * usual)["carrier"]
     return frame.with_columns(is_ours=carriers.is_in(ours.implode()))
+
+
+def _with_parcel_weights(rows: pl.DataFrame, one: ShipmentList) -> pl.DataFrame:
+    """A list with a row for each item repeats the parcel's weight, gives it once, or gives each item's."""
+    weight = pl.col("weight")
+    are_of_items = (weight.max() > weight.min()) | (weight.count() > 1) & one.is_estimated
+    return rows.with_columns(pl.when(are_of_items).then(weight.sum()).otherwise(weight.max()).over("key"))
 
 
 def _carriers(frame: pl.DataFrame) -> pl.Series:
@@ -163,8 +180,11 @@ def _shipments_of(one: ShipmentList, near: date) -> pl.DataFrame:
         return frame[header] if header else blank
 
     weights = read_weights(cells(columns.weight), columns.weight_unit)
-    return pl.select(
-        key=waybill_keys(frame[columns.waybill]),
+    finder = ColumnFinder(one.records)
+    sides = dict(zip(SIDES, sides_in(finder), strict=False))
+    if finder.doubts:
+        sides = {}
+    rows = pl.select(
         waybill=frame[columns.waybill],
         row=one.records.rows,
         weight=pl.when(weights > 0).then(weights),
@@ -172,7 +192,11 @@ def _shipments_of(one: ShipmentList, near: date) -> pl.DataFrame:
         date=dates(cells(columns.date), near),
         merchant=cells(columns.merchant),
         courier=cells(columns.courier),
-    ).with_columns(file=pl.lit(columns.filename))
+    ).with_columns(**sides)
+    rows = one_for_each_waybill(rows, "weight", *sides)
+    return rows.with_columns(key=waybill_keys(rows["waybill"]), file=pl.lit(columns.filename)).drop_nulls(
+        "key"
+    )
 
 
 def _most_billed(finder: ColumnFinder, billed: pl.Series) -> str | None:

@@ -9,7 +9,7 @@ import polars as pl
 from qd_bills.amounts import money_of
 from qd_bills.claims import GROUNDS, IS_LINE
 from qd_bills.entries import FEE
-from qd_bills.margins import LooseAmount
+from qd_bills.margins import LooseAmount, is_credit, prepaid_cents
 from qd_bills.reading import Bill
 from qd_bills.report import MOST_LISTED, BillPart, BillStatement, ClaimTotal, Ground, StatedAmount
 from qd_messages import Sentence, say, verbatim
@@ -34,14 +34,19 @@ def statement_of(bill: Bill, lines: pl.DataFrame, prepaid_each: Decimal | None) 
         BillPart(kind="charge", name=verbatim(one.label), lines=1, amount=money_of(one.cents))
         for one in margins.charges
     ]
+    stated_prepaid = prepaid_cents(margins.prepayments)
+    as_written = sum(whole(part.amount, 2) for part in parts)
+    # A discount is often written without its minus sign. Only the bill's own total can say that it is added.
+    if not any(total.cents in (as_written, as_written - stated_prepaid) for total in margins.totals):
+        parts = [_as_credit(part) if is_credit(part.name) else part for part in parts]
     billed = sum(whole(part.amount, 2) for part in parts)
-    stated_prepaid = sum({abs(one.cents) for one in margins.prepayments})
+    footer = parts[len(parts) - len(margins.charges) :]
     prepaid = stated_prepaid
     if prepaid_each is not None:
         waybills = lines.select((pl.col("charge").is_null() & (pl.col("standing") == "line")).sum()).item()
         prepaid = whole(prepaid_each * waybills, 2)
     grand = {billed, billed - prepaid, billed - stated_prepaid}
-    sums |= grand | _with_charges(sums, margins.charges)
+    sums |= grand | _with_charges(sums, footer)
     totals = [_stated(one, _difference(one.cents, sums)) for one in margins.totals]
     claims = list(_claims(lines))
     return BillStatement(
@@ -68,6 +73,10 @@ def ground_name(ground: Ground) -> Sentence:
         "repeat": say("bills.ground_repeat"),
         "not_shipped": say("bills.ground_not_shipped"),
     }[ground]
+
+
+def _as_credit(part: BillPart) -> BillPart:
+    return part.model_copy(update={"amount": -abs(part.amount)}) if part.kind == "charge" else part
 
 
 def _parts(lines: pl.DataFrame) -> Iterator[BillPart]:
@@ -124,11 +133,11 @@ def _sorted(loose: list[LooseAmount], sums: set[int], charged: int) -> _Margins:
     return margins
 
 
-def _with_charges(sums: set[int], charges: list[LooseAmount]) -> set[int]:
+def _with_charges(sums: set[int], charges: list[BillPart]) -> set[int]:
     """The sums again with the charges of the footer, as far down as each of them, and those charges alone."""
     found, running = set[int](), 0
     for one in charges[:20]:
-        running += one.cents
+        running += whole(one.amount, 2)
         found |= {running, *(cents + running for cents in sums)}
     return found
 

@@ -9,6 +9,21 @@ _PLAIN = r"^[A-Z1-9][A-Z0-9]*[0-9][A-Z0-9]*$"
 # Excel shows a long number as 7.73012E+14, and a CSV saved from it has lost the other digits.
 _LOST_DIGITS = r"^[0-9](?:[.,][0-9]+)?E\+[0-9]+$"
 _ROUNDED_OFF = r"^[0-9]{6,}0{5}$"
+_BETWEEN_WAYBILLS = r"[,;/|，；、\s]+"
+_SEVERAL = rf"^[0-9A-Za-z]{{8,}}(?:{_BETWEEN_WAYBILLS}[0-9A-Za-z]{{8,}})+$"
+
+
+def one_for_each_waybill(parcels: pl.DataFrame, *shared: str) -> pl.DataFrame:
+    """A row for each waybill of a cell that has several. They lose the `shared` columns, such as a weight."""
+    waybill = pl.col("waybill")
+    has_several = parcels["waybill"].str.contains(_SEVERAL).fill_null(False)
+    if not has_several.any():
+        return parcels
+    each = waybill.str.replace_all(_BETWEEN_WAYBILLS, ",").str.split(",")
+    return parcels.with_columns(
+        pl.when(~has_several).then(pl.col(shared)),
+        pl.when(has_several).then(each).otherwise(pl.concat_list(waybill)),
+    ).explode("waybill", empty_as_null=True)
 
 
 def waybill_keys(texts: pl.Series) -> pl.Series:

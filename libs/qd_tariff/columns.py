@@ -77,14 +77,18 @@ class ColumnFinder:
 
     def candidates(self, role: str) -> list[str]:
         """The columns whose header and cells both fit the role, and that were not named for another."""
+        return [header for header in self._free(role) if _fits(role, self.filled(header))]
+
+    def figures(self, *roles: str) -> list[str]:
+        """The columns of numbers whose header has one of these roles, and that were not named."""
+        return [header for header in self._free(*roles) if _fits("amount", self.filled(header))]
+
+    def _free(self, *roles: str) -> list[str]:
         taken = {self.records.column_named(text) for texts in self._named.values() for text in texts}
         return [
             column.name
             for column in self.records.frame
-            if words_of(column.name).role == role
-            and column.name not in taken
-            and column.count()
-            and _fits(role, self.filled(column.name))
+            if words_of(column.name).role in roles and column.name not in taken and column.count()
         ]
 
     def one(self, role: str, *, needed: bool = False, among: list[str] | None = None) -> str | None:

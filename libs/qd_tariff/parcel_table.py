@@ -72,7 +72,7 @@ def read_parcels(
 
 def extra_columns(finder: ColumnFinder, tariffs: Sequence[Tariff]) -> dict[str, pl.Series]:
     """The `postcode`, `flags` and sides of the finder's table, as far as it has them."""
-    columns = dict(zip(SIDES, _sides(finder), strict=False))
+    columns = dict(zip(SIDES, sides_in(finder), strict=False))
     # A list often has the sender's postcode too.
     postcodes = [header for header in finder.candidates("postcode") if not words_of(header).has("origin")]
     if postcode := finder.one("postcode", among=postcodes):
@@ -140,7 +140,8 @@ def _weight_unit(
     raise BadInput(say("pricing.no_unit", header=header))
 
 
-def _sides(finder: ColumnFinder) -> list[pl.Series]:
+def sides_in(finder: ColumnFinder) -> list[pl.Series]:
+    """Each row's three sides, or no columns where the table has no sizes."""
     frame = finder.records.frame
     sides = []
     if any(finder.candidates(role) or finder.is_named(role) for role in SIDES):

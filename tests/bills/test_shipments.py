@@ -4,6 +4,7 @@ from decimal import Decimal
 import pytest
 
 from qd_errors import ColumnNeeded
+from qd_tariff.charges import Charge, Condition, SizeRange
 from tests.bills.bills import HEADER, TARIFF, as_csv, checked, parts, right_lines, workbook
 from tests.tariff.tariffs import price
 
@@ -167,3 +168,43 @@ def test_whatever_is_planted_in_a_bill_is_found_and_the_statement_adds_up(seed):
         0,
     )
     assert statement.to_pay == total - 75 - sum(owed.values()) == report.payable - report.at_stake
+
+
+@pytest.mark.parametrize(
+    ("header", "shares"), [("重量", (0.4, 0.6)), ("商品重量", (0.5, 0.5)), ("重量", (1, 1))]
+)
+def test_a_row_for_each_item_makes_no_parcel_heavy(header, shares):
+    rows = [[line[0], round(line[4] * share, 3)] for line in LINES for share in shares]
+    rows[0][1] /= 2 if shares != (1, 1) else 1
+    report = checked(BILL, lists=[as_csv(rows, f"快递单号,{header}")] * 2).report
+    assert report.heavy == (0 if shares == (1, 1) else 1)
+    assert any(text.code == "bills.list_estimated" for text in report.cautions) == (header == "商品重量")
+
+
+def test_an_order_of_several_parcels_ships_them_all():
+    rows = [[f"{LINES[0][0]}、{LINES[1][0]}", 0.1], *([line[0], line[4]] for line in LINES[2:])]
+    assert findings(checked(BILL, lists=[as_csv(rows, "快递单号,重量")]).report) == (0, 0, 0, 0)
+
+
+def test_a_bulky_parcel_is_heavy_only_above_its_volumetric_weight():
+    by_volume = TARIFF.model_copy(update={"volumetric_divisor": 6000})
+    rows = [[line[0], line[4], 0, 0, 0] for line in LINES]
+    # Both are billed at 7.2 kg. Their volumes make 7.2 kg and 4 kg.
+    rows[2][1:], rows[5][1:] = (1, 60, 36, 20), (1, 60, 20, 20)
+    report = checked(BILL, by_volume, [as_csv(rows, "快递单号,重量,长,宽,高")]).report
+    assert (report.heavy, report.heavy_lines[0].own_weight_g, report.at_stake) == (1, 4000, Decimal("2.4"))
+
+    unsized = checked(BILL, by_volume, [as_csv([row[:2] for row in rows], "快递单号,重量")]).report
+    assert [text.values for text in unsized.cautions if text.code == "bills.may_be_bulky"] == [{"count": 2}]
+
+
+def test_an_overcharge_that_may_be_a_charge_by_size_says_so():
+    oversize = Charge(
+        name="超长费",
+        kind="amount",
+        figure=30,
+        when=Condition(sizes=[SizeRange(measure="longest", above=120)]),
+    )
+    bill = as_csv([[*LINES[0][:5], LINES[0][5] + 30], *LINES[1:]])
+    report = checked(bill, TARIFF.model_copy(update={"charges": [oversize]})).report
+    assert "超长费" in report.cautions[-1]

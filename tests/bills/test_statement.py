@@ -241,3 +241,60 @@ def test_a_city_that_is_lower_in_every_band_is_one_cause():
 @pytest.mark.parametrize("credit", ["(10.00)", "10.00-"])
 def test_a_credit_may_be_written_as_accountants_do(credit):
     assert checked(as_csv([*LINES[1:], charged(LINES[0], 12), charged(LINES[0], credit)])).report.is_clean
+
+
+def with_footer(*rows):
+    footer = [[None, label, None, None, None, amount] for label, amount in rows]
+    return checked(workbook(明细=[HEADERS, *LINES, *footer])).report.statement
+
+
+@pytest.mark.parametrize("label", ["优惠", "返利", "减：丢件赔付", "Less damaged parcels"])
+def test_a_credit_without_its_minus_sign_is_taken_off(label):
+    assert float(with_footer((label, 20)).to_pay) == pytest.approx(FREIGHT - 20)
+    assert with_footer(("合计", FREIGHT), (label, 20), ("本期应付", FREIGHT - 20)).difference == 0
+
+
+def test_a_worksheet_of_compensation_is_taken_off():
+    bill = workbook(明细=[HEADERS, *LINES], 理赔=[["单号", "原因", "赔付金额"], [LINES[0][0], "丢件", 30]])
+    assert parts(checked(bill).report) == {"Freight": FREIGHT, "理赔": -30}
+
+
+def test_compensation_that_the_bills_total_adds_is_a_charge():
+    assert float(with_footer(("赔偿", 20), ("合计", FREIGHT + 20)).to_pay) == pytest.approx(FREIGHT + 20)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [("6月1日充值", 100), ("6月15日充值", 100)],
+        [("充值", 50), ("充值", 50), ("充值", 100)],
+        [("充值", 80), ("充值", 120), ("充值合计", 200)],
+    ],
+)
+def test_each_prepayment_counts_once(rows):
+    assert with_footer(*rows).prepaid == 200
+
+
+@pytest.mark.parametrize("header", ["预付款,备注", "预付款,应收", "已收面单费,应补金额"])
+def test_a_column_of_prepayments_is_taken_off(header):
+    lines = [[*line, 1.5, "" if "备注" in header else round(line[5] - 1.5, 2)] for line in LINES]
+    report = checked(as_csv(lines, f"{HEADER},{header}")).report
+    assert (report.matched, report.statement.prepaid) == (210, 315)
+
+
+def test_the_only_amount_is_no_prepayment():
+    statement = checked(as_csv(LINES, HEADER.replace("运费", "Amount paid"))).report.statement
+    assert (float(statement.to_pay), statement.prepaid) == (FREIGHT, 0)
+
+
+@pytest.mark.parametrize("header", ["超区", "夜班"])
+def test_a_column_of_figures_that_is_not_understood_is_named(header):
+    lines = [[number, *line, 1] for number, line in enumerate(LINES, 1)]
+    unused = checked(as_csv(lines, f"#,{HEADER},{header}")).report.statement.unused_columns
+    assert [(column.label, column.amount) for column in unused] == [(header, 210)]
+
+
+def test_a_return_under_a_waybill_of_its_own_is_no_overcharge():
+    lines = [*([*line, "正常件"] for line in LINES), ["WB900001", *LINES[0][1:5], 9, "退回件"]]
+    report = checked(as_csv(lines, f"{HEADER},快件类型")).report
+    assert (report.at_stake, parts(report)) == (0, {"Freight": FREIGHT, "退回件": 9})

@@ -39,6 +39,7 @@ def locate(text: str) -> Location | None:
     # 海南共和县 is in the prefecture 海南 of 青海.
     namesake = _namesake_holding_next(text, at, *step)
     step = (step[0], namesake) if namesake else step
+    first_end = step[0]
     while step:
         at, place = step
         step = _next_step(text, at, place)
@@ -55,7 +56,21 @@ def locate(text: str) -> Location | None:
             return None
         if any(entry.full for entry in elsewhere):
             return found._replace(rival=elsewhere[0].place)
-    return found
+    return found._replace(rival=_address_after(text, place)) if at == first_end and found.rest else found
+
+
+def _address_after(text: str, first: Place) -> Place | None:
+    """The address elsewhere that follows a shop named after a place, as in 浙江商贸城 湖南长沙."""
+    found = locate_further_on(text)
+    if not found or not _is_unmistakable(found):
+        return None
+    is_same = first.name in (found.place.name, *found.place.within) or found.place.name in first.within
+    return None if is_same else found.place
+
+
+def _is_unmistakable(found: Location) -> bool:
+    """A lone short name may be a person's or a shop's, so it takes two levels or an official ending."""
+    return len(found.read) > 3 or found.read[-1] in "省市"
 
 
 def locate_further_on(text: str) -> Location | None:
@@ -65,9 +80,8 @@ def locate_further_on(text: str) -> Location | None:
         if not (lead_in := _TOWN.match(text, at, at + 9) or _LEAD_IN.match(text, at)):
             return None
         at = lead_in.end()
-        # A lone short name may be a person's or a shop's, so it takes two levels or an official ending.
         found = locate(text[at:])
-        if found and (len(found.read) > 3 or found.read[-1] in "省市" or not found.rest):
+        if found and (_is_unmistakable(found) or not found.rest):
             return found
     return None
 
