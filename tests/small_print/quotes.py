@@ -1,51 +1,24 @@
 """Quotes typed as text, read as a person would: by answering what is asked."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
-from textwrap import dedent
 
 from qd_reader.answering import accept_answer
 from qd_reader.drafting import propose
 from qd_reader.given import Given
 from qd_reader.reading import read
-from qd_sheets.cells import Cell, Merge, Quote, Sheet
+from qd_sheets.cells import Quote
 from qd_tariff.rating import Parcel, Rater
 from qd_tariff.rules import check
 from qd_text.weights import parse_weight
+from tests.recipe.sheets import draw
 
 BASE = "快递报价表 2026年5月\n目的地|首重1kg|续重(元/kg)\n江苏|4|1\n广东|6|2.5\n北京|7|4\n新疆|15|12\n\n"
 ENGLISH = (
     "Parcel rates June 2026 (USD)\nCountry|First 0.5kg|Each additional 0.5kg\nGermany|10|2\nJapan|8|1.5\n\n"
 )
 GIVEN = Given(submitted_on=date(2026, 5, 20))
-
-
-def draw(text):
-    """Cells are parted by `|`. `<` and `^` merge left and up; `~` strikes out, `?` hides, `!` is a fault.
-
-    What follows `@@` in a cell is its comment.
-    """
-    cells, spans, owners = [], {}, {}
-    for row, line in enumerate(dedent(text).strip("\n").split("\n"), 1):
-        for column, written in enumerate((part.strip() for part in line.split("|")), 1):
-            if written in ("<", "^"):
-                owner = owners[row, column] = owners[
-                    (row, column - 1) if written == "<" else (row - 1, column)
-                ]
-                spans[owner] = Merge(*owner, row, column)
-            elif written:
-                owners[row, column] = row, column
-                cells.append(_cell(row, column, written))
-    return Sheet("报价", tuple(cells), tuple(spans.values()))
-
-
-def _cell(row, column, written):
-    text, _, comment = written.replace("⏎", "\n").partition("@@")
-    marked = {"~": {"struck": text[1:]}, "!": {"fault": text[1:]}}
-    if text[:1] in marked:
-        return Cell(row, column, "", comment=comment, **marked[text[0]])
-    return Cell(row, column, text.removeprefix("?"), hidden=text.startswith("?"), comment=comment)
 
 
 @dataclass
@@ -86,13 +59,9 @@ class ReadQuote:
         assert got == [(*parcel, None if price == "-" else Decimal(price)) for *parcel, price in parcels]
 
 
-def quote_of(text, **others):
-    sheets = (
-        type(sheet)(name, sheet.cells, sheet.merges)
-        for name, drawn in others.items()
-        for sheet in [draw(drawn)]
-    )
-    return Quote(draw(text), tuple(sheets))
+def quote_of(text, name="报价", **others):
+    sheets = (replace(draw(drawn), name=other) for other, drawn in others.items())
+    return Quote(replace(draw(text), name=name), tuple(sheets))
 
 
 def read_quote(quote, *replies, answers=(), given=GIVEN, draft=None):

@@ -5,14 +5,21 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from qd_errors import BadInput
+from qd_reader.small_print.lines import BETWEEN_CELLS
 from qd_reader.small_print.passages import Passage
 from qd_reader.small_print.restatements import stored_form
 from qd_reader.small_print.wordings import IGNORE
 from qd_recipe.questions import Answer
+from qd_text.clauses.meanings import Fee, SamePrice
 from qd_text.clauses.sentences import clause_tokens
+from qd_text.numerals import numerals_in
 from qd_text.spelling import fold
 
 _FORMS = ("note:", "comment:")
+# The answer that took a fee as it was written.
+_ADD = "add"
+_FACTOR_WORD = re.compile("[翻双加半减对]")
+_NUMBER = re.compile(r"#(\d+)")
 
 
 def carried_over(answers: Sequence[Answer], passages: Sequence[Passage]) -> list[Answer]:
@@ -23,7 +30,7 @@ def carried_over(answers: Sequence[Answer], passages: Sequence[Passage]) -> list
     carried: list[Answer] = []
     for line, of_the_line in groupby(passages, key=lambda passage: passage.line):
         places = " ".join(place.value for place in line.places[:9])
-        own = line.text.rpartition(":   ")[2] if line.kind == "remark" else line.text
+        own = line.text.rpartition(f":{BETWEEN_CELLS}")[2] if line.kind == "remark" else line.text
         if answer := old.get(_letters(f"{places} {own}")):
             carried += _for_each_clause(answer, list(of_the_line))
     return carried
@@ -44,42 +51,48 @@ def _letters(text: str) -> str:
 
 
 def _for_each_clause(answer: Answer, passages: Sequence[Passage]) -> Iterator[Answer]:
-    """A restatement goes to the clause whose numbers it cites. `add` took the note as it is written."""
+    """The answer was about the clauses that were not understood then. If there are none, it was about all."""
+    meant = [passage for passage in passages if not _was_understood(passage)] or list(passages)
     value = answer.value.partition(" @ ")[0]
-    named = [int(nth) for nth in re.findall(r"#(\d+)", value)]
-    is_placed = value in (IGNORE, "add")
-    for passage in passages:
-        positions = {max(source.nth, 1): nth for nth, source in enumerate(passage.numbers, 1)}
-        if not is_placed and positions.keys() >= set(named):
-            renumbered = re.sub(r"#(\d+)", lambda found: f"#{positions[int(found[1])]}", value)  # noqa: B023
-            yield answer.model_copy(
-                update={"topic": passage.topics.same_dates, "kind": "small_print", "value": renumbered}
-            )
-            is_placed = True
-        elif value == "add":
-            yield from _as_written(answer, passage)
-        elif (
-            value == IGNORE
-            and passage.clause.is_whole
-            and not any(one.amounts for one in passage.clause.meanings)
-        ):
-            continue
-        elif (
-            value == IGNORE
-            or not passage.clause.is_whole
-            or any(one.amounts for one in passage.clause.meanings)
-        ):
-            yield answer.model_copy(
-                update={"topic": passage.topics.same_figures, "kind": "small_print", "value": IGNORE}
-            )
+    is_placed = value == IGNORE
+    for passage in meant:
+        stored = None if is_placed else _as_written(passage) if value == _ADD else _renumbered(value, passage)
+        is_placed |= stored is not None and value != _ADD
+        topic = passage.topics.same_dates if stored else passage.topics.same_figures
+        yield answer.model_copy(update={"topic": topic, "kind": "small_print", "value": stored or IGNORE})
 
 
-def _as_written(answer: Answer, passage: Passage) -> Iterator[Answer]:
+def _was_understood(passage: Passage) -> bool:
+    """Format 1 held no percentage, discount, reduction or minimum, and no price by another place's."""
+    return passage.clause.is_whole and not any(
+        isinstance(one, SamePrice) or (isinstance(one, Fee) and (one.kind != "amount" or one.is_reduction))
+        for one in passage.clause.meanings
+    )
+
+
+def _renumbered(restatement: str, passage: Passage) -> str | None:
+    """With `#n` counted in the clause and not in its cell. None if it cites numbers of another clause."""
+    line = passage.line
+    # Format 1 did not count 翻倍 and 减半 as numerals.
+    counted = [
+        source
+        for source, numeral in zip(line.numbers, numerals_in(line.text), strict=False)
+        if source.address == passage.cell.address and not _FACTOR_WORD.match(fold(line.text), numeral.start)
+    ]
+    positions = {
+        str(old): passage.numbers.index(source) + 1
+        for old, source in enumerate(counted, 1)
+        if source in passage.numbers
+    }
+    if not positions.keys() >= set(_NUMBER.findall(restatement)):
+        return None
+    return _NUMBER.sub(lambda found: f"#{positions[found[1]]}", restatement)
+
+
+def _as_written(passage: Passage) -> str | None:
+    """The clause as its own restatement, whatever the heading over it."""
     own = passage.text.removeprefix(passage.heading.text) if passage.heading else passage.text
     try:
-        value = stored_form(own, passage.text)
+        return stored_form(own, passage.text)
     except BadInput:
-        return
-    yield answer.model_copy(
-        update={"topic": passage.topics.same_dates, "kind": "small_print", "value": value}
-    )
+        return None

@@ -99,6 +99,9 @@ def _is_borne_out(term: WeightTerm, ladders: Sequence[Bands]) -> bool:
             )
         case "per_parcel":
             return bool(bands) and not rated
+        case "per_weight" if not weights and any(band.formula == "further" for band in bands):
+            # A further rate goes on from a price for the parcel.
+            return False
         case "per_weight":
             return len(rated) == len(bands) > 0 and all(
                 band.per and grams in (None, band.per.value) for band in rated

@@ -143,6 +143,8 @@ def _may_give_the_day(ruling: Ruling) -> bool:
         )
     if not is_short and not any(token.dates[0].year for token in tokens if token.dates):
         return False
+    if has_any(tokens, "ending", "expires") and not has_any(tokens, "since", "onwards", "earlier"):
+        return False
     if has_any(tokens, "start_label") or (
         passage.line.is_at_the_top and is_on_its_worksheet and not has_any(tokens, "money")
     ):

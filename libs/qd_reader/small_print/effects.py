@@ -76,16 +76,17 @@ class Circumstances:
         if place_named(place.value).kind != "zone":
             return [place]
         priced = freight_places(self.tables)
-        if place.value in priced:
-            return [place]
+        itself = [place] if place.value in priced else []
         members = self.zones.get(place.value, ())
+        if itself and not any(member.value in priced for member in members):
+            return itself
         names = {member.value for member in members}
         # A city that is priced apart from its province is not in the province's zone.
         has_an_outsider = any(name not in names and names & set(place_named(name).within) for name in priced)
-        zoned = {member.value for zone in self.zones.values() for member in zone}
+        zoned = {*self.zones, *(member.value for zone in self.zones.values() for member in zone)}
         if not members or has_an_outsider or not zoned.issuperset(priced):
             raise Inapplicable(say("small_print.unknown_zone", zone=place.value))
-        return members
+        return [*itself, *members]
 
     def _dates(self, days: Days, claim: Claim) -> Dates:
         dates = dates_of(days, self.near)

@@ -1,13 +1,23 @@
 """A clause in a person's plainer words. As stored, `#2` is its second number and `@1` its first date."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from qd_errors import BadInput
 from qd_messages import say
 from qd_reader.small_print.wordings import FIGURES
-from qd_text.clauses.meanings import BareAmount, Meaning, Plain, SheetDate, SheetMoney, StatedPrice, ZoneList
+from qd_text.clauses.meanings import (
+    BareAmount,
+    Meaning,
+    Plain,
+    SheetDate,
+    SheetMoney,
+    StatedPrice,
+    WeightTerm,
+    ZoneList,
+)
 from qd_text.clauses.neighbours import PRICING
 from qd_text.clauses.sentences import clause_tokens, clauses_in
 from qd_text.numerals import Numeral, numerals_in
@@ -29,12 +39,28 @@ class Restated(NamedTuple):
     figures: dict[int, int]
 
 
+class _Amount(NamedTuple):
+    statement: int
+    token: Token
+
+
 def stored_form(typed: str, clause: str) -> str:
     """The restatement with no price in it. Raises BadInput unless it is read whole."""
-    statements = [_stored_statement(statement, clause) for statement in _statements(fold(typed))]
-    if not statements:
+    filled = [_filled(statement, clause) for statement in _statements(fold(typed))]
+    if not filled:
         raise BadInput(say("small_print.not_read", words=typed[:60]))
-    return "; ".join(statements)
+    amounts = [
+        _Amount(at, token)
+        for at, (text, named) in enumerate(filled)
+        for meaning in _read(text, named).meanings
+        for token in meaning.amounts
+    ]
+    stored = []
+    for at, (text, named) in enumerate(filled):
+        own = (amount for amount in amounts if amount.statement == at)
+        cited = {one.token.nth: named.get(one.token.nth) or _position(one, amounts, clause) for one in own}
+        stored.append(_with_references(text, cited, clause))
+    return "; ".join(stored)
 
 
 def restated(stored: str, clause: str) -> list[Restated]:
@@ -92,38 +118,36 @@ def _read(text: str, figures: dict[int, int]) -> Restated:
 
 
 def _as_meant(meaning: Meaning) -> Meaning:
-    """In a restatement, a place with an amount is that place's price."""
+    """In a restatement, a place with an amount is that place's price, and a step is what weight is rounded by."""
     if isinstance(meaning, BareAmount) and meaning.bands:
         return StatedPrice(scope=meaning.scope, bands=meaning.bands)
+    if isinstance(meaning, WeightTerm):
+        return replace(meaning, is_rounding=True)
     return meaning
 
 
-def _stored_statement(typed: str, clause: str) -> str:
-    text, named = _filled(typed, clause)
-    amounts = [amount for meaning in _read(text, named).meanings for amount in meaning.amounts]
-    dates = _dates_of(clause)
+def _with_references(text: str, cited: Mapping[int, int], clause: str) -> str:
+    """The statement with `#n` for each amount, and `@n` for each date that is the clause's."""
+    dates = [date.dates for date in _dates_of(clause)]
     for token in reversed(clause_tokens(text)):
-        if token.kind == "date" and (
-            same := [nth for nth, date in enumerate(dates, 1) if date.dates == token.dates]
-        ):
-            text = f"{text[: token.start]} @{same[0]} {text[token.end :]}"
-        elif any(token.nth == amount.nth for amount in amounts) and token.kind in FIGURES:
-            nth = named.get(token.nth) or _position(token, amounts, clause)
+        if token.kind == "date" and token.dates in dates:
+            text = f"{text[: token.start]} @{dates.index(token.dates) + 1} {text[token.end :]}"
+        elif token.kind in FIGURES and token.nth in cited:
             unit = "元" if token.kind == "money" else _SUFFIXES.get(token.kind, "")
-            text = f"{text[: token.start]} #{nth}{unit} {text[token.end :]}"
+            text = f"{text[: token.start]} #{cited[token.nth]}{unit} {text[token.end :]}"
     return " ".join(text.split())
 
 
-def _position(amount: Token, amounts: Sequence[Token], clause: str) -> int:
+def _position(amount: _Amount, amounts: Sequence[_Amount], clause: str) -> int:
     """Equal amounts are matched in their order, since next month they may differ."""
-    equal = [nth for nth, numeral in enumerate(numerals_in(clause), 1) if numeral.value == amount.value]
+    value, text = amount.token.value, amount.token.text
+    equal = [nth for nth, numeral in enumerate(numerals_in(clause), 1) if numeral.value == value]
     # The 1 of 1kg or of 6月1日 is an amount only where no other number can be.
     figures = {max(token.nth, 1) for token in clause_tokens(clause) if token.kind in FIGURES}
     equal = [nth for nth in equal if nth in figures] or equal
-    uses = sorted({other.nth for other in amounts if other.value == amount.value})
+    uses = [other for other in amounts if other.token.value == value]
     if not equal:
-        raise BadInput(say("small_print.no_such_amount", amount=amount.text))
+        raise BadInput(say("small_print.no_such_amount", amount=text))
     if len(equal) > 1 and len(equal) != len(uses):
-        choices = [f"#{nth}" for nth in equal]
-        raise BadInput(say("small_print.which_number", amount=amount.text, choices=choices))
-    return equal[uses.index(amount.nth) if len(equal) > 1 else 0]
+        raise BadInput(say("small_print.which_number", amount=text, choices=[f"#{nth}" for nth in equal]))
+    return equal[uses.index(amount) if len(equal) > 1 else 0]

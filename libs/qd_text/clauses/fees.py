@@ -20,6 +20,7 @@ _PER_WEIGHT = Rule("(every | slash) unit:(weight_unit | weight)")
 _ALL_PARCELS = Rule("toward? all_of (parcels | freight)")
 _NAME = Rule("(fuel | tax | fee_name | by_size | by_weight) (fuel | tax | fee_name | fee_word)* | fee_word")
 _PART = Rule("first_word weight? joining? further_word | first_word weight? | further_word")
+_MULTIPLIED = Rule("freight colon? (times | multiplied) number")
 _ACTUALLY = Rule("actually")
 _PLACE_WORD = Rule("particle place_word colon | special place_word")
 _SHORT_OF_A_MINIMUM = Rule(
@@ -73,7 +74,7 @@ def read_fee(scope: Scope, tokens: Tokens) -> Meaning | None:
     parts = _parts_of(scope, without(tokens, _PLACE_WORD) if scope.places else tokens)
     if not parts or (parts.adds and parts.reduces) or parts.figure.value < 0:
         return None
-    if parts.figure.kind == "factor":
+    if parts.figure.kind == "factor" or _MULTIPLIED.search(tokens):
         return _factor(parts)
     if parts.figure.kind == "percentage":
         return _percentage(parts)
@@ -190,7 +191,12 @@ def _percentage(parts: _Parts) -> Fee | None:
         # 按表价的90%结算
         is_a_share = Decimal("0.5") <= parts.figure.value < 1
         return _factor(parts._replace(rest=without(parts.rest, _ACTUALLY))) if is_a_share else None
-    is_due = parts.adds or parts.reduces or has_any(parts.name, "fuel", "fee_name")
+    is_due = (
+        parts.adds
+        or parts.reduces
+        or has_any(parts.name, "fuel", "fee_name")
+        or has_any(parts.rest, "liable")
+    )
     if not (is_due and has_only(parts.rest, *_FILLERS, *_VERBS, "discounting")) or parts.per_weight:
         return None
     if (parts.reduces and (parts.name or parts.figure.value >= 1)) or not parts.figure.value:
@@ -205,7 +211,9 @@ def _factor(parts: _Parts) -> Fee | None:
     if (
         parts.name
         or parts.per_weight
-        or not has_only(parts.rest, *_FILLERS, "discounting", "times", *_spared(parts, "not_discounted"))
+        or not has_only(
+            parts.rest, *_FILLERS, "discounting", "times", "multiplied", *_spared(parts, "not_discounted")
+        )
     ):
         return None
     is_discount = parts.figure.value < 1

@@ -35,7 +35,8 @@ def read_letterhead(tokens: Tokens, *, is_at_the_top: bool) -> list[Meaning] | N
     """Above the tables, a title or a bare name is expected. Elsewhere a name needs its label."""
     if sum(len(token.text) for token in tokens if token.kind == "unknown") > _LONGEST_NAME:
         return None
-    if _CONTACT.whole(tokens) or (_SIGNATURE.whole(tokens) and has_any(tokens, "signing")):
+    is_a_contact = _CONTACT.whole(tokens) and not (has_any(tokens, "place") and has_any(tokens, "counter"))
+    if is_a_contact or (_SIGNATURE.whole(tokens) and has_any(tokens, "signing")):
         return [Plain(about="contact")]
     if _ORIGIN.whole(tokens):
         return [Plain(about="origin")]

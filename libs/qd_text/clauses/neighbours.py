@@ -173,6 +173,9 @@ def _after(meaning: Meaning, earlier: Sequence[Meaning], parts: Sequence[Part]) 
             return None
         per_weight = meaning.per_weight
         meaning = replace(before, scope=meaning.scope, figure=meaning.figure, per_weight=per_weight)
+    # 时效:无 may mean that there is no service.
+    if meaning.subject == "in_service" and any(one.subject != "heading" for one in earlier):
+        return None
     if not isinstance(meaning, PRICING):
         return meaning
     if any(isinstance(one, Plain) and one.about in KINDS_OF_PARCEL for one in earlier) and _has_a_figure(
@@ -244,9 +247,7 @@ def _with_closing_days(meanings: list[Meaning], parts: Sequence[Part]) -> list[M
     loose = [one for one in meanings if isinstance(one, ScopeOnly) or is_a_loose_date(one)]
     if not pricing:
         return meanings
-    if loose or (
-        any(isinstance(one, Included) for one in meanings) and any(isinstance(one, Fee) for one in pricing)
-    ):
+    if loose or (any(isinstance(one, Included) for one in meanings) and any(one.amounts for one in pricing)):
         return None
     days = _closing_days(parts[-1])
     if not days or any(one.scope.days for one in pricing[:-1]):

@@ -55,7 +55,11 @@ def read_date(tokens: Tokens) -> Meaning | None:
         rest, *_SHEET, "issue_label", "issued", "date_word"
     ):
         return SheetDate(role="issued", days=days) if is_one_day else None
-    if not (has_any(rest, *_IN_FORCE) and has_only(rest, *_SHEET, *_IN_FORCE, "date_word", "when_word")):
+    is_until = not days.first and has_any(rest, "freight") and has_any(rest, "this_sheet")
+    if not (
+        (is_until or has_any(rest, *_IN_FORCE))
+        and has_only(rest, *_SHEET, *_IN_FORCE, "date_word", "when_word")
+    ):
         return None
     if is_one_day:
         days = _one_day(Day(match["only"][0]), rest)

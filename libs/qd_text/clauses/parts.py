@@ -2,10 +2,11 @@
 
 from qd_text.clauses.fees import read_fee
 from qd_text.clauses.formulas import read_base_fee, read_example, read_formula, read_stated_price
+from qd_text.clauses.inclusions import read_inclusion
 from qd_text.clauses.letterheads import read_letterhead
 from qd_text.clauses.meanings import Meaning, Plain, ScopeOnly
 from qd_text.clauses.particulars import read_date, read_money, read_rate_unit, read_weight_unit
-from qd_text.clauses.plain import REASON, read_coverage, read_plain
+from qd_text.clauses.plain import REASON, read_plain
 from qd_text.clauses.scopes import Scope, has_any, has_only, take_scope, take_weights, without
 from qd_text.clauses.service import read_same_price, read_service, read_zone
 from qd_text.clauses.volume import read_volume
@@ -42,7 +43,7 @@ def read_part(tokens: Tokens, *, is_at_the_top: bool) -> list[Meaning] | None:
     plain = read_plain(tokens)
     return (
         read_rate_unit(tokens)
-        or read_coverage(tokens)
+        or read_inclusion(tokens)
         or read_letterhead(tokens, is_at_the_top=is_at_the_top)
         or ([plain] if plain else _scope_only(scope, rest))
     )

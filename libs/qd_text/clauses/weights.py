@@ -21,6 +21,8 @@ _ROUNDED = Rule(
     " (particle | charging | weight_word | actual_weight)+ rounded:(weight | number) charging?"
 )
 _UNIT_OF_A_HEADER = Rule("open weight_unit close")
+_NO_FIRST_WEIGHT = Rule("no_first_weight (list_comma | joining)? further_word?")
+_AND_A_BASE_FEE = Rule(f"adding particle base_fee {PER_PARCEL}")
 _CARRIER_WILL = Rule("carrier future")
 _ON_THE_LAST_PRICE = Rule(
     "particle* base:weight particle? freight on_the_basis?"
@@ -147,6 +149,12 @@ def _excess(scope: Scope, tokens: Tokens) -> WeightTerm | None:
     """超过首重的部分按续重计费."""
     if has_any(tokens, "total_weight") and has_only(tokens, *_WORDS, "total_weight", "rounding_up"):
         return WeightTerm(kind="whole_weight", scope=scope) if has_any(tokens, "charging") else None
+    if _NO_FIRST_WEIGHT.search(tokens) and has_only(
+        without(tokens, _NO_FIRST_WEIGHT), *_WORDS, "actual_weight"
+    ):
+        return WeightTerm(kind="whole_weight", scope=scope)
+    if _AND_A_BASE_FEE.whole(tokens):
+        return WeightTerm(kind="whole_weight", scope=scope, has_base=True)
     added, rest = _ON_THE_LAST_PRICE.take(tokens)
     if (
         added
@@ -168,7 +176,7 @@ def _basis(scope: Scope, tokens: Tokens) -> WeightTerm | None:
     is_flat = has_any(tokens, "flat_price") or (
         len(flat) < len(tokens) and has_any(flat, "charging", "freight")
     )
-    if is_flat and has_only(flat, *words, "flat_price"):
+    if is_flat and has_only(flat, *words, "flat_price", "weight_word", "not_rounding_up"):
         return WeightTerm(kind="per_parcel", scope=scope)
     rest = without(tokens, _PRICE_BY_WEIGHT)
     is_by_weight = (
