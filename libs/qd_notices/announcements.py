@@ -1,5 +1,6 @@
 """What the parts of a notice announce. Beside the grammar of fees, it has headings, new rates and endings."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from decimal import Decimal
@@ -7,25 +8,17 @@ from typing import NamedTuple
 
 from qd_notices.lines import mended
 from qd_text.clauses.cutting import best_parts
-from qd_text.clauses.fees import PER_PARCEL
+from qd_text.clauses.fee_lists import read_fee_heading
+from qd_text.clauses.fees import PER_WEIGHT
 from qd_text.clauses.meanings import BareAmount, Meaning, Plain, ScopeOnly, SheetDate, StatedPrice
 from qd_text.clauses.parts import read_part
-from qd_text.clauses.scopes import Scope, grams_of, has_any, has_only, take_scope, without
+from qd_text.clauses.scopes import Scope, grams_of, has_any, has_only, take_scope
 from qd_text.clauses.sentences import CLAUSE_TOPICS, sentences_in
 from qd_text.grammar import Rule
 from qd_text.tokens import Token, Tokens, tokens_in
 
-_PER_WEIGHT = Rule("(every | slash) unit:(weight_unit | weight)")
-_NEW_RATE = Rule(f"further_word particle* (changed_to | new_rate) rate:(money | number) {_PER_WEIGHT}?")
+_NEW_RATE = Rule(f"further_word particle* (changed_to | new_rate) rate:(money | number) {PER_WEIGHT}?")
 _AROUND = ("freight", "parcels", "charging", "all_of")
-
-
-@dataclass(frozen=True, kw_only=True)
-class FeeHeading(Meaning):
-    """加收(元/票): it says what the bare amounts under it are."""
-
-    is_reduction: bool
-    per_weight: Decimal | None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,7 +63,8 @@ def announcements_in(text: str, near: date) -> list[Announcement]:
     announcements = []
     for sentence, tokens in enumerate(sentences_in(notice_tokens(_with_todays_date(mended(text), near)))):
         for part in best_parts(tokens, _read):
-            announcements += [Announcement(part.tokens, one, sentence) for one in part.meanings or [None]]
+            meanings: Sequence[Meaning | None] = part.meanings or (None,)
+            announcements += [Announcement(part.tokens, one, sentence) for one in meanings]
     return announcements
 
 
@@ -127,15 +121,4 @@ def _read_own(tokens: Tokens) -> Meaning | None:
         return NewRate(scope=scope, figure=new_rate["rate"][0], per_weight=grams_of(unit) if unit else None)
     if scope.days and len(rest) == 1 and rest[0].kind == "number":
         return BareAmount(scope=scope, figure=rest[0])
-    return _heading(scope, rest)
-
-
-def _heading(scope: Scope, tokens: Tokens) -> FeeHeading | None:
-    per_weight, rest = _PER_WEIGHT.take(tokens)
-    verbs = [token for token in rest if token.is_a("adding", "reducing", "fee_name")]
-    words = ("adding", "reducing", "fee_name", "column_word", "following", "currency", *_AROUND)
-    has_two_units = per_weight and PER_PARCEL.search(rest)
-    if len(verbs) != 1 or has_two_units or not has_only(without(rest, PER_PARCEL), *words):
-        return None
-    grams = grams_of(per_weight["unit"][0]) if per_weight else None
-    return FeeHeading(scope=scope, is_reduction=verbs[0].is_a("reducing"), per_weight=grams)
+    return read_fee_heading(tokens)

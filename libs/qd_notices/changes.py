@@ -7,8 +7,18 @@ from typing import Literal, NamedTuple
 
 from qd_errors import BadInput
 from qd_messages import say
-from qd_notices.announcements import Announcement, FeeHeading, NewRate, Restored, Unchanged
-from qd_text.clauses.meanings import BareAmount, Fee, Meaning, Plain, ScopeOnly, SheetDate, SheetMoney
+from qd_notices.announcements import Announcement, NewRate, Restored, Unchanged
+from qd_text.clauses.fee_lists import listed_fee
+from qd_text.clauses.meanings import (
+    BareAmount,
+    Fee,
+    FeeHeading,
+    Meaning,
+    Plain,
+    ScopeOnly,
+    SheetDate,
+    SheetMoney,
+)
 from qd_text.clauses.neighbours import KINDS_OF_PARCEL
 from qd_text.clauses.periods import Dates, Days, dates_of
 from qd_text.clauses.scopes import Scope, has_any, places_of
@@ -93,6 +103,8 @@ def _check_understood(
         elif isinstance(meaning, Plain) and meaning.about in KINDS_OF_PARCEL and meaning.about != "terms":
             if is_beside_an_amount or one.sentence + 1 in sentences:
                 raise _not_understood(one)
+        elif isinstance(meaning, FeeHeading) and meaning.is_remote:
+            raise _not_understood(one)
         elif isinstance(meaning, Fee) and meaning.is_further and len(priced) > 1:
             raise BadInput(say("notice.may_add_up"))
 
@@ -130,13 +142,10 @@ def _as_a_fee(amount: BareAmount, announcements: Sequence[Announcement], at: int
     own = announcements[at]
     if kind is None or (isinstance(kind, Fee) and (kind.kind != "amount" or kind.on != "total")):
         raise BadInput(say("notice.no_direction"))
-    if not (amount.scope.has_places or amount.scope.days):
+    heading = FeeHeading(name=kind.name, is_reduction=kind.is_reduction, per_weight=kind.per_weight)
+    if not (fee := listed_fee(heading, amount, own.tokens)):
         raise _not_understood(own)
-    has_a_unit = amount.per_weight or has_any(own.tokens, "counter", "each_parcel")
-    per_weight = amount.per_weight if has_a_unit else kind.per_weight
-    return Fee(
-        kind="amount", name="", figure=amount.figure, is_reduction=kind.is_reduction, per_weight=per_weight
-    )
+    return fee
 
 
 def _nearest(announcements: Sequence[Announcement], at: int, says: Callable[[Scope], bool]) -> Scope | None:

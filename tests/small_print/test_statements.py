@@ -106,3 +106,12 @@ def test_plain_clauses_are_kept_word_for_word():
         ("未保价快件遗失按实际价值赔付，最高300元/票", "compensation", False),
         ("拦截件、改地址3元/票", "handling", True),
     ]
+
+
+def test_the_worksheets_own_name_is_a_title():
+    quote = quote_of(BASE.replace("快递报价表", "标快"), "标快")
+    assert str(read_quote(quote).tariff.effective_date) == "2026-05-01"
+
+
+def test_a_row_of_discounts_is_shown_since_the_prices_may_have_them():
+    assert "B2" in read_quote("Weight (lb)|Zone 2|Zone 3\nDiscount|25%|30%\n1|7.1|7.5\n2|8.2|8.9").shown

@@ -74,7 +74,7 @@ def _with_price(effects: Effects, claim: Claim, price: StatedPrice, given: Circu
         prose, cell, places, fee, margins.quote, margins.answers, given.weight_rules, words
     )
     bands = [_with_its_sources(band, cell, claim) for band in bands]
-    # A missing first weight is asked. A clause that leaves more open may not be about ordinary parcels at all.
+    # A missing first weight is asked. A clause that leaves more open may not be about ordinary parcels.
     if not claim.answer and any(not question.topic.startswith("first_weight:") for question in questions):
         raise Inapplicable(say("small_print.unclear_formula"))
     if questions:

@@ -6,20 +6,27 @@ from decimal import Decimal
 from qd_messages import say
 from qd_reader.small_print.amendments import Bands, is_within, ladders_of, reached
 from qd_reader.small_print.effects import Circumstances, Effects, Inapplicable
+from qd_reader.small_print.interface import Margins
 from qd_reader.small_print.rulings import Claim
 from qd_recipe.full import FullBand, FullRecipe, PriceList
 from qd_recipe.sources import NamedSource, Stated
 from qd_text.clauses.meanings import Included, RoundingExample, SheetDate, WeightTerm, WorkedExample
 from qd_text.clauses.periods import dates_of
 from qd_text.clauses.scopes import Weights
-from qd_text.units import GRAMS, OUNCE
+from qd_text.clauses.sentences import clause_tokens
+from qd_text.numbers import parse_number
+from qd_text.units import GRAMS, OUNCE, POUND
 
 _MOST_PLACES_TRIED = 40
+# Any other unit is metric.
+_SYSTEMS: dict[Decimal | None, str] = {POUND: "imperial", OUNCE: "imperial", GRAMS["jin"]: "catties"}
 
 
 def check(claim: Claim, effects: Effects, given: Circumstances) -> None:
     """Raises Inapplicable if the finished price lists do not bear the claim out."""
     match claim.meaning:
+        case WeightTerm(kind="unit", grams=unit):
+            is_true = _is_in_unit(unit, given.margins)
         case WeightTerm() as term:
             is_true = _is_borne_out(term, _ladders(claim, effects.prices, given))
         case RoundingExample() as example:
@@ -85,8 +92,6 @@ def _is_borne_out(term: WeightTerm, ladders: Sequence[Bands]) -> bool:
             return is_quoted_so and _has_step(rated or bands, grams)
         case "least_weight":
             return grams is not None and all(_charges_at_least(ladder[0], grams) for ladder in ladders)
-        case "unit":
-            return _is_in_unit(bands, grams)
         case "whole_weight":
             meant = bands if weights else rated
             return bool(meant) and all(
@@ -102,7 +107,7 @@ def _is_borne_out(term: WeightTerm, ladders: Sequence[Bands]) -> bool:
         case "per_weight" if not weights and any(band.formula == "further" for band in bands):
             # A further rate goes on from a price for the parcel.
             return False
-        case "per_weight":
+        case _:
             return len(rated) == len(bands) > 0 and all(
                 band.per and grams in (None, band.per.value) for band in rated
             )
@@ -122,16 +127,17 @@ def _charges_at_least(lightest: FullBand, grams: Decimal) -> bool:
     return any(weight and weight.value == grams for weight in weights)
 
 
-def _is_in_unit(bands: Bands, unit: Decimal | None) -> bool:
-    weights = [
-        weight.value for band in bands for weight in (band.up_to, band.first_weight, band.per) if weight
-    ]
-    is_imperial = any(weight != round(weight, 2) for weight in weights)
-    if unit == GRAMS["jin"]:
-        return all(band.per.value == unit for band in bands if band.per) and any(
-            weight == unit for weight in weights
-        )
-    return unit is not None and is_imperial == (unit % OUNCE == 0)
+def _is_in_unit(unit: Decimal | None, margins: Margins) -> bool:
+    """Whether the tables' own words name no unit of another system."""
+    texts = {
+        cell.text
+        for cell in map(margins.quote.get, margins.table_cells)
+        if cell and parse_number(cell.text) is None
+    }
+    named = {
+        token.unit for text in texts for token in clause_tokens(text) if token.is_a("weight", "weight_unit")
+    }
+    return not named or _SYSTEMS.get(unit) in map(_SYSTEMS.get, named)
 
 
 def _is_on_the_whole(band: FullBand) -> bool:

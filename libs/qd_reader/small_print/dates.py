@@ -52,7 +52,8 @@ class _Mention(NamedTuple):
 
 def days_in_force(rulings: Sequence[Ruling], margins: Margins, overrides: Overrides) -> InForce:
     said = [(claim, claim.meaning) for claim in claims_in(rulings) if isinstance(claim.meaning, SheetDate)]
-    near = _day_of_context([one for _, one in said], overrides.submitted_on or date.today())
+    submitted_on = overrides.submitted_on or date.today()
+    near = _day_of_context([one for _, one in said], submitted_on)
     mentions = [_Mention(claim, one, dates_of(one.days, near)) for claim, one in said]
     titles = [one for one in mentions if one.said.role == "title" and not one.claim.passage.cell.worksheet]
     stated = _most_direct([one for one in mentions if one.said.role in ("in_force", "in_force_alone")])
@@ -70,6 +71,10 @@ def days_in_force(rulings: Sequence[Ruling], margins: Margins, overrides: Overri
             one for one in mentions if one.said.role == "unlabelled" and not one.claim.passage.cell.worksheet
         ]
         doubts = [one.claim.passage for one in candidates]
+    if not (doubts or candidates):
+        # A sheet with no first day would start when it is submitted, which may be after its last.
+        ended = [one for one in stated if one.dates and one.dates.last and one.dates.last < submitted_on]
+        doubts = [one.claim.passage for one in ended]
     first, question = overrides.effective_date, None
     if not first and doubts:
         question = _question(doubts, candidates)

@@ -12,6 +12,7 @@ from qd_recipe.full import FullCharge, PriceList
 from qd_recipe.questions import Question
 from qd_recipe.sources import Stated
 from qd_tariff.charges import Condition, SizeRange
+from qd_text.clauses.meanings import Volumetric
 from qd_text.clauses.periods import Dates, Days, dates_of, has_year
 from qd_text.places.mentions import ALL_OTHERS, place_named
 
@@ -57,9 +58,13 @@ class Circumstances:
         scope, places = claim.meaning.scope, [place.value for place in self.places_of(claim)]
         excepted = self.excepted_by(claim)
         if ALL_OTHERS in places:
-            if scope.places:
+            if scope.places and not isinstance(claim.meaning, Volumetric):
                 raise Inapplicable(say("small_print.which_others"))
-            places, excepted = [], [name for name in freight_places(self.tables) if name not in places]
+            # A rule of weighing for the other places comes after those for named ones, and so excepts none.
+            apart = (
+                [] if scope.places else [name for name in freight_places(self.tables) if name not in places]
+            )
+            places, excepted = [], apart
         return Condition(
             places=places,
             except_places=excepted,

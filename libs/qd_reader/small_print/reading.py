@@ -110,8 +110,7 @@ def _changes_prices(ruling: Ruling) -> bool:
 
 def _each_applied(rulings: Sequence[Ruling], given: Circumstances) -> _Applied:
     effects, result = Effects(tuple(given.tables)), list(rulings)
-    # Limits and refusals come last, so that they also reach the places that other clauses price.
-    for at, ruling in sorted(enumerate(rulings), key=lambda pair: _refuses(pair[1])):
+    for at, ruling in sorted(enumerate(rulings), key=lambda pair: _stage(pair[1])):
         try:
             changed = effects
             for claim in ruling.claims:
@@ -122,8 +121,11 @@ def _each_applied(rulings: Sequence[Ruling], given: Circumstances) -> _Applied:
     return _Applied(result, effects)
 
 
-def _refuses(ruling: Ruling) -> bool:
-    return any(isinstance(claim.meaning, NoService) for claim in ruling.claims)
+def _stage(ruling: Ruling) -> tuple[bool, bool]:
+    """Minimums follow discounts. Refusals come last, to reach the places that other clauses price."""
+    meanings = [claim.meaning for claim in ruling.claims]
+    refuses = any(isinstance(meaning, NoService) for meaning in meanings)
+    return refuses, any(isinstance(meaning, Fee) and meaning.kind == "minimum" for meaning in meanings)
 
 
 def _checked(ruling: Ruling, effects: Effects, given: Circumstances) -> Ruling:

@@ -118,7 +118,7 @@ def _read(text: str, figures: dict[int, int]) -> Restated:
 
 
 def _as_meant(meaning: Meaning) -> Meaning:
-    """In a restatement, a place with an amount is that place's price, and a step is what weight is rounded by."""
+    """Restated, a place with an amount is that place's price, and a step is what weight is rounded by."""
     if isinstance(meaning, BareAmount) and meaning.bands:
         return StatedPrice(scope=meaning.scope, bands=meaning.bands)
     if isinstance(meaning, WeightTerm):

@@ -8,7 +8,8 @@ from qd_errors import BadInput
 from qd_messages import Sentence, say
 from qd_reader.small_print.carrying import carried_over
 from qd_reader.small_print.interface import Margins
-from qd_reader.small_print.passages import Passage, passages_of
+from qd_reader.small_print.notes import passages_of
+from qd_reader.small_print.passages import Passage
 from qd_reader.small_print.restatements import restated
 from qd_reader.small_print.wordings import HARMLESS, IGNORE, Topics, may_be_harmless
 from qd_recipe.questions import Answer

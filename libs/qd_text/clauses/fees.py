@@ -5,7 +5,15 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from qd_text.clauses.meanings import BareAmount, Fee, FeeKind, Meaning
-from qd_text.clauses.scopes import Scope, grams_of, has_any, has_only, take_weights, without
+from qd_text.clauses.scopes import (
+    Scope,
+    are_remote_as_a_whole,
+    grams_of,
+    has_any,
+    has_only,
+    take_weights,
+    without,
+)
 from qd_text.grammar import Rule
 from qd_text.phrases.prices import read_prices
 from qd_text.tokens import Token, Tokens, text_of
@@ -16,11 +24,12 @@ _UNNAMED = {False: "加收", True: "surcharge"}
 _UNNAMED_REDUCTION = {False: "减收", True: "reduction"}
 
 PER_PARCEL = Rule("toward? (every | slash) counter | each_parcel")
-_PER_WEIGHT = Rule("(every | slash) unit:(weight_unit | weight)")
+PER_WEIGHT = Rule("(every | slash) unit:(weight_unit | weight)")
 _ALL_PARCELS = Rule("toward? all_of (parcels | freight)")
 _NAME = Rule("(fuel | tax | fee_name | by_size | by_weight) (fuel | tax | fee_name | fee_word)* | fee_word")
-_PART = Rule("first_word weight? joining? further_word | first_word weight? | further_word")
+_PART = Rule("first_word weight? joining? further_word | first_word weight? portion? | further_word portion?")
 _MULTIPLIED = Rule("freight colon? (times | multiplied) number")
+_REMOTE_PLACES = Rule("remote place_word")
 _ACTUALLY = Rule("actually")
 _PLACE_WORD = Rule("particle place_word colon | special place_word")
 _SHORT_OF_A_MINIMUM = Rule(
@@ -36,6 +45,7 @@ _FILLERS = (
     "when_word",
     "equals",
     "total_word",
+    "all_of",
 )
 _VERBS = ("adding", "plus", "reducing", "once_more")
 
@@ -71,6 +81,12 @@ def read_fee(scope: Scope, tokens: Tokens) -> Meaning | None:
         return (
             Fee(scope=scope, kind="minimum", name=MINIMUM, figure=charged, on="freight") if is_one else None
         )
+    if (
+        are_remote_as_a_whole(scope.places)
+        and (lead := _REMOTE_PLACES.at(tokens))
+        and has_any(tokens, "colon")
+    ):
+        tokens = tokens[lead.end :]
     parts = _parts_of(scope, without(tokens, _PLACE_WORD) if scope.places else tokens)
     if not parts or (parts.adds and parts.reduces) or parts.figure.value < 0:
         return None
@@ -90,7 +106,7 @@ def unnamed_fee(tokens: Tokens) -> str:
 
 def _parts_of(scope: Scope, tokens: Tokens) -> _Parts | None:
     part, rest = _PART.take(tokens)
-    per_weight, rest = _PER_WEIGHT.take(rest)
+    per_weight, rest = PER_WEIGHT.take(rest)
     scope, rest = take_weights(scope, rest)
     figures = [token for token in rest if token.is_a("money", "number", "percentage", "factor")]
     per_parcel, rest = PER_PARCEL.take(rest)

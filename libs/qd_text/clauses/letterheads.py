@@ -50,6 +50,8 @@ def _title(tokens: Tokens) -> list[Meaning] | None:
     match, rest = DAYS.take(tokens)
     currency, rest = _CURRENCY.take(rest)
     money = [SheetMoney(currencies=currency.tokens[-1].currencies)] if currency else []
+    if match and match["last"]:
+        rest = tuple(token for token in rest if not token.is_a("season"))
     rule = _ENGLISH_TITLE if all(token.text.isascii() for token in rest) else _TITLE
     is_a_title = len(rest) <= _LONGEST_TITLE and rule.whole(rest) and not has_any(rest[:1], "this_sheet")
     if not (is_a_title or (match and has_only(rest, "at_once", "date_word"))) or _has_a_loose_number(rest):

@@ -70,6 +70,17 @@ class BareAmount(Meaning):
 
 
 @dataclass(frozen=True, kw_only=True)
+class FeeHeading(Meaning):
+    """加收(元/票): it says what the bare amounts under it are."""
+
+    name: str
+    is_reduction: bool
+    per_weight: Decimal | None
+    # It is for remote places, which may be whole provinces or parts of one.
+    is_remote: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
 class StatedPrice(Meaning):
     """The freight of some places, or a fee that has a formula of its own."""
 

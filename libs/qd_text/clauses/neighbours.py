@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from qd_text.clauses.fees import DISCOUNT
 from qd_text.clauses.meanings import (
     BareAmount,
     Fee,
@@ -27,12 +28,6 @@ from qd_text.tokens import Tokens
 # What changes some parcel's price, and so must not be read apart from what limits it.
 PRICES = (Fee, StatedPrice, FirstPrice, SamePrice, NoService)
 PRICING = (*PRICES, WeightTerm, Volumetric)
-# A sentence with one of these has a subject of its own, even where some of its words are unknown.
-_SUBJECTS = tuple(
-    f"{negation}about_{subject}"
-    for subject in ("compensation", "transit_time", "payment", "scales", "labels", "thanks")
-    for negation in ("", "not_")
-)
 # Subjects that name some kind of parcel. Whatever follows may be for that kind alone.
 KINDS_OF_PARCEL = (
     "region",
@@ -45,9 +40,6 @@ KINDS_OF_PARCEL = (
     "payment",
     "terms",
 )
-# In tokens.
-_FRAGMENT = 4
-_NARROWING = ("excepted", "excepting", "only_word", "not_adding", "not_takes_effect", "refusal", "voided")
 
 
 class Part(NamedTuple):
@@ -67,64 +59,6 @@ def read_together(parts: Sequence[Part]) -> list[Meaning] | None:
     return _with_closing_days(read, parts)
 
 
-def may_limit_each_other(one: Part, following: Part) -> bool:
-    """Whether two sentences of one item must be read together. An unread one has no meanings."""
-    if _sets_a_price(one) and _may_be_a_rider(following):
-        return True
-    if _sets_a_price(following) and _may_be_a_rider(one):
-        return True
-    unplaced = [
-        meaning for meaning in following.meanings if _is_a_price(meaning) and not meaning.scope.has_places
-    ]
-    is_narrow = (
-        not one.meanings
-        or has_any(one.tokens, "place")
-        or any(isinstance(meaning, Plain) and meaning.about in KINDS_OF_PARCEL for meaning in one.meanings)
-    )
-    is_a_fees_minimum = any(isinstance(meaning, Fee) for meaning in one.meanings) and any(
-        isinstance(meaning, Fee) and meaning.kind == "minimum" for meaning in unplaced
-    )
-    earlier, later = (
-        [each.scope for each in part.meanings if _is_a_price(each)] for part in (one, following)
-    )
-    may_carry_on = any(
-        (before.days and not after.days) or (before.is_by_parcel and not after.is_by_parcel)
-        for before in earlier
-        for after in later
-    )
-    return bool(unplaced and is_narrow) or is_a_fees_minimum or may_carry_on
-
-
-def independent_at(parts: Sequence[Part]) -> int:
-    """Where the read parts meet unread ones that cannot limit them; 0 if there is no such place."""
-    unread = [at for at, part in enumerate(parts) if not part.meanings]
-    if not unread:
-        return 0
-    head = _start_of_its_clause(parts, unread[0])
-    read = [meaning for part in parts[:head] for meaning in part.meanings]
-    rest = tuple(token for part in parts[head:] for token in part.tokens)
-    if any(isinstance(one, PRICING) for one in read) and not has_any(rest, *_NARROWING):
-        has_its_own_amount = has_any(rest, "money") and not has_any(rest, "weight")
-        if has_any(parts[head].tokens, *_SUBJECTS) or (
-            has_its_own_amount and not any(map(_is_a_price, read))
-        ):
-            return head
-    tail = unread[-1] + 1
-    before = tuple(token for part in parts[:tail] for token in part.tokens)
-    is_of_scales = has_any(parts[tail - 1].tokens, "about_scales") and before[-1].is_a("comma")
-    return (
-        tail
-        if is_of_scales and not has_any(before, "place", "weight", *_NARROWING) and unread == [tail - 1]
-        else 0
-    )
-
-
-def _start_of_its_clause(parts: Sequence[Part], at: int) -> int:
-    while at and not parts[at - 1].tokens[-1].is_a("comma"):
-        at -= 1
-    return at
-
-
 def is_a_limit(meaning: Meaning) -> bool:
     """Whether it limits the weight or the size of parcels."""
     if isinstance(meaning, Plain):
@@ -141,33 +75,16 @@ def stands_alone(meaning: Meaning) -> bool:
     return isinstance(meaning, SheetMoney) and meaning.scale is None
 
 
-def _is_a_price(meaning: Meaning) -> bool:
+def is_a_price(meaning: Meaning) -> bool:
     """A limit on the weight of parcels is not one: it says what it is about."""
     return isinstance(meaning, PRICES) and _has_a_figure(meaning) and not is_a_limit(meaning)
-
-
-def _sets_a_price(sentence: Part) -> bool:
-    return any(map(_is_a_price, sentence.meanings))
-
-
-def _may_be_a_rider(sentence: Part) -> bool:
-    """An unread sentence has no subject of its own if it is very short, or only narrows or dates another."""
-    tokens = sentence.tokens
-    if not sentence.meanings:
-        if has_any(tokens, *_NARROWING, "includes", "date", "during", "season", "following"):
-            return not has_any(tokens, *_SUBJECTS)
-        return len(tokens) <= _FRAGMENT and not has_any(tokens, *_SUBJECTS, "money", "percentage", "factor")
-    return any(
-        isinstance(one, ScopeOnly | BareAmount | Included) or is_a_loose_date(one)
-        for one in sentence.meanings
-    )
 
 
 def _after(meaning: Meaning, earlier: Sequence[Meaning], parts: Sequence[Part]) -> Meaning | None:
     """A meaning as it follows those before it."""
     before = next((one for one in reversed(earlier) if isinstance(one, (*PRICING, ScopeOnly))), None)
     if isinstance(meaning, BareAmount):
-        if not earlier:
+        if all(isinstance(one, BareAmount) for one in earlier):
             return meaning
         if not (isinstance(before, Fee) and before.kind == "amount" and _may_follow(meaning, before)):
             return None
@@ -185,13 +102,18 @@ def _after(meaning: Meaning, earlier: Sequence[Meaning], parts: Sequence[Part]) 
     if any(isinstance(one, BareAmount) for one in earlier):
         return None
     # 单件不超过3kg,每票加1元 may be a fee for light parcels.
-    if any(map(is_a_limit, earlier)) and _is_a_price(meaning) and meaning.scope == Scope():
+    if any(map(is_a_limit, earlier)) and is_a_price(meaning) and meaning.scope == Scope():
         return None
     if before is None:
         names_places = any(has_any(part.tokens, "place") and not _is_a_letterhead(part) for part in parts)
         return None if names_places and not meaning.scope.has_places else meaning
     scope = _inherited(meaning, before)
     return replace(meaning, scope=scope) if scope is not None else None
+
+
+def may_have_its_own_minimum(meaning: Meaning) -> bool:
+    """Whether a minimum after it may be that of this fee, and not of the freight."""
+    return isinstance(meaning, Fee) and meaning.name != DISCOUNT
 
 
 def _may_follow(amount: BareAmount, fee: Fee) -> bool:
@@ -213,11 +135,10 @@ def _is_a_letterhead(part: Part) -> bool:
 def _inherited(meaning: Meaning, before: Meaning) -> Scope | None:
     """Days carry on, and so do places and weights between statements of one kind."""
     scope, earlier = meaning.scope, before.scope
-    if isinstance(meaning, Fee) and meaning.kind == "minimum" and isinstance(before, Fee):
-        # It may be that fee's own minimum.
+    if isinstance(meaning, Fee) and meaning.kind == "minimum" and may_have_its_own_minimum(before):
         return None
     is_alike = isinstance(before, ScopeOnly) or _kind(meaning) == _kind(before)
-    if earlier.has_places and not scope.has_places:
+    if (earlier.places or earlier.excepted) and not scope.has_places:
         if not is_alike:
             return None
         scope = scope._replace(

@@ -28,7 +28,7 @@ def read_plain(tokens: Tokens) -> Plain | None:
         "transit_time": _is_a_time_span,
     }
     about = next((about for about, fits in tests.items() if fits(tokens)), None)
-    return Plain(about=about) if about else read_subject(tokens)
+    return Plain(about=about, not_priced=about == "size_limit") if about else read_subject(tokens)
 
 
 def _is_a_heading(tokens: Tokens) -> bool:

@@ -1,5 +1,6 @@
 """The parcels that a clause is about: their places, days, weights, sizes and flags."""
 
+from collections.abc import Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -23,6 +24,8 @@ FLAGS = (
 )
 MARKS = ("comma", "colon", "open", "close", "quote", "bullet", "list_comma")
 
+# Couriers call all of these remote. In any other place, the remote areas are a part of it.
+_REMOTE_PROVINCES = ("新疆", "西藏", "青海", "内蒙古", "甘肃", "宁夏", "海南")
 _ENTERED = {"to_beijing": "北京", "to_shanghai": "上海", "to_xinjiang": "新疆", "to_tibet": "西藏"}
 _ONE_PLACE = Rule(f"(place | {' | '.join(_ENTERED)}) place_word?")
 _JOINT = Rule("list_comma | comma joining? | joining | either | slash | stop")
@@ -72,6 +75,10 @@ class Scope(NamedTuple):
 
 def places_of(tokens: Tokens) -> tuple[Place, ...]:
     return tuple(dict.fromkeys(place for token in tokens for place in _named_by(token)))
+
+
+def are_remote_as_a_whole(places: Sequence[Place]) -> bool:
+    return bool(places) and all(place.name in _REMOTE_PROVINCES for place in places)
 
 
 def take_scope(tokens: Tokens) -> tuple[Scope, Tokens]:

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from qd_text.clauses.cutting import best_parts
 from qd_text.clauses.letterheads import in_an_unread_title
 from qd_text.clauses.meanings import BareAmount, Fee, Meaning
-from qd_text.clauses.neighbours import Part, independent_at, may_limit_each_other, read_together, stands_alone
+from qd_text.clauses.neighbours import Part, read_together, stands_alone
 from qd_text.clauses.parts import read_part
+from qd_text.clauses.riders import independent_at, may_limit_each_other
 from qd_text.tokens import Token, Tokens, tokens_in
 
 CLAUSE_TOPICS = ("marks", "units", "negation", "bands", "notes", "plain")

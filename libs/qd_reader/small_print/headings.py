@@ -1,0 +1,160 @@
+"""Headings, and what they do to the notes under them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from qd_reader.small_print.lines import BETWEEN_CELLS, is_a_neutral_heading
+from qd_reader.small_print.passages import Passage
+from qd_text.clauses.fee_lists import listed_fee, read_fee_heading
+from qd_text.clauses.meanings import (
+    BareAmount,
+    Fee,
+    FeeHeading,
+    Plain,
+    ScopeOnly,
+)
+from qd_text.clauses.neighbours import KINDS_OF_PARCEL, PRICES, PRICING, is_a_loose_date
+from qd_text.clauses.scopes import Scope, are_remote_as_a_whole, has_any
+from qd_text.spelling import fold
+
+# In tokens, and in rows.
+_LONGEST_HEADING, _REACH_OF_A_PHRASE = 12, 6
+_WIDEST_INDENT = 2
+_NUMBERING = str.maketrans("0123456789一二三四五六七八九十", "0" * 10 + "一" * 10)
+
+
+def under_their_headings(passages: Sequence[Passage], product: str) -> Iterator[Passage]:
+    """The passages of one run of notes. One that a heading may limit is not read, and is shown with it."""
+    passages = _with_lists_of_fees(passages)
+    # By column, since two lists may stand side by side.
+    headings: dict[int, Passage] = {}
+    held: list[Passage] = []
+    for passage, following in zip(passages, [*passages[1:], None], strict=False):
+        column = passage.line.cells[0].column
+        near = [at for at in headings if abs(column - at) <= _WIDEST_INDENT]
+        for at in near:
+            if _ends_the_reach(headings[at], passage) or _starts_a_section(passage):
+                del headings[at]
+        over = (headings[at] for at in near if at in headings and _limits(headings[at], passage))
+        if heading := next(over, None):
+            held.append(passage.unread(heading))
+        else:
+            held.append(passage.unread() if following and _is_a_rider(following, passage) else passage)
+        if _is_a_heading(passage):
+            headings = {at: other for at, other in headings.items() if at not in near}
+            if not _names_the_product(passage, product):
+                headings[column] = passage
+    shown_above = {id(passage.heading) for passage in held}
+    return (passage for passage in held if passage.clause.is_whole or id(passage) not in shown_above)
+
+
+def _with_lists_of_fees(passages: Sequence[Passage]) -> list[Passage]:
+    """With the bare amounts that directly follow a heading such as 以下地区加收 read as its fees."""
+    read = list(passages)
+    for at, passage in enumerate(passages):
+        heading = None if passage.clause.ending else read_fee_heading(passage.clause.tokens)
+        if not heading or heading.scope.has_places:
+            continue
+        for below in range(at + 1, len(passages)):
+            if not (fees := _fees_under(heading, passages[below])):
+                break
+            read[at], read[below] = passage.meaning(Plain(about="heading")), passages[below].meaning(*fees)
+        else:
+            continue
+        # The heading's days may also be those of a line that was not read as one of its fees.
+        if heading.scope.days or heading.is_remote:
+            read[at] = passage if passages[below].has(PRICING) else read[at]
+    return read
+
+
+def _fees_under(heading: FeeHeading, passage: Passage) -> list[Fee]:
+    fees = []
+    for meaning in passage.clause.meanings if passage.clause.is_whole else ():
+        fee = (
+            listed_fee(heading, meaning, passage.clause.tokens)
+            if isinstance(meaning, BareAmount)
+            else meaning
+        )
+        if not (isinstance(fee, Fee) and fee.scope.places) or (
+            heading.is_remote and not are_remote_as_a_whole(fee.scope.places)
+        ):
+            return []
+        fees.append(replace(fee, scope=fee.scope._replace(days=fee.scope.days or heading.scope.days)))
+    return fees
+
+
+def _names_the_product(heading: Passage, product: str) -> bool:
+    """On a worksheet of charges, `Ground & 3DS` heads what holds for the worksheet `Ground`."""
+    names = re.split("[&,、/]", fold(heading.text).rstrip(":"))
+    return bool(heading.cell.worksheet) and fold(product) in map(str.strip, names)
+
+
+def _is_a_heading(passage: Passage) -> bool:
+    """Whether it is no statement of its own, and may say which parcels the next lines are about."""
+    clause = passage.clause
+    if passage.line.is_a_side_label:
+        return not is_a_neutral_heading(passage.line.text.partition(BETWEEN_CELLS)[0])
+    is_of_a_kind = any(
+        isinstance(one, Plain) and one.about in KINDS_OF_PARCEL and one.about != "terms"
+        for one in clause.meanings
+    )
+    if clause.is_whole and not (is_of_a_kind or passage.has(ScopeOnly) or passage.is_a_condition):
+        return False
+    if _announces(passage):
+        return True
+    is_a_phrase = len(clause.tokens) <= _LONGEST_HEADING and not clause.ending
+    has_a_value = len(passage.line.cells) > 1 and clause.tokens[-1].kind == "number"
+    has_a_figure = has_a_value or has_any(clause.tokens, "money", "percentage", "factor")
+    return is_a_phrase and not (
+        has_a_figure or passage.line.is_at_the_top or has_any(clause.tokens, "comma", "negated")
+    )
+
+
+def _announces(passage: Passage) -> bool:
+    """Whether it plainly heads what follows, rather than being just a short line."""
+    tokens = passage.clause.tokens
+    if tokens[-1].is_a("colon") or has_any(tokens, "following") or passage.line.is_a_side_label:
+        return True
+    if passage.has(ScopeOnly):
+        return not (passage.line.is_at_the_top and passage.is_only_days)
+    is_short = len(tokens) <= _LONGEST_HEADING and not passage.line.is_at_the_top
+    is_a_kind = tokens[-1].is_a("parcels", "about_handling") or has_any(tokens, "season", "during")
+    return is_short and is_a_kind and not passage.clause.ending
+
+
+def _ends_the_reach(heading: Passage, passage: Passage) -> bool:
+    marks = [one.clause.list_mark.translate(_NUMBERING).replace("00", "0") for one in (heading, passage)]
+    is_another_item = (passage.line, passage.clause.item) != (heading.line, heading.clause.item)
+    if marks[0] and marks[0] == marks[1] and is_another_item:
+        return True
+    rows = passage.line.cells[0].row - heading.line.last_row
+    if heading.line.is_a_side_label:
+        return rows > 0
+    return rows > _REACH_OF_A_PHRASE and not _announces(heading)
+
+
+def _starts_a_section(passage: Passage) -> bool:
+    return has_any(passage.clause.tokens[:1], "heading_word") and is_a_neutral_heading(passage.text)
+
+
+def _limits(heading: Passage, passage: Passage) -> bool:
+    # On another worksheet, a short line may name another product.
+    if _announces(heading) or passage.cell.worksheet:
+        return any(isinstance(one, PRICING) or is_a_loose_date(one) for one in passage.clause.meanings)
+    return any(
+        isinstance(one, PRICES) and one.scope == Scope() and not (isinstance(one, Fee) and not one.figure)
+        for one in passage.clause.meanings
+    )
+
+
+def _is_a_rider(following: Passage, passage: Passage) -> bool:
+    """Whether the next line only says when or where the fee on this one is due."""
+    is_next = following.line.cells[0].row - passage.line.last_row <= 1 and not following.clause.list_mark
+    is_a_scope = (
+        following.has(ScopeOnly)
+        and not following.is_only_days
+        and not following.clause.tokens[-1].is_a("colon")
+    )
+    is_a_day = any(map(is_a_loose_date, following.clause.meanings)) and not passage.clause.list_mark
+    return is_next and passage.has(PRICES) and (is_a_scope or is_a_day)

@@ -1,0 +1,129 @@
+"""The small print as passages: each clause as far as its place on the sheet lets it be read."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from qd_reader.small_print.headings import under_their_headings
+from qd_reader.small_print.interface import Margins
+from qd_reader.small_print.lines import Line, is_a_neutral_heading, lines_of
+from qd_reader.small_print.passages import Passage
+from qd_reader.small_print.wordings import coloured_entries
+from qd_text.clauses.fees import DISCOUNT
+from qd_text.clauses.meanings import BareAmount, Fee, Meaning, Plain, ScopeOnly, SheetDate, SheetMoney
+from qd_text.clauses.neighbours import PRICING
+from qd_text.clauses.scopes import has_any
+from qd_text.clauses.sentences import Clause, clause_tokens, clauses_in
+from qd_text.numerals import numerals_in
+from qd_text.spelling import fold
+
+_IN_A_HEADER = ("heading", "title", "letterhead", "origin", "transit_time", "untaxed")
+
+
+def passages_of(margins: Margins) -> list[Passage]:
+    passages: list[Passage] = []
+    run: list[Passage] = []
+    for line in lines_of(margins):
+        if run and not _goes_on(run[-1].line, line):
+            passages += under_their_headings(run, margins.quote.sheet.name)
+            run = []
+        run += [Passage(line, clause) for clause in _clauses_of(line)]
+    passages += under_their_headings(run, margins.quote.sheet.name)
+    name = margins.quote.sheet.name
+    return [_with_its_colours(_as_it_can_be_read(_as_a_title(one, name)), margins) for one in passages]
+
+
+def _as_a_title(passage: Passage, name: str) -> Passage:
+    """The worksheet's own name above the tables, perhaps with a month, is a title in whatever words."""
+    tokens = passage.clause.tokens
+    if passage.clause.is_whole or not passage.line.is_at_the_top or passage.line.kind != "note":
+        return passage
+    words = "".join(token.text for token in tokens if token.kind != "date").replace(" ", "")
+    is_dated = sum(token.kind == "date" for token in tokens) == sum(
+        isinstance(one, SheetDate) for one in passage.clause.meanings
+    )
+    is_a_name = all(
+        token.kind in ("unknown", "date") or token.is_a("title_word", "parcels", "carrier")
+        for token in tokens
+    )
+    if is_a_name and is_dated and words == fold(name).replace(" ", ""):
+        return passage.meaning(Plain(about="title"), *passage.clause.meanings)
+    return passage
+
+
+def _clauses_of(line: Line) -> Sequence[Clause]:
+    if line.kind in ("list", "name"):
+        return [Clause(clause_tokens(line.text), (), is_whole=False)]
+    return clauses_in(line.text, is_at_the_top=line.is_at_the_top)
+
+
+def _with_its_colours(passage: Passage, margins: Margins) -> Passage:
+    if not has_any(passage.clause.tokens, "colour_word"):
+        return passage
+    sheet = margins.quote.worksheet(passage.cell.worksheet) or margins.quote.sheet
+    return replace(passage.unread(passage.heading), colours=tuple(coloured_entries(sheet)))
+
+
+def _goes_on(before: Line, line: Line) -> bool:
+    """Whether a heading over the one may also be over the other."""
+    is_same_worksheet = before.cells[0].worksheet == line.cells[0].worksheet
+    return before.kind == line.kind == "note" and is_same_worksheet and not line.follows_a_table
+
+
+def _as_it_can_be_read(passage: Passage) -> Passage:
+    """Unread where its meanings need what its line does not give."""
+    line, clause = passage.line, passage.clause
+    if not clause.is_whole:
+        return passage
+    if passage.has(ScopeOnly) and line.kind == "note" and (dated := list(_as_dates(passage))):
+        return passage.meaning(*dated)
+    is_unclear = passage.has((ScopeOnly, BareAmount)) or (passage.has(PRICING) and not _may_set_prices(line))
+    # 92折 on its own, beside a table, may be about anything.
+    is_unclear |= passage.is_a_condition or (line.kind == "note" and _is_a_bare_factor(clause))
+    if line.kind == "remark" and clause.tokens[-1].is_a("percentage", "factor") and len(line.cells) > 1:
+        # A row of discounts often shows what is already in the prices.
+        is_unclear |= any(isinstance(one, Fee) and one.name == DISCOUNT for one in clause.meanings)
+    if line.kind == "header":
+        is_unclear |= not all(map(_fits_a_header, clause.meanings))
+    return passage.unread() if is_unclear else passage
+
+
+def _is_a_bare_factor(clause: Clause) -> bool:
+    of_what = (
+        "place",
+        "everywhere",
+        "freight",
+        "discounting",
+        "charging",
+        "first_word",
+        "further_word",
+        "parcels",
+    )
+    is_a_factor = any(isinstance(one, Fee) and one.kind == "factor" for one in clause.meanings)
+    return is_a_factor and not has_any(clause.tokens, *of_what)
+
+
+def _may_set_prices(line: Line) -> bool:
+    """A comment is about its cell, and a worksheet's name may limit all that is on it."""
+    if numerals_in(line.text) and not line.numbers:
+        return False
+    return line.kind == "remark" or (line.kind == "note" and is_a_neutral_heading(line.cells[0].worksheet))
+
+
+def _fits_a_header(meaning: Meaning) -> bool:
+    return isinstance(meaning, SheetDate | SheetMoney) or (
+        isinstance(meaning, Plain) and meaning.about in _IN_A_HEADER
+    )
+
+
+def _as_dates(passage: Passage) -> Iterable[Meaning]:
+    """A day on its own, under the notes, is the day that the sheet was signed."""
+    meanings = passage.clause.meanings
+    days = [days for meaning in meanings for days in meaning.scope.days]
+    if not passage.is_only_days or len(days) != 1 or passage.clause.tokens[-1].is_a("colon"):
+        return []
+    dated = SheetDate(role="issued", days=days[0])
+    return (
+        [dated if isinstance(meaning, ScopeOnly) else meaning for meaning in meanings]
+        if days[0].is_one_day
+        else []
+    )
