@@ -51,13 +51,14 @@ def own_postcodes(destination: Destination) -> Iterator[ChartLine]:
 def listed_members(
     destination: Destination, others: set[tuple[int, int]]
 ) -> tuple[list[Cell], list[Finding]]:
-    """The cells under or beside a zone's name that list its places, and what they say.
+    """The cells under, beside or over a zone's name that list its places, and what they say.
 
     `others` are the positions of all the destinations, which are no members.
     """
     if not (names_its_zone(destination.name) or destination.name.isdecimal()):
         return [], []
     cells = _listing(destination, others, down=1, across=0) or _listing(destination, others, down=0, across=1)
+    cells = cells or _heading_over(destination)
     found = list(read_list(cells, destination.name))
     named_in_cell = read_destination(destination.cell.text)
     # A zone that is named BT does not hold Bhutan.
@@ -65,6 +66,20 @@ def listed_members(
         places = (place for place in named_in_cell.places if place.kind != "zone")
         found += (ChartLine(destination.name, place.name, None, destination.cell) for place in places)
     return cells, [one._replace(is_fallback=True) if isinstance(one, ChartLine) else one for one in found]
+
+
+def _heading_over(destination: Destination) -> list[Cell]:
+    """The places over a zone's name, where the zone next to it has others. A title has no such neighbour."""
+    row, column = destination.cell[:2]
+    over = destination.sheet.at(row - 1, column)
+    beside = [
+        (destination.sheet.at(row - 1, at), destination.sheet.at(row, at)) for at in (column - 1, column + 1)
+    ]
+    has_neighbour = any(
+        other and zone and other != over and names_places(other.text) and zone_in(zone.text)
+        for other, zone in beside
+    )
+    return [over] if over and has_neighbour and names_places(over.text) else []
 
 
 def _listing(destination: Destination, others: set[tuple[int, int]], *, down: int, across: int) -> list[Cell]:

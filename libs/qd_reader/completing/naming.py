@@ -121,6 +121,22 @@ def parts_of_one_place(texts: Iterable[str]) -> set[str]:
     return {text for names in by_place.values() if len(names) > 1 for text in names}
 
 
+def zones_of_one_country(entries: Mapping[int, tuple[str, str]]) -> dict[int, str]:
+    """By row, the name of each entry that is one of a country's several zones, such as 澳大利亚2区.
+
+    An entry is the text of its destination, and that of its zone if it has a cell for one.
+    """
+    by_country: dict[Place, dict[int, str]] = {}
+    for row, (text, zone) in entries.items():
+        places = read_destination(text).places
+        kinds = [place.kind for place in places]
+        if kinds == ["country", "zone"] or (kinds == ["country"] and zone):
+            joint = " " if text.isascii() else ""
+            by_country.setdefault(places[0], {})[row] = " ".join(f"{text}{joint}{zone}".split())
+    divided = (names for names in by_country.values() if len(set(names.values())) > 1)
+    return {row: name for names in divided for row, name in names.items()}
+
+
 def places_in_title(text: str) -> tuple[Place, ...]:
     """Where a title such as 美国专线 says that its table goes. None, if it names places far apart."""
     if (read := read_destination(text)).is_whole:

@@ -14,7 +14,14 @@ from qd_reader.completing.days import DayReader
 from qd_reader.completing.doubts import ask_to_mend
 from qd_reader.completing.inquiry import Inquiry, source_of
 from qd_reader.completing.labelling import Labeller
-from qd_reader.completing.naming import Namer, Naming, parts_of_one_place, places_in, places_in_title
+from qd_reader.completing.naming import (
+    Namer,
+    Naming,
+    parts_of_one_place,
+    places_in,
+    places_in_title,
+    zones_of_one_country,
+)
 from qd_reader.completing.offers import OfferReader
 from qd_reader.completing.questions import Subject
 from qd_reader.completing.tables import OpenedTable, TableEntry
@@ -94,8 +101,14 @@ class TableOfferReader:
         reader = OfferReader(table, about, self.labeller, self.days, self.inquiry)
         places: dict[int, list[Stated[str]]] = {}
         parts = parts_of_one_place(cell.text for entry in table.entries for cell in entry.naming)
+        named = [entry for entry in table.entries if len(entry.naming) == 1]
+        zones = zones_of_one_country({one.row: (one.naming[0].text, _zone_text(table, one)) for one in named})
         for entry in table.entries:
-            naming = self._naming(table, entry, parts)
+            if entry.row in zones:
+                own = Place(zones[entry.row], "unknown")
+                naming = Naming((NamedPlace(own, table.view.source(entry.naming[0])),))
+            else:
+                naming = self._naming(table, entry, parts)
             # A remark in a table that names no destination is about all of it, wherever that turns out to be.
             places[entry.row] = [named.stated for named in naming.places] if entry.naming else []
             offers, left_over = reader.read(entry, naming)
@@ -168,6 +181,12 @@ def _titled_places(table: OpenedTable) -> tuple[NamedPlace, ...]:
 
 def _is_towards(tokens: Tokens, place: Place) -> bool:
     return any(place in match.tokens[-1].places for match in _TOWARDS.all(tokens))
+
+
+def _zone_text(table: OpenedTable, entry: TableEntry) -> str:
+    pointer = table.table.zone
+    cell = table.view.at(entry.row, table.view.turned(pointer.spot).left) if pointer else None
+    return cell.text if cell else ""
 
 
 def _zone_of(table: OpenedTable, entry: TableEntry) -> str:

@@ -92,6 +92,8 @@ def _inside(upright: Grid, kept: Sequence[Part], others: Sequence[Part]) -> Iter
         reasons |= {column.at: reason for column in part.money if column.at not in used}
     yield from _columns(kept[0], reasons)
     span = grid.on_sheet(reading.block.area)
+    if grid.across and reading.header and span.top < reading.header.start:
+        yield grid.on_sheet(span._replace(bottom=reading.header.start - 1)), "code"
     other_unit = range(reading.header.stop, reading.rows[0])
     if grid.across and grid.cells_in(other_unit, [kept[0].money[0].at]):
         yield grid.on_sheet(span._replace(top=other_unit[0], bottom=other_unit[-1])), "comparison"

@@ -35,7 +35,10 @@ def header_choices(grid: Grid, block: Block) -> Iterator[HeaderChoice]:
         if 2 * sum(kind_of(cell) in ("number", "formula") for cell in cells) > len(cells):
             numbered.append(row)
         stop = numbered[-1] if _are_in_two_units(grid, block, numbered) else row + 1
-        yield HeaderChoice(range(words.start if words else amounts.top, stop), row + 1, cost * len(numbered))
+        start = words.start if words else amounts.top
+        if len(numbered) > 1 and _only_counts(grid, block, numbered[0]):
+            start = numbered[0] + 1
+        yield HeaderChoice(range(start, stop), row + 1, cost * len(numbered))
 
 
 def is_labelled(block: Block, grid: Grid) -> bool:
@@ -73,6 +76,16 @@ def _may_be_header(grid: Grid, block: Block, row: int, cells: list[Cell], number
     if numbered and not (has_own_label and caption.role and not caption.is_money):
         return _are_tops(grid, numbered[0], row, columns_of(grid.on_sheet(block.amounts)))
     return rising_share([number_in(cell) or 0 for cell in numbers[1:]]) >= 0.5
+
+
+def _only_counts(grid: Grid, block: Block, row: int) -> bool:
+    """Whether the row numbers the weights after it, under 序号 or under nothing."""
+    corner = _corner(grid, block, row)
+    return (
+        grid.across
+        and (not corner or "code" in caption_of(corner).topics)
+        and bool(_corner(grid, block, row + 1))
+    )
 
 
 def _are_tops(grid: Grid, bottoms: int, tops: int, columns: range) -> bool:

@@ -18,7 +18,7 @@ def scored(reading: Hypothesis, handicap: float) -> Hypothesis:
     """The reading with its evidence and its score, which is less by the handicap."""
     money = [column for column in reading.having("money") if column.kinds]
     if not money and reading.rows and not reading.grid.across and _has_no_prices(reading):
-        return replace(reading, score=_places_evidence(reading) + 1 - handicap)
+        return replace(reading, score=_places_evidence(reading) + 0.6 - handicap)
     if not money or not reading.rows:
         return replace(reading, score=-1 - handicap)
     places, weights = _places_evidence(reading), _weights_evidence(reading, money)
@@ -107,8 +107,8 @@ def _oddity(reading: Hypothesis, money: Sequence[Column]) -> float:
         if not destination.share("place"):
             oddity += 0.5 * fmean(bool(column.caption.places) for column in money)
     if bounds := reading.having(*BOUND_ROLES):
-        first = caption_of(reading.grid.cells_in(reading.rows[:1], [bounds[0].at]))
-        oddity += 0.5 * (first.role == "weight")
+        top = caption_of(reading.grid.cells_in(reading.rows[:1], [bounds[0].at]))
+        oddity += 0.5 * (top.role == "weight")
         # Beside a column of weights, prices that are headed by places or by nothing are for destinations.
         oddity += 0.6 * fmean(bool(column.caption.places) or _is_bare(column.header) for column in money)
         are_names = fmean(not (column.caption.role or column.caption.topics) for column in money)

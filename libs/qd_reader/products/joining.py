@@ -16,6 +16,8 @@ def offers_of(parts: Sequence[Part]) -> list[Offer]:
     """The products that the parts make. A table of fees or of remote places may be in several."""
     offers: list[Offer] = []
     for part in sorted(parts, key=lambda part: part.is_fee):
+        if any(_is_a_list_of_charges(part, offer) for offer in offers):
+            continue
         joinable = [offer for offer in offers if _may_join(offer, part)]
         if not joinable:
             offers.append([part])
@@ -39,6 +41,14 @@ def are_rivals(one: Part, other: Part) -> bool:
     later = max(one, other, key=lambda part: part.area)
     is_named = bool(later.identity or _own_title(later))
     return is_named and 2 * common > min(len(one.places), len(other.places))
+
+
+def _is_a_list_of_charges(part: Part, offer: Offer) -> bool:
+    """Whether it has one amount each for some places that have their freight. The small print shows it."""
+    if part.is_fee or part.goes_by_weight or len(part.money) > 1 or part.money[0].is_marked:
+        return False
+    freight = [member for member in offer if member.goes_by_weight and member.panel is not part.panel]
+    return any(2 * len(part.places & member.places) > len(part.places) for member in freight)
 
 
 def _may_join(offer: Offer, part: Part) -> bool:

@@ -74,8 +74,15 @@ class Part:
     @cached_property
     def is_minor(self) -> bool:
         nearest = [*self.section.headings[-1:], *self.panel.titles[:1]]
-        names = [*self.identity, *(cell.text for cell in nearest)]
+        corner = self.layout.grid.cells_in(self.reading.block.header, [self.reading.block.body.left])
+        names = [*self.identity, *(cell.text for cell in (*nearest, *corner))]
         return self.variant.is_minor or any(is_minor(topics_in(name)) for name in names)
+
+    @cached_property
+    def goes_by_weight(self) -> bool:
+        """Whether any label or price of it says what weights its money is for."""
+        is_labelled = any(column.caption.prices_a_weight or column.share("formula") for column in self.money)
+        return is_labelled or bool(self.headings or self.reading.having(*BOUND_ROLES))
 
     @cached_property
     def is_fee(self) -> bool:
