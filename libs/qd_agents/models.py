@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from qd_agents.prompts import prompt_of
 from qd_errors import BadInput
+from qd_messages import say
 from qd_runtime.settings import Agent, Settings
 from qd_transport import HttpClient, Misconfigured, Model, Price
 
@@ -12,7 +13,7 @@ from qd_transport import HttpClient, Misconfigured, Model, Price
 def model_for(settings: Settings, agent: Agent) -> Model:
     name = settings.model_of(agent)
     if name is None:
-        raise BadInput(f"the {agent} has no model: set QUOTEDISPATCH_MODEL")
+        raise BadInput(say("environment.no_model", agent=agent))
     try:
         model = Model.named(
             name,
@@ -23,7 +24,7 @@ def model_for(settings: Settings, agent: Agent) -> Model:
             deadline_s=settings.model_deadline_s,
         )
     except Misconfigured as error:
-        raise BadInput(f"the model for {agent}: {error}") from None
+        raise BadInput(say("environment.bad_model", agent=agent, cause=error)) from None
     if model.price or not settings.model_price:
         return model
     fresh, cached, output = settings.model_price

@@ -5,6 +5,7 @@ import hashlib
 import io
 import re
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from pathlib import Path
 
 from nats.js import JetStreamContext
@@ -50,6 +51,10 @@ class ObjectFiles:
         if info.digest != f"SHA-256={base64.urlsafe_b64encode(digest.digest()).decode()}":
             raise BadInput(f"the file {name} does not match its digest; upload it again")
         return content.getvalue()
+
+    async def delete(self, name: str) -> None:
+        with using_nats(), suppress(NotFoundError):
+            await self._objects.delete(name)
 
     async def _chunks(self, info: ObjectInfo) -> AsyncIterator[bytes]:
         # A publisher writes its objects' descriptions and chunks, so they may say anything.

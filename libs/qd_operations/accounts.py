@@ -8,7 +8,7 @@ from pydantic import JsonValue
 
 from qd_bills.options import BillOptions
 from qd_errors import BadInput, NotFound
-from qd_messages import Sentence, say
+from qd_messages import Sentence, current_language, say
 from qd_operations.operation import Route, operation
 from qd_operations.requesting import Requester
 from qd_operations.results import Promotion, RunResult, confirmed_with, result_of
@@ -69,9 +69,15 @@ class AccountOperations(Requester):
             evidence=evidence,
             file=await self._stored(file) if file else None,
             bill_options=bill_options.model_dump(mode="json") if bill_options else {},
+            language=current_language(),
             leave_out=list(leave_out),
         )
-        changed, outcome = await self._request(run, request)
+        try:
+            changed, outcome = await self._request(run, request)
+        finally:
+            # A bill holds customers' data, so it does not wait to expire.
+            if request.file:
+                await self._discard(request.file)
         promoted = outcome.report is None or outcome.report.passed
         confirmed, refusals = await self._confirm_later(changed, by) if promoted else ([], [])
         return Promotion(

@@ -3,6 +3,7 @@
 import time
 import uuid
 from collections.abc import Callable
+from contextlib import suppress
 
 from qd_errors import BadInput, Unavailable, WrongState
 from qd_messages import say
@@ -27,6 +28,11 @@ class Requester(Performer):
         upload, name = as_upload(file), uuid.uuid4().hex
         await self._files.put(name, upload.source)
         return StoredFile(object=name, filename=upload.filename)
+
+    async def _discard(self, file: StoredFile) -> None:
+        # A file that cannot be deleted now still expires.
+        with suppress(Unavailable):
+            await self._files.delete(file.object)
 
     async def _request(self, run_start: str, request: Request) -> tuple[Run, Outcome]:
         run_id, request_id = (await self.store.run_starting(run_start)).run_id, uuid.uuid4().hex

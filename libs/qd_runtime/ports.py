@@ -79,6 +79,9 @@ class Files(Protocol):
     async def get(self, name: str) -> Path | bytes:
         """Raises `NotFound` when the file has expired."""
 
+    async def delete(self, name: str) -> None:
+        """A file that is already gone is no error."""
+
 
 class Bus(Protocol):
     """Delivers at least once. A message or event that it carried lately is not carried again."""

@@ -9,6 +9,7 @@ from typing import Annotated, Literal, Self, get_args
 from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, ValidationError
 
 from qd_errors import BadInput
+from qd_messages import Sentence, say
 from qd_tariff.records import Record
 
 PREFIX = "QUOTEDISPATCH_"
@@ -16,17 +17,17 @@ PREFIX = "QUOTEDISPATCH_"
 Agent = Literal["extractor", "main", "auditor", "vision"]
 
 
-def _written_as(pattern: str, form: str) -> AfterValidator:
+def _written_as(pattern: str, refusal: Sentence) -> AfterValidator:
     def checked(text: str) -> str:
         if not re.fullmatch(pattern, text.strip()):
-            raise ValueError(f"write it as {form}")
+            raise ValueError(refusal)
         return text.strip()
 
     return AfterValidator(checked)
 
 
-ModelName = Annotated[str, _written_as(r"[\w.-]+:\S+", "provider:model, such as deepseek:deepseek-flash")]
-Address = Annotated[str, _written_as(r"https?://\S+", "an address that starts with http:// or https://")]
+ModelName = Annotated[str, _written_as(r"[\w.-]+:\S+", say("environment.not_a_model"))]
+Address = Annotated[str, _written_as(r"https?://\S+", say("environment.not_an_address"))]
 Dollars = Annotated[Decimal, Field(ge=0)]
 TokenPrices = Annotated[
     tuple[Dollars, Dollars, Dollars],
@@ -44,8 +45,9 @@ class EnvironmentSettings(Record):
             return cls.model_validate({name: value for name, value in given.items() if value})
         except ValidationError as error:
             first = error.errors()[0]
-            cause = first["msg"].removeprefix("Value error, ")
-            raise BadInput(f"{PREFIX}{str(first['loc'][0]).upper()}: {cause}") from None
+            cause = first["ctx"]["error"].args[0] if first["type"] == "value_error" else first["msg"]
+            variable = PREFIX + str(first["loc"][0]).upper()
+            raise BadInput(say("environment.refused", variable=variable, cause=cause)) from None
 
 
 class Settings(EnvironmentSettings):
@@ -99,10 +101,7 @@ class Settings(EnvironmentSettings):
         models = [self.model] if self.model else map(self.model_of, self.agents_with_models)
         providers = set(map(_provider, models))
         if len(providers) > 1:
-            raise BadInput(
-                f"{PREFIX}BASE_URL could be any of {len(providers)} providers' address: "
-                f"set {PREFIX}MODEL, or give each agent its own, as in {PREFIX}MAIN_BASE_URL"
-            )
+            raise BadInput(say("environment.whose_address", count=len(providers)))
         return self.base_url if _provider(self.model_of(agent)) in providers else None
 
     def model_of(self, agent: Agent) -> str | None:

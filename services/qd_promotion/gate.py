@@ -5,6 +5,7 @@ from datetime import datetime
 from pathlib import Path
 
 from qd_bills.options import BillHabits, BillOptions
+from qd_messages import speaking
 from qd_runtime.accounts import Account, Confirmation
 from qd_runtime.bill_habits import habits_of
 from qd_runtime.context import Context
@@ -36,14 +37,14 @@ async def weigh_evidence(
 def _compare(
     request: ConfirmRun, tariff: Tariff, habits: BillHabits, source: Path | bytes, filename: str
 ) -> tuple[GateReport, str]:
-    if request.evidence == "golden":
-        from qd_tariff.golden import compare_golden
+    with speaking(request.language):
+        if request.evidence == "golden":
+            from qd_tariff.golden import compare_golden
 
-        report = compare_golden(tariff, source, filename, run_id=request.run_id)
-    else:
-        from qd_bills.gate import compare_bill
+            report = compare_golden(tariff, source, filename, run_id=request.run_id)
+        else:
+            from qd_bills.gate import compare_bill
 
-        report = compare_bill(
-            tariff, source, filename, BillOptions.model_validate(request.bill_options), habits
-        )
+            options = BillOptions.model_validate(request.bill_options)
+            report = compare_bill(tariff, source, filename, options, habits)
     return report, hashlib.sha256(source.read_bytes() if isinstance(source, Path) else source).hexdigest()

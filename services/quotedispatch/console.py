@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 from qd_errors import BadInput, Unavailable, WrongState
 from qd_gateway.tokens import Tokens, new_secret
-from qd_messages import say
+from qd_messages import cause_of, say
 from qd_operations.operations import Operations
 from qd_operations.runs import MOST_LISTED
 from qd_runtime.settings import Settings
@@ -58,7 +58,7 @@ def _kept_token(home: Path) -> str:
                 file.write(secret := new_secret())
         return secret
     except OSError as error:
-        raise Unavailable(say("gateway.cannot_keep_token", path=path, cause=error.strerror)) from None
+        raise Unavailable(say("gateway.cannot_keep_token", path=path, cause=cause_of(error))) from None
 
 
 async def _take_up_runs(operations: Operations) -> None:

@@ -15,7 +15,7 @@ from pydantic import Field, SecretStr
 from qd_errors import BadInput, Unavailable
 from qd_gateway.app import create_app
 from qd_gateway.tokens import Holder, Tokens
-from qd_messages import say
+from qd_messages import cause_of, say
 from qd_operations.operations import Operations
 from qd_runtime.settings import EnvironmentSettings, Settings
 
@@ -107,7 +107,7 @@ def _listener(settings: GatewaySettings) -> socket.socket:
         listener = socket.create_server((settings.host, settings.port), family=family)
     except OSError as error:
         raise Unavailable(
-            say("gateway.cannot_listen", host=settings.host, port=settings.port, cause=error.strerror)
+            say("gateway.cannot_listen", host=settings.host, port=settings.port, cause=cause_of(error))
         ) from None
     # Connections inherit this. Without it each reply waits some 40 ms for an acknowledgement.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

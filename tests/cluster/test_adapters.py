@@ -91,6 +91,15 @@ async def test_of_two_appends_at_one_position_one_wins_and_the_session_expires(c
     assert 0 < await history._redis.ttl(f"quotedispatch:session:{session}") <= EXPIRY_SECONDS
 
 
+async def test_a_deleted_file_leaves_no_content(cluster):
+    await cluster.files.put("bill", b"x" * 100_000)
+    for _ in range(2):
+        await cluster.files.delete("bill")
+    with pytest.raises(NotFound):
+        await cluster.files.get("bill")
+    assert (await cluster.nats.jetstream().stream_info("OBJ_files")).state.bytes < 1000
+
+
 async def test_files_come_back_whole(cluster, tmp_path):
     large = tmp_path / "large"
     large.write_bytes(random.Random(2).randbytes(10 * MEGABYTE))

@@ -7,8 +7,11 @@ from string import Formatter
 
 import pytest
 
+from qd_errors import BadInput
 from qd_messages import LANGUAGES, Sentence, joined, say, speaking
 from qd_messages.templates import areas, templates_of
+from qd_operations.upload import as_upload
+from qd_runtime.settings import Settings
 from qd_tariff.records import Record
 
 ROOT = Path(__file__).parents[2]
@@ -82,3 +85,12 @@ def test_a_sentence_keeps_its_code_wherever_it_is_carried(carry):
 def test_a_stored_code_that_the_catalogue_has_lost_stays_in_english():
     stored = {"reason": {"code": "general.gone", "values": {}, "english": "as it was"}}
     assert Told.model_validate(stored).reason.worded("zh") == "as it was"
+
+
+def test_a_missing_file_and_a_bad_variable_are_refused_in_chinese(tmp_path):
+    with pytest.raises(BadInput) as missing:
+        as_upload(tmp_path / "none.xlsx")
+    with pytest.raises(BadInput) as unset:
+        Settings.from_environment({"QUOTEDISPATCH_SERVER": "x"})
+    assert "不存在" in missing.value.sentence.worded("zh")
+    assert "开头的地址" in unset.value.sentence.worded("zh")

@@ -244,8 +244,9 @@ def test_the_asset_keeps_no_line_of_the_bill_that_confirmed_it(dispatch, account
     may = dispatch.run(quote(), account=account)
     promotion = dispatch.promote(may.run_id, bill=Upload("bill.csv", "\n".join(lines).encode()))
     assert promotion.promoted
-    assert "ODD77" in promotion.report.differences[0]
-    assert "ODD77" not in dispatch.history(account).model_dump_json()
+    assert "5.55" in promotion.report.differences[0]
+    assert "ODD77" not in promotion.model_dump_json()
+    assert "charged 5.55" not in dispatch.history(account).model_dump_json()
 
 
 def test_an_answer_that_a_later_sheet_outdated_does_not_come_back(dispatch, account):

@@ -18,5 +18,8 @@ class MemoryFiles:
             raise NotFound(say("operations.file_gone"))
         return self._files[name]
 
+    async def delete(self, name: str) -> None:
+        self._files.pop(name, None)
+
     def clear(self) -> None:
         self._files.clear()

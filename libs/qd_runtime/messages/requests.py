@@ -7,7 +7,7 @@ from typing import Literal, TypeVar
 from pydantic import JsonValue
 
 from qd_errors import BadInput
-from qd_messages import Sentence, say, verbatim
+from qd_messages import Language, Sentence, say, verbatim
 from qd_recipe.marks import Mark
 from qd_recipe.questions import Answer
 from qd_runtime.accounts import MAX_NAME_LENGTH, Account, EvidenceKind, Ref
@@ -117,6 +117,8 @@ class ConfirmRun(Request):
     evidence: EvidenceKind = "person"
     file: StoredFile | None = None
     bill_options: dict[str, JsonValue] = {}
+    # A report's reasons are worded for whole columns of lines, so they keep no code to be translated by.
+    language: Language = "en"
     # Prompt edits and answers, by id or key, that the asset should not keep.
     leave_out: list[str] = []
 

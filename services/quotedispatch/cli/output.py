@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from qd_errors import BadInput
-from qd_messages import say, verbatim
+from qd_messages import cause_of, say, verbatim
 from quotedispatch.cli.safe_writing import replace_file
 
 if TYPE_CHECKING:
@@ -65,4 +65,4 @@ def write(content: bytes, path: Path | None) -> None:
         raise
     except OSError as error:
         where = path or say("pricing.standard_output")
-        raise BadInput(say("pricing.cannot_write", path=where, why=error.strerror)) from None
+        raise BadInput(say("pricing.cannot_write", path=where, why=cause_of(error))) from None

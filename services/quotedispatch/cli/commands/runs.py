@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from qd_errors import BadInput
-from qd_messages import say
+from qd_messages import cause_of, say
 from quotedispatch.cli.arguments import (
     Options,
     Subcommands,
@@ -248,4 +248,4 @@ def _recipe_text(path: Path) -> bytes:
         with path.open("rb") as file:
             return file.read(MAX_RECIPE_BYTES + 1)
     except OSError as error:
-        raise BadInput(say("operations.cannot_read", path=path, cause=error.strerror)) from None
+        raise BadInput(say("operations.cannot_read", path=path, cause=cause_of(error))) from None
