@@ -8,14 +8,12 @@ from itertools import pairwise
 from qd_reader.completing import questions
 from qd_reader.completing.inquiry import WEIGHT
 from qd_reader.completing.ladders import HEAVY, BandSpan, Rung
-from qd_reader.completing.weights import PlaceWeights
+from qd_reader.completing.weights import DoubtedBand, PlaceWeights
 from qd_text.units import KILOGRAM
 
 # A total at least this many times a number shows that number to be a rate.
 FAR_BELOW = 3
 _WELL_BELOW = Decimal("1.25")
-
-
 # What says that a number beside a 挂号费 is by weight.
 _SAYS_RATE = {"unit_price", "rate", "unit_then_price", "by_weight", "whole", "transfer"}
 
@@ -60,11 +58,13 @@ def is_a_rate(
         return False
     is_said = weights.rule("per_weight", rung) is not None or "corner_rate" in rung.terms.shape.cues
     is_doubtful = not top or is_easing or (is_said and (not has_rates or top.value > KILOGRAM))
+    is_doubtful = is_doubtful or (bool(weights.doubted) and DoubtedBand.of("flat", rung) in weights.doubted)
     if totals and totals[-1] <= price and not is_doubtful:
         return False
     if weights.is_tier(span.bottom.value) and not rung.bounds.is_bare:
         if price * FAR_BELOW < totals[-1] if totals else rung.bounds.holds_bottom or is_said:
             weights.inquiry.assume("heavy_tier_is_a_rate")
+            weights.doubted.add(DoubtedBand.of("flat", rung))
             return True
         is_doubtful = is_doubtful or not totals or price * 2 < totals[-1]
     elif totals and top:
@@ -73,6 +73,7 @@ def is_a_rate(
         is_doubtful = is_doubtful or price * (_WELL_BELOW if is_wide else FAR_BELOW) <= min(totals)
     if not is_doubtful or not (rung.offer.in_table or is_easing):
         return False
+    weights.doubted.add(DoubtedBand.of("flat", rung))
     return _asked(weights, rung, WEIGHT if is_said and not has_rates else "")
 
 

@@ -11,7 +11,7 @@ from qd_reader.completing.inquiry import USE
 from qd_reader.completing.ladders import KISS, BandSpan, Clash, Rung
 from qd_reader.completing.questions import Subject
 from qd_reader.completing.terms import Figure
-from qd_reader.completing.weights import PlaceWeights
+from qd_reader.completing.weights import DoubtedBand, PlaceWeights
 from qd_recipe.full import Formula, FullBand
 from qd_recipe.quoting import masked
 from qd_recipe.sources import Stated
@@ -140,9 +140,11 @@ class BandWriter:
             self._flat(span, rung.terms.price.plus(rate) if rung.terms.price else rate)
 
     def _rated(self, span: BandSpan, rung: Rung, rate: Figure, price: Figure | None) -> None:
+        band = DoubtedBand.of("whole_weight", rung)
         if not price and self._weights.rule("excess", rung) and self._before:
             self._by_steps(span, rung, "further", rate, is_rate=True)
-        elif not price and self._may_be_on_the_excess(span, rung, rate):
+        elif not price and (band in self._weights.doubted or self._may_be_on_the_excess(span, rung, rate)):
+            self._weights.doubted.add(band)
             self._as_answered(span, rung, rate, is_rate=True)
         elif (
             price

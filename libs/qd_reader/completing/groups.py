@@ -43,7 +43,31 @@ def is_loose(slot: BandSlot) -> bool:
     return (label.role == "handling" or "minimum" in slot.money) and not label.bounds
 
 
-def is_starting_price(slot: BandSlot) -> bool:
+def with_starting_minimum(slots: list[BandSlot]) -> list[BandSlot]:
+    """Before bands that are all rates, 起步价 is the least that they come to."""
+    rates = [slot.money.get("rate") for slot in slots[1:] if not slot.fee]
+    if not (
+        rates and all(rate and rate.label.label.bounds for rate in rates) and _is_starting_price(slots[0])
+    ):
+        return slots
+    return [slots[0]._replace(money={"minimum": slots[0].money["first_price"]}), *slots[1:]]
+
+
+def with_registration(slot: BandSlot, registration: MoneyColumn) -> BandSlot:
+    """The band with the 挂号费 that all bands share. Beside one, a plain number may be a rate."""
+    price = slot.money.get("price")
+    if slot.fee or list(slot.money) == ["step_price"]:
+        return slot
+    if price and list(slot.money) == ["price"] and not _is_for_a_parcel(price):
+        return slot._replace(money={"price": registration, "rate": price})
+    field = "first_price" if "first_price" in slot.money else "price"
+    own = slot.money.get(field)
+    return slot._replace(
+        money=slot.money | {field: own._replace(sums=own.sums + registration.sums) if own else registration}
+    )
+
+
+def _is_starting_price(slot: BandSlot) -> bool:
     """起步价 with no weight."""
     label = slot.money["first_price"].label.label if list(slot.money) == ["first_price"] else None
     return (

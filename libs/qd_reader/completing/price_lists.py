@@ -1,6 +1,6 @@
 """From offers to the price lists of a full recipe: one ladder for each place, fee and period."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from qd_reader.completing.ladders import ZERO, Clash
 from qd_reader.completing.rungs import Unsettled, spans_for, without_repeats
 from qd_reader.completing.terms import UNNAMED, FeeDays, NamedPlace, PlaceOffer
 from qd_reader.completing.units import Units
-from qd_reader.completing.weights import PlaceWeights
+from qd_reader.completing.weights import DoubtedBand, PlaceWeights
 from qd_reader.small_print.interface import WeightRule
 from qd_recipe.full import FullBand, PriceList
 from qd_recipe.sources import CellSource, Stated
@@ -44,10 +44,27 @@ class PriceLister:
         """A ladder with an open question is left out."""
         ladders = _ladders(offers)
         is_domestic = self.units.is_chinese and _are_in_china({one.named.place for one in ladders.values()})
+        doubted: set[DoubtedBand] = set()
         weights = {
-            key: PlaceWeights(one.named.place, self.rules, self.units, self.inquiry, is_domestic)
+            key: PlaceWeights(one.named.place, self.rules, self.units, self.inquiry, is_domestic, doubted)
             for key, one in ladders.items()
         }
+        bands = self._laid(ladders, weights)
+        # A place that came before the one that raised a doubt must share it.
+        again = {
+            key: one
+            for key, one in ladders.items()
+            if doubted and _passed_over(one, bands[key] or (), doubted)
+        }
+        bands |= self._laid(again, weights) if again and len(ladders) > 1 else {}
+        if self.units.is_open:
+            return []
+        lists = _shared([(ladders[key], own) for key, own in bands.items() if own])
+        return lists + list(self._taken_over(offers, lists)) + list(self._excepted(offers, ladders))
+
+    def _laid(
+        self, ladders: Mapping[object, _Ladder], weights: Mapping[object, PlaceWeights]
+    ) -> dict[object, list[FullBand] | None]:
         bands: dict[object, list[FullBand] | None] = {}
         twice = []
         for key, ladder in ladders.items():
@@ -63,10 +80,7 @@ class PriceLister:
             for key in twice:
                 offers_in_turn = ladders[key].offers[:: -1 if answer == LAST else 1]
                 bands[key] = self._bands(weights[key], self._without_clashes(weights[key], offers_in_turn))
-        if self.units.is_open:
-            return []
-        lists = _shared([(ladders[key], own) for key, own in bands.items() if own])
-        return lists + list(self._taken_over(offers, lists)) + list(self._excepted(offers, ladders))
+        return bands
 
     def _bands(self, weights: PlaceWeights, offers: Sequence[PlaceOffer]) -> list[FullBand] | None:
         try:
@@ -150,6 +164,19 @@ class PriceLister:
 def _are_in_china(places: set[Place]) -> bool:
     is_abroad = any(place.kind == "country" and place.name != "China" for place in places)
     return not is_abroad and any(is_mainland(one) or one.kind == "others" or one == UNNAMED for one in places)
+
+
+def _passed_over(ladder: _Ladder, bands: Sequence[FullBand], doubted: set[DoubtedBand]) -> bool:
+    """Whether the ladder took for granted a band that is in doubt for another place."""
+    taken = {(band.formula, band.rate or band.price) for band in bands}
+    wanted = {(one.formula, one.label) for one in doubted}
+    return any(
+        (formula, terms.shape.last_label) in wanted and (formula, figure.sum) in taken
+        for offer in ladder.offers
+        for terms in offer.bands
+        for figure in terms.figures
+        for formula in ("flat", "whole_weight")
+    )
 
 
 def _key(named: NamedPlace, offer: PlaceOffer) -> object:

@@ -6,7 +6,14 @@ from functools import partial
 from itertools import groupby
 
 from qd_reader.completing import questions
-from qd_reader.completing.groups import grouped, is_loose, is_starting_price, open_kind, with_shared_parts
+from qd_reader.completing.groups import (
+    grouped,
+    is_loose,
+    open_kind,
+    with_registration,
+    with_shared_parts,
+    with_starting_minimum,
+)
 from qd_reader.completing.headers import TableHeader
 from qd_reader.completing.inquiry import ADD, Inquiry
 from qd_reader.completing.labelling import Labeller
@@ -127,15 +134,7 @@ class SlotFinder:
 
     def _with_loose_parts(self, slots: list[BandSlot]) -> list[BandSlot]:
         """A minimum or a 挂号费 that stands on its own goes with every rate, or else is a fee."""
-        if (
-            all(
-                slot.fee or ("rate" in slot.money and slot.money["rate"].label.label.bounds)
-                for slot in slots[1:]
-            )
-            and slots[1:]
-            and is_starting_price(slots[0])
-        ):
-            slots = [slots[0]._replace(money={"minimum": slots[0].money["first_price"]}), *slots[1:]]
+        slots = with_starting_minimum(slots)
         loose = [slot for slot in slots if len(slots) > 1 and is_loose(slot)]
         bands = [slot for slot in slots if not any(slot is one for one in loose)]
         for slot in loose:
@@ -148,6 +147,8 @@ class SlotFinder:
                 ]
             elif field == "minimum":
                 bands = [one if one.fee else one._replace(money=one.money | {field: money}) for one in bands]
+            elif "registration" in money.label.label.cues:
+                bands = [with_registration(one, money) for one in bands]
             elif "handling" in money.label.label.cues:
                 bands.append(slot._replace(fee=_name(money.label)))
             elif added := self._as_answered(money, slot.band):

@@ -4,11 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import partial
+from typing import NamedTuple
 
 from qd_messages import say
 from qd_reader.completing import questions
 from qd_reader.completing.inquiry import Inquiry
 from qd_reader.completing.ladders import HEAVY, Rung
+from qd_reader.completing.questions import Subject
 from qd_reader.completing.units import Units
 from qd_reader.small_print.interface import WeightRule
 from qd_recipe.quoting import masked
@@ -20,6 +22,18 @@ from qd_text.weights import show_weight
 _CATTY = GRAMS["jin"]
 
 
+class DoubtedBand(NamedTuple):
+    # What it would be if nothing were in doubt: `flat` or `whole_weight`.
+    formula: str
+    label: Subject
+    bottom: Decimal | None
+
+    @classmethod
+    def of(cls, formula: str, rung: Rung) -> "DoubtedBand":
+        shape = rung.terms.shape
+        return cls(formula, shape.last_label, shape.bottom.grams if shape.bottom else None)
+
+
 @dataclass(frozen=True)
 class PlaceWeights:
     """For the freight of one place, or for one of its fees."""
@@ -29,6 +43,8 @@ class PlaceWeights:
     units: Units
     inquiry: Inquiry
     is_domestic: bool
+    # The bands whose numbers were in doubt for any place. What holds for one place holds for its column.
+    doubted: set[DoubtedBand]
 
     @property
     def _bound_to(self) -> str:
@@ -78,7 +94,7 @@ class PlaceWeights:
         shown = list(dict.fromkeys(["0kg", *(show_weight(grams) for grams in options if grams)]))
         label = masked(subject.words, numbers=False) if rung.offer.in_table else ""
         topic = f"rate_from:{rung.offer.about} {label}".strip()
-        return self.inquiry.ask_weight(topic, partial(questions.rate_from, subject, shown), self._bound_to)
+        return self.inquiry.ask_weight(topic, partial(questions.rate_from, subject, shown))
 
     def least_weight(self, rung: Rung) -> Stated[Decimal] | None:
         shape, rule = rung.terms.shape, self.rule("least_weight", rung)
