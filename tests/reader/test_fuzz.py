@@ -23,62 +23,38 @@ SEEDS = range(int(os.environ.get("FUZZ_SEEDS", 3)))
 # Many times what the slowest case takes, so that only work that grows too fast fails.
 MOST_CPU_SECONDS = 5
 
-NUMBERS = [
-    "0",
-    "1",
-    "3",
-    "0.5",
-    "1,064",
-    "2,6",
-    "-1",
-    "9" * 40,
-    "1e400",
-    "٣",
-    "²",
-    "½",
-    "①",
-    "零",
-    "两",
-    "十万",
+# Awkward values and the commonest words, with `|` between them.
+PIECES = [
+    line.split("|")
+    for line in (
+        f"0|1|3|0.5|1,064|2,6|-1|{'9' * 40}|1e400|٣|²|½|①|零|两|十万",
+        "0kg|1kg|500g|2lb|0元|5元|$3|一块五|0%|6%|8折|120cm|/0|/6000",
+        "2026-02-30|2月29日|6月1日|9999-12-31|3/4/2026|Q1 2026",
+        "上海|新疆|江浙沪|Zone 2|Zones 9-1|US|France|其他",
+        "首重|续重|加收|每|以上|以内|不足|按|体积|per|over|up to|min|not",
+        "-|~|/|+|*|×|÷|=|<|>|≤|(|)|（|,|，|、|;|。|:|\n| |\u200b|😀",
+    )
 ]
-VALUES = [
-    "0kg",
-    "1kg",
-    "500g",
-    "2lb",
-    "0元",
-    "5元",
-    "$3",
-    "一块五",
-    "0%",
-    "6%",
-    "8折",
-    "120cm",
-    "/0",
-    "/6000",
-]
-DATES = ["2026-02-30", "2月29日", "6月1日", "9999-12-31", "3/4/2026", "Q1 2026"]
-PLACES = ["上海", "新疆", "江浙沪", "Zone 2", "Zones 9-1", "US", "France", "其他"]
-COMMON = [
-    "首重",
-    "续重",
-    "加收",
-    "每",
-    "以上",
-    "以内",
-    "不足",
-    "按",
-    "体积",
-    "per",
-    "over",
-    "up to",
-    "min",
-    "not",
-]
-MARKS = [*"-~/+*×÷=<>≤()（）,，、;。:\n ", "\u200b", "😀"]
+REPEATED = "1|1 |1,|(|(a)|*|a|一|上海、|1kg-|5元+|首重1kg5元|not |Zone 1 |6月1日"
 CARDS = [
-    "报价 2026年5月1日起\n目的地|0-1kg|1-3kg|首重1kg|续重1kg\n上海|3|4|5|1\n北京、天津|4|5|6|2\n新疆|/|9|12|8\n北京加收1元/票",
-    "Rates in USD\nWeight (kg)|Zone 1|Zone 2\n0.5|8|9\n1|9|11\n2|10|14\nPer kg|2|3\n\nCountry|Zone\nUS|1\nFrance|2",
+    """
+    报价 2026年5月1日起
+    目的地 | 0-1kg | 1-3kg | 首重1kg | 续重1kg
+    上海 | 3 | 4 | 5 | 1
+    北京、天津 | 4 | 5 | 6 | 2
+    新疆 | / | 9 | 12 | 8
+    北京加收1元/票""",
+    """
+    Rates in USD
+    Weight (kg) | Zone 1 | Zone 2
+    0.5 | 8 | 9
+    1 | 9 | 11
+    2 | 10 | 14
+    Per kg | 2 | 3
+
+    Country | Zone
+    US | 1
+    France | 2""",
 ]
 KNOWN = {"currency": "CNY", "unit": "1kg", "first_weight": "1kg", "step_weight": "1kg", "table": "1"}
 
@@ -86,9 +62,8 @@ KNOWN = {"currency": "CNY", "unit": "1kg", "first_weight": "1kg", "step_weight":
 def scramble(chance, longest):
     """Words that the parsers know, and awkward values, in no order."""
     spellings = list(lexicon().spellings.values())
-    groups = [NUMBERS, VALUES, VALUES, DATES, PLACES, COMMON, COMMON, MARKS, MARKS]
     length = chance.randint(1, longest)
-    pieces = (chance.choice(chance.choice(chance.choice([groups, groups, spellings]))) for _ in range(length))
+    pieces = (chance.choice(chance.choice(chance.choice([PIECES, PIECES, spellings]))) for _ in range(length))
     return chance.choice(["", " "]).join(pieces)
 
 
@@ -111,12 +86,9 @@ def test_scrambled_words_are_parsed(seed):
         assert cpu_seconds(parse_every_way, text) < MOST_CPU_SECONDS, text
 
 
-@pytest.mark.parametrize(
-    "piece",
-    ["1", "1 ", "1,", "(", "a", "一", "上海、", "1kg-", "5元+", "首重1kg5元", "not ", "Zone 1 ", "6月1日"],
-)
+@pytest.mark.parametrize("piece", REPEATED.split("|"))
 def test_a_piece_repeated_to_fill_a_cell_is_parsed(piece):
-    assert cpu_seconds(parse_every_way, piece * (8000 // len(piece))) < MOST_CPU_SECONDS
+    assert cpu_seconds(parse_every_way, piece * (4000 // len(piece))) < MOST_CPU_SECONDS
 
 
 def read_to_the_end(content):

@@ -28,6 +28,7 @@ _SPACED_OUT = re.compile(r"[\u3400-\u9fff](?: +[\u3400-\u9fff]){1,3}")
 # In 除上述及新疆以外, the places above have their own prices anyway.
 _LISTED_ABOVE = re.compile("^(?:上述|以上)(?:地区|省份)?[及和与、]")
 _MOST_PARTS_OF_A_NAME = 3
+_MOST_BRACKETS_IN_AN_ITEM = 100
 
 
 class DestinationText(NamedTuple):
@@ -184,6 +185,8 @@ def _item(text: str) -> DestinationText:
         return DestinationText(places)
     if not (brackets := list(_BRACKETED.finditer(text))):
         return _with_exceptions(text) or _unbracketed(text)
+    if sum(map(text.count, "([【")) > _MOST_BRACKETS_IN_AN_ITEM:
+        return DestinationText(unknown=(text,))
     last = brackets[-1]
     before, inside, after = text[: last.start()].strip(), last[1].strip(), text[last.end() :].strip()
     if after and not before:
