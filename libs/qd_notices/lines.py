@@ -1,7 +1,10 @@
 """A notice's text as the grammar needs it: with the lines that the picture broke mended."""
 
 import re
+from collections.abc import Callable
+from itertools import takewhile
 
+from qd_text.dates import dates_in
 from qd_text.spelling import fold
 
 _HAN = "\u4e00-\u9fff"
@@ -13,6 +16,7 @@ _SHORT_DAY = r"(1[0-2]|[1-9])\.(3[01]|[12]\d|0?[1-9])"
 _SHORT_RANGE = re.compile(rf"(?<![\d.]){_SHORT_DAY} ?[-~—至] ?{_SHORT_DAY}(?![\d.]| ?[元块%k公])")
 _SHORT_START = re.compile(rf"^{_SHORT_DAY}(?= [-+]?\d|起)")
 _ENDS_IN_AN_AMOUNT = re.compile(r"\d ?[元块%]?(?: ?/ ?\w{1,3})?$")
+_AMOUNT = re.compile(r"[-+]?[\d.]+(?:[元块%](?:/\w{1,3})?)?")
 _SHORTEST_BROKEN_LINE = 8
 
 
@@ -20,6 +24,7 @@ def mended(text: str) -> str:
     # Before folding, a small letter still shows that a sentence goes on.
     text = re.sub(r"(?<=[A-Za-z,\d]) *\n(?=[a-z]{2})", " ", text)
     lines = [_with_whole_days(line) for line in map(_plain, text.splitlines()) if line]
+    lines = _with_days_down(lines)
     whole = lines[:1]
     for line in lines[1:]:
         if _goes_on(whole[-1], line):
@@ -36,6 +41,31 @@ def _plain(line: str) -> str:
 
 def _with_whole_days(line: str) -> str:
     return _SHORT_START.sub(r"\1月\2日", _SHORT_RANGE.sub(r"\1月\2日-\3月\4日", line))
+
+
+def _with_days_down(lines: list[str]) -> list[str]:
+    """A table with its days across the top and their amounts under them gets a row for each period."""
+    turned = lines[:1]
+    for line in lines[1:]:
+        heading, periods = _heading_and_cells(turned[-1], _is_period)
+        label, amounts = _heading_and_cells(line, _AMOUNT.fullmatch)
+        if len(periods) == len(amounts) > 1:
+            turned[-1:] = [f"{heading} {label}".strip(), *map(" ".join, zip(periods, amounts, strict=True))]
+        else:
+            turned.append(line)
+    return [line for line in turned if line]
+
+
+def _heading_and_cells(line: str, is_cell: Callable[[str], object]) -> tuple[str, list[str]]:
+    """The words before the cells that end the line, and those cells."""
+    words = line.split()
+    count = len(list(takewhile(is_cell, reversed(words))))
+    return " ".join(words[: len(words) - count]), words[len(words) - count :]
+
+
+def _is_period(word: str) -> bool:
+    days = dates_in(word)
+    return bool(days) and days[0].start == 0 and days[-1].end == len(word)
 
 
 def _goes_on(line: str, following: str) -> bool:

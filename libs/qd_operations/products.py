@@ -1,6 +1,7 @@
 """A run for each product of a file."""
 
 import asyncio
+import re
 import uuid
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -16,8 +17,11 @@ from qd_operations.upload import File, Upload, as_upload
 from qd_reader.products.product import Product
 from qd_runtime.accounts import MAX_NAME_LENGTH, Account
 from qd_runtime.messages import requests
+from qd_text.dates import dates_in
+from qd_text.spelling import fold
 
 MOST_PRODUCTS = 200
+_EMPTY_BRACKETS = re.compile(r"[(（][\s~-]*[)）]")
 
 
 class ProductOperations(Requester):
@@ -46,8 +50,8 @@ class ProductOperations(Requester):
         if len(products) > MOST_PRODUCTS:
             raise TooLarge(say("operations.too_many_products", count=len(products), most=MOST_PRODUCTS))
         accounts = [
-            Account.from_ids(warehouse, product.label[:MAX_NAME_LENGTH], site) if warehouse else None
-            for product in products
+            Account.from_ids(warehouse, name[:MAX_NAME_LENGTH], site) if warehouse else None
+            for name in _express_types([product.label for product in products])
         ]
         shared = requests.SubmitSheet(
             batch=uuid.uuid4().hex,
@@ -66,6 +70,25 @@ class ProductOperations(Requester):
         return RunResults(
             runs=[await result_of(self.store, await self._begun(each.run_id)) for each in submitted]
         )
+
+
+def _express_types(labels: list[str]) -> list[str]:
+    """The labels without their dates, so that next month's products have the same accounts.
+
+    A label stays whole where only its date tells it from another.
+    """
+    names = list(map(_undated, labels))
+    return [
+        name if name and names.count(name) == 1 else label for name, label in zip(names, labels, strict=True)
+    ]
+
+
+def _undated(label: str) -> str:
+    # Folded letter by letter, so that a date's place is the same in the label.
+    folded = "".join(fold(letter)[:1] or " " for letter in label)
+    for mention in reversed(dates_in(folded)):
+        label = label[: mention.start] + label[mention.end :]
+    return " ".join(_EMPTY_BRACKETS.sub("", label).strip(" -_~").split())
 
 
 def _products_in(upload: Upload, companions: list[Upload], picks: list[str]) -> list[Product]:

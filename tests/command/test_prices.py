@@ -99,6 +99,14 @@ def test_a_sheets_rule_of_volume_is_applied(dispatch, call, note, size, kilogram
     assert priced["charged_weight_g"] == kilograms * 1000
 
 
+def test_a_column_of_divisors_gives_each_place_its_own(dispatch):
+    sheet = "目的地,首重1kg,续重(元/kg),抛比\n浙江,5,1,12000\n广东,6,2,6000"
+    run = dispatch.run(Upload("quote.csv", sheet.encode())).run_id
+    box = (Decimal(50), Decimal(40), Decimal(30))
+    weights = [dispatch.rate(run, to, "1kg", size_cm=box).charged_weight_g for to in ("浙江", "广东")]
+    assert weights == [5000, 10000]
+
+
 def test_an_account_prices_each_parcel_by_the_tariff_of_its_day(dispatch, call, parcels):
     may = promoted(dispatch, ACCOUNT, quote(5)).run_id
     june = dispatch.run(quote(6, zhejiang="6"), account=ACCOUNT).run_id

@@ -35,6 +35,20 @@ def test_each_product_has_a_run_and_one_answer_goes_to_all(dispatch):
     assert [run.reused for run in later] == [True, True]
 
 
+@pytest.mark.parametrize(
+    ("labels", "express_types"),
+    [
+        (["2026年5月标快", "特惠（5月）"], ["标快", "特惠"]),
+        (["Ground May 2026", "Air 2026-05-01"], ["Ground", "Air"]),
+        (["5月报价", "6月报价"], ["5月报价", "6月报价"]),
+    ],
+)
+def test_a_month_in_a_label_makes_no_new_account(dispatch, labels, express_types):
+    book = services("首重1kg", **dict(zip(labels, (5, 4), strict=True)))
+    runs = dispatch.run_all(book, warehouse=new_account().warehouse, site="01").runs
+    assert [run.account.express_type for run in runs] == express_types
+
+
 def test_a_run_by_itself_has_no_others_to_answer(dispatch):
     with pytest.raises(BadInput, match="not made together"):
         dispatch.answer_all(dispatch.run(quote(first="首重")).run_id, {"q1": "3kg"})
