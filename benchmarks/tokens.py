@@ -30,6 +30,7 @@ REASON = "Every destination, band, first weight and fee agrees with the sheet, a
 FRAMING_TOKENS = 4
 # A short prompt for the one call. It would have to explain the tariff's fields and conventions.
 ONE_CALL_PROMPT_TOKENS = 500
+WAVED_THROUGH = {"small_print": "ignore", "destination": "keep", "effective_date": "2020-01-01"}
 
 
 class Measure(NamedTuple):
@@ -72,7 +73,7 @@ def answer_to(question, case):
         for given in case.get("answers", [])
         if given["kind"] == question.kind and given.get("about", "") in question.text
     )
-    return next(known, question.suggested)
+    return next(known, question.suggested or WAVED_THROUGH.get(question.kind))
 
 
 def played(recipe, written):
