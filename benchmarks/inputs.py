@@ -135,7 +135,7 @@ class Inputs:
 
         def draw(number, page):
             title, *rows = by_weight(month + number, 30)
-            page.drawString(60, 760, f"Service {number + 1}: {title[0]}")
+            page.drawString(60, 760, title[0])
             table(page, rows, [("GRID", (0, 0), (-1, -1), 0.5, "black")], top=740)
 
         path = self.folder / f"guide-{pages}-{month}.pdf"

@@ -147,7 +147,8 @@ def _runs(dispatch, inputs, months):
     yield Work(name, **first, prepared=lambda: large, published=_submitted, peer=("read_excel", large, QUOTE))
 
     def read_with_notice(sheet):
-        assert office.converged(dispatch, sheet).notices[0].adjustments
+        (notice,) = office.converged(dispatch, sheet).notices
+        assert notice.adjustments, notice
 
     yield Work(
         "`run`, a notice by OCR",
