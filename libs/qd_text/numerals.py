@@ -22,14 +22,14 @@ _COMMA_BELOW_ONE = r"(?<![\d,.])0,\d+(?![\d.]|,\d)"
 _COMMA_AFTER_A_SIGN = r"(?<=[¥$€£])\d+,\d{1,2}(?![\d.a-z公克]|,\d)"
 _INTERVAL = r"[(\[（][\d.]+,[\d.]+\]|\[[\d.]+,[\d.]+[)）]"
 # A Chinese numeral is a number only before a unit: 一 is also in 统一 and 一律.
-_CHINESE = rf"{chinese_numbers.NUMBER}(?= ?(?:公斤|千克|[斤克吨磅元圆块毛角折倍米]|个点|厘米|公分))"
+_CHINESE = rf"{chinese_numbers.NUMBER}(?= ?(?:公斤|千克|[斤克吨磅元圆块毛角折倍米]|个税?点|厘米|公分))"
 _ONE_DIGIT = rf"(?:\d|{chinese_numbers.DIGIT})"
 _SPOKEN = (
     rf"(?:[元块圆](?P<tenths>{_ONE_DIGIT})(?:[角毛]|(?![\d.\w]| ?[-~a-z公斤克%])|(?=[每一/]))|[角毛])"
     rf"(?:(?P<hundredths>{_ONE_DIGIT})(?:分|(?![\d.\w]| ?[-~a-z公斤克%])))?钱?"
 )
-_SUFFIX = rf"(?: ?(?P<ratio>[%‰倍]|折(?![算合])|个点|percent\b)|(?P<spoken>{_SPOKEN}))?"
-_SHARES = {"%": 100, "个点": 100, "percent": 100, "‰": 1000}
+_SUFFIX = rf"(?: ?(?P<ratio>[%‰倍]|折(?![算合])|个税?点|percent\b)|(?P<spoken>{_SPOKEN}))?"
+_SHARES = {"%": 100, "个点": 100, "个税点": 100, "percent": 100, "‰": 1000}
 
 
 class Numeral(NamedTuple):

@@ -65,7 +65,9 @@ def days_in_force(rulings: Sequence[Ruling], margins: Margins, overrides: Overri
     if doubts:
         doubts += [one.claim.passage for one in titles if one not in candidates]
     elif not starts:
-        doubts = [ruling.passage for ruling in rulings if _may_give_the_day(ruling)]
+        doubts = [
+            ruling.passage for ruling in rulings if _may_give_the_day(ruling) and not _repeats(ruling, titles)
+        ]
     if not (doubts or candidates):
         candidates = [
             one for one in mentions if one.said.role == "unlabelled" and not one.claim.passage.cell.worksheet
@@ -130,6 +132,13 @@ def _is_unclear(candidates: Sequence[_Mention], titles: Sequence[_Mention]) -> b
         ):
             return True
     return False
+
+
+def _repeats(ruling: Ruling, titles: Sequence[_Mention]) -> bool:
+    """Whether its only dates are those that the title has."""
+    known = {one.said.days.first.token.dates for one in titles if one.said.days.first}
+    dates = {token.dates for token in ruling.passage.clause.tokens if token.dates}
+    return bool(dates) and dates <= known
 
 
 def _may_give_the_day(ruling: Ruling) -> bool:

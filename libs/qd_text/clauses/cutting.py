@@ -14,6 +14,7 @@ Reader = Callable[[Tokens], list[Meaning] | None]
 _MOST_TOKENS, _MOST_PIECES = 150, 10
 # In spaces, between words of Latin letters.
 _WIDE_GAP = 3
+_ENDS_OF_AMOUNTS = ("money", "counter", "weight_unit")
 _FIGURES = ("date", "money", "percentage", "factor")
 
 
@@ -45,12 +46,11 @@ def _cuts(tokens: Tokens) -> list[int]:
     cuts = [0]
     for at, (before, token) in enumerate(pairwise(tokens), 1):
         is_spaced = token.start - before.end >= (_WIDE_GAP if (before.text + token.text).isascii() else 1)
-        ends_an_amount = before.is_a("money", "counter", "weight_unit") and token.is_a(
-            "place", "every", "plus"
-        )
+        ends_an_amount = before.is_a(*_ENDS_OF_AMOUNTS) and token.is_a("place", "every", "plus")
         is_marked = before.is_a("comma", "colon", "close", "bullet") or token.is_a(
             "open", "linking", "leaves_out"
         )
+        ends_an_amount |= before.is_a("list_comma") and at > 1 and tokens[at - 2].is_a(*_ENDS_OF_AMOUNTS)
         is_marked |= (
             _is_a_separator(before)
             and token.start > before.end
@@ -89,7 +89,7 @@ def _trimmed(tokens: Tokens) -> Tokens:
     while start < end and tokens[start].is_a("comma", "bullet", "colon", "quote", "linking"):
         start += 1
     while start < end and (
-        tokens[end - 1].is_a("comma", "bullet", "colon") or _is_a_separator(tokens[end - 1])
+        tokens[end - 1].is_a("comma", "list_comma", "bullet", "colon") or _is_a_separator(tokens[end - 1])
     ):
         end -= 1
     is_in_brackets = end - start > 1 and tokens[start].is_a("open") and tokens[end - 1].is_a("close")

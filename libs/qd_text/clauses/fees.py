@@ -4,10 +4,10 @@ from dataclasses import replace
 from decimal import Decimal
 from typing import NamedTuple
 
+from qd_text.clauses.asides import without_asides
 from qd_text.clauses.meanings import BareAmount, Fee, FeeKind, Meaning
 from qd_text.clauses.scopes import (
     Scope,
-    are_remote_as_a_whole,
     grams_of,
     has_any,
     has_only,
@@ -29,9 +29,6 @@ _ALL_PARCELS = Rule("toward? all_of (parcels | freight)")
 _NAME = Rule("(fuel | tax | fee_name | by_size | by_weight) (fuel | tax | fee_name | fee_word)* | fee_word")
 _PART = Rule("first_word weight? joining? further_word | first_word weight? portion? | further_word portion?")
 _MULTIPLIED = Rule("freight colon? (times | multiplied) number")
-_REMOTE_PLACES = Rule("remote place_word")
-_ACTUALLY = Rule("actually")
-_PLACE_WORD = Rule("particle place_word colon | special place_word")
 _SHORT_OF_A_MINIMUM = Rule(
     f"{PER_PARCEL}? freight (short_of | band_under_before) least:money"
     " (particle | comma)+ least:money charging?"
@@ -46,6 +43,7 @@ _FILLERS = (
     "equals",
     "total_word",
     "all_of",
+    "of_the_bill",
 )
 _VERBS = ("adding", "plus", "reducing", "once_more")
 
@@ -81,13 +79,7 @@ def read_fee(scope: Scope, tokens: Tokens) -> Meaning | None:
         return (
             Fee(scope=scope, kind="minimum", name=MINIMUM, figure=charged, on="freight") if is_one else None
         )
-    if (
-        are_remote_as_a_whole(scope.places)
-        and (lead := _REMOTE_PLACES.at(tokens))
-        and has_any(tokens, "colon")
-    ):
-        tokens = tokens[lead.end :]
-    parts = _parts_of(scope, without(tokens, _PLACE_WORD) if scope.places else tokens)
+    parts = _parts_of(scope, without_asides(scope, tokens))
     if not parts or (parts.adds and parts.reduces) or parts.figure.value < 0:
         return None
     if parts.figure.kind == "factor" or _MULTIPLIED.search(tokens):
@@ -138,6 +130,7 @@ def _fee(parts: _Parts, kind: FeeKind, unnamed: str) -> Fee | None:
         return None
     is_named = parts.name and not parts.name[0].is_a("fee_word")
     name = next((name for name in (FUEL, TAX) if has_any(parts.name, name)), None)
+    name = TAX if parts.figure.text.endswith("税点") else name
     return Fee(
         scope=scope,
         kind=kind,
@@ -191,7 +184,9 @@ def _spared(parts: _Parts, concept: str) -> tuple[str, ...]:
 
 
 def _minimum(parts: _Parts) -> Fee | None:
-    is_plain = not (parts.name or parts.part or parts.per_weight or parts.scope.flag)
+    is_plain = not (
+        has_any(parts.rest, "starting") or parts.name or parts.part or parts.per_weight or parts.scope.flag
+    )
     says_of_what = parts.is_per_parcel or has_any(parts.rest, "freight", "charging") or parts.scope.places
     if not (is_plain and says_of_what and has_only(parts.rest, *_FILLERS, "least")):
         return None
@@ -206,7 +201,7 @@ def _percentage(parts: _Parts) -> Fee | None:
     ):
         # 按表价的90%结算
         is_a_share = Decimal("0.5") <= parts.figure.value < 1
-        return _factor(parts._replace(rest=without(parts.rest, _ACTUALLY))) if is_a_share else None
+        return _factor(parts) if is_a_share else None
     is_due = (
         parts.adds
         or parts.reduces
@@ -218,7 +213,7 @@ def _percentage(parts: _Parts) -> Fee | None:
     if (parts.reduces and (parts.name or parts.figure.value >= 1)) or not parts.figure.value:
         return None
     fee = _fee(parts, "percentage", DISCOUNT if parts.reduces else unnamed_fee(parts.rest))
-    is_of_all = has_any(parts.name, "fuel", "tax")
+    is_of_all = fee is not None and fee.name in (FUEL, TAX)
     return _on_its_part(fee and replace(fee, on="total" if is_of_all else "freight"), parts)
 
 

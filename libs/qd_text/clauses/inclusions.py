@@ -18,6 +18,12 @@ def read_inclusion(tokens: Tokens) -> list[Meaning] | None:
     """Fuel that the prices leave out is due, with no figure."""
     if _NONE_DUE.search(tokens) and has_only(without(tokens, _NONE_DUE), *_AROUND):
         return [Included(names=(FUEL,) if has_any(tokens, "not_fuel") else ())]
+    if (
+        has_any(tokens, "not_tax")
+        and has_only(tokens, "not_tax", "this_sheet", "freight")
+        and not tokens[0].text.isascii()
+    ):
+        return [Plain(about="untaxed", not_priced=True)]
     verbs = _LEAVING_OUT if _LEAVING_OUT.search(tokens) else _INCLUDING
     things = [match.tokens for match in _THING.all(tokens)]
     if not (things and verbs.search(tokens) and has_only(without(without(tokens, verbs), _THING), *_AROUND)):

@@ -137,6 +137,13 @@ def _inherited(meaning: Meaning, before: Meaning) -> Scope | None:
     scope, earlier = meaning.scope, before.scope
     if isinstance(meaning, Fee) and meaning.kind == "minimum" and may_have_its_own_minimum(before):
         return None
+    if (
+        isinstance(meaning, WeightTerm)
+        and earlier.places
+        and [one.kind for one in scope.places] == ["others"]
+    ):
+        # A rule for every place yields to those that were named before it.
+        return scope._replace(places=(), is_everywhere=True)
     is_alike = isinstance(before, ScopeOnly) or _kind(meaning) == _kind(before)
     if (earlier.places or earlier.excepted) and not scope.has_places:
         if not is_alike:

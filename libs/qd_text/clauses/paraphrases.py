@@ -138,7 +138,7 @@ def _volume(rule: Volumetric) -> Sentence:
     if rule.above_ratio:
         parts.append(say("meaning.above_ratio", ratio=show_number(rule.above_ratio)))
     if rule.share:
-        parts.append(say("meaning.half_volume"))
+        parts.append(say("meaning.share", percent=show_number(rule.share * 100)))
     return joined(parts, ", ")
 
 

@@ -19,7 +19,7 @@ DAYS = Rule(
     f"| since colon? {_FIRST} onwards? | {_FIRST} onwards"
     f"| from_today? until colon? {_LAST} ending? | {_LAST} ending"
     f"| from_today? dash? until {_LAST}"
-    "| only:date during?"
+    f"| only:date {_HOUR}? during?"
 )
 
 

@@ -8,7 +8,10 @@ from qd_text.clauses.subjects import TIME_SPAN, read_subject
 from qd_text.grammar import Rule
 from qd_text.tokens import Tokens
 
-REASON = Rule("because (particle | joining | list_comma)* cause (cause | particle | joining | list_comma)*")
+REASON = Rule(
+    "because (particle | joining | list_comma)* cause (cause | particle | joining | list_comma)*"
+    " | because? (fee_name | cause) dearer"
+)
 _NO_CHANGE = Rule("(place | everyday | freight | parcels)* unchanged | place place_word? not_adding")
 _OF_A_LETTER = Rule("party | particle | comma | offering | this_sheet")
 _LEAD_IN = Rule(

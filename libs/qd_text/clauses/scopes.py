@@ -31,8 +31,8 @@ _ONE_PLACE = Rule(f"(place | {' | '.join(_ENTERED)}) place_word?")
 _JOINT = Rule("list_comma | comma joining? | joining | either | slash | stop")
 PLACE_LIST = Rule(f"{_ONE_PLACE} ({_JOINT}? {_ONE_PLACE})*")
 _PLACES = Rule(
-    f"(since place)? toward? (remote place_word? (open | colon)?)? to:{PLACE_LIST}"
-    " (remote? place_word | joining abroad)*"
+    f"(since place)? (toward particle?)? (remote place_word? (open | colon)?)? to:{PLACE_LIST}"
+    " (remote? place_word | (joining | list_comma) abroad)*"
 )
 _EXCEPTIONS = Rule(
     f"excepting toward? to:{PLACE_LIST} place_word* outside? | to:{PLACE_LIST} place_word* excepted"
@@ -84,8 +84,11 @@ def are_remote_as_a_whole(places: Sequence[Place]) -> bool:
 def take_scope(tokens: Tokens) -> tuple[Scope, Tokens]:
     """The scope but for its weights, and the tokens left. What cannot be taken is left."""
     days, rest = _take_days(tokens)
-    sizes, any_size, rest = _take_sizes(rest)
-    exceptions, rest = _EXCEPTIONS.take(rest)
+    sizes, any_size, sized = _take_sizes(rest)
+    exceptions, rest = _EXCEPTIONS.take(sized)
+    if exceptions and any(place.kind == "others" for place in places_of(exceptions["to"])):
+        # 其他地区不加收 is a remark of its own, and excepts nothing.
+        exceptions, rest = None, sized
     rest += exceptions["spared"] if exceptions else ()
     everywhere, rest = _EVERYWHERE.take(rest)
     places, rest = _take_places(rest)
@@ -131,7 +134,7 @@ def without(tokens: Tokens, rule: Rule) -> Tokens:
 
 def _weights_of(bounds: Bounds) -> Weights | None:
     bottom, top = (edge.grams if edge else Decimal(0) for edge in (bounds.bottom, bounds.top))
-    if bottom is None or top is None:
+    if bottom is None or top is None or (bounds.top and top <= bottom):
         return None
     if bounds.bottom and _is_just_above(bounds.bottom.value):
         bottom -= bounds.bottom.value % 1 * bottom / bounds.bottom.value

@@ -23,6 +23,7 @@ _AROUND_A_REFUSAL = ("serving", "for_now", "freight", "this_sheet", "parcels", "
 _LIMIT = Rule(
     "weight_limit+ colon? particle? (band_at_most_before | less_or_equal)? top:weight band_at_most_after?"
     "| (band_at_most_before | less_or_equal) top:weight"
+    "| this_sheet? freight only_word takes_effect particle? each_parcel? top:weight band_at_most_after"
     "| weight_limit colon? number less band_variable less_or_equal top:weight"
 )
 _HEAVIER_REFUSED = Rule("(overweight | band_over_before) particle? (refusal | not_serving)")
@@ -63,9 +64,11 @@ def _limit(scope: Scope, tokens: Tokens) -> NoService | None:
         return None
     # 不超过3kg on its own may head the prices of light parcels.
     is_of_parcels = (
-        has_any(tokens, "weight_limit") or PER_PARCEL.search(rest) or has_any(tokens[:1], "weight_word")
+        has_any(tokens, "weight_limit", "only_word")
+        or PER_PARCEL.search(rest)
+        or has_any(tokens[:1], "weight_word")
     )
-    if tokens[-1].is_a("particle", "parcels") and not has_any(tokens, "weight_limit"):
+    if tokens[-1].is_a("particle", "parcels") and not has_any(tokens, "weight_limit", "only_word"):
         return None
     rest = without(rest, _HEAVIER_REFUSED)
     if not (
@@ -81,7 +84,7 @@ def _refusal(scope: Scope, tokens: Tokens) -> NoService | None:
     others = without(without(rest, _REFUSAL), PER_PARCEL)
     around = (
         *_AROUND_A_REFUSAL,
-        *(("sized",) if scope.weights else ("place_word", "following") if scope.places else ()),
+        *(("sized",) if scope.weights else ("place_word", "following", "if_wanted") if scope.places else ()),
     )
     if not (_REFUSAL.search(rest) and has_only(others, *around)) or scope.is_everywhere:
         return None

@@ -34,6 +34,10 @@ _UP_TO_A_RATIO = Rule(
 _HEAVIER = Rule(
     "(volume_weight particle? | greater_one) (band_over_before | greater) particle? actual_weight"
 )
+_SHARE = Rule(
+    "volume_weight band_over_before actual_weight particle? portion particle share:percentage charging"
+)
+_NOT_BELOW = Rule("comma size:length band_at_most_after particle? not_by_volume")
 _VOLUME = ("volume_weight", "by_volume", "bulky", "half_volume", "divisor_word")
 _FILLERS = (
     *_VOLUME,
@@ -55,6 +59,11 @@ def read_volume(scope: Scope, tokens: Tokens) -> Meaning | None:
         scope = scope._replace(sizes=(Size("volume", cube.value * CUBIC_CENTIMETRES["cubic_inch"]),))
     ratio, rest = _RATIO.take(rest)
     up_to_ratio, rest = _UP_TO_A_RATIO.take(rest)
+    if (excess := _SHARE.whole(rest)) and 0 < excess["share"][0].value < 1:
+        return Volumetric(scope=scope, share=excess["share"][0].value)
+    again, others = _NOT_BELOW.take(rest)
+    if again and [size.above for size in scope.sizes] == [again["size"][0].measure]:
+        rest = others
     rest = without(without(rest, _HEAVIER), _UNIT)
     if not has_only(rest, *_FILLERS, "not_by_volume"):
         return None

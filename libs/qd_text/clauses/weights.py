@@ -102,6 +102,9 @@ def _short_of(scope: Scope, sizes: Tokens, rest: Tokens) -> Meaning | None:
 
 def _first_weight(scope: Scope, tokens: Tokens) -> WeightTerm | None:
     match, rest = _FIRST_WEIGHT.take(tokens)
+    if match and scope.excepted and not scope.places and has_any(rest[:1], "outside") and has_only(rest[1:]):
+        # 除新疆首重1kg外 gives the first weight of the excepted places.
+        return _term("first_weight", Scope(scope.excepted), match["size"][0])
     if match and has_only(rest, *_WORDS, "this_sheet", "freight"):
         return _term("first_weight", scope, match["size"][0])
     weights = scope.weights
@@ -129,6 +132,8 @@ def _step(scope: Scope, tokens: Tokens) -> WeightTerm | None:
         without(tuple(token for token in tokens if token not in weights), PER_PARCEL),
         *words,
         "in_the_table",
+        "one_step",
+        *(("not_rounding_up",) if has_any(tokens, "precise_to") else ()),
         *of_rates,
     ):
         return None
