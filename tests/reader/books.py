@@ -12,8 +12,10 @@ from qd_sheets.workbook import open_workbook
 
 
 def rows_in(text):
-    """One line for each row, with `|` between its cells."""
-    return [[part.strip() for part in line.split("|")] for line in text.strip("\n").split("\n")]
+    """One line for each row, with `|` between its cells and `⏎` for a line break in one."""
+    return [
+        [part.strip().replace("⏎", "\n") for part in line.split("|")] for line in text.strip("\n").split("\n")
+    ]
 
 
 def as_xlsx(worksheets):

@@ -151,7 +151,7 @@ def _names_an_axis(text: str) -> bool:
 def _places_heading(text: str) -> tuple[Place, ...]:
     if len(text) > _LONGEST_PLACE_HEADER or PLAIN_NUMBER.fullmatch(text) or not read_label(text).unknown:
         return ()
-    named = read_destination(text)
+    named = read_destination(" ".join(text.split()))
     is_code = text.isascii() and len(text) <= 3 and bool(topics_in(text))
     return () if named.unknown or is_code else named.places
 

@@ -10,6 +10,7 @@ from qd_reader.layout.captions import Caption, caption_of
 from qd_reader.layout.kinds import Kind, goes_by_weight, has_money, kind_of, number_in
 from qd_recipe.marks import Mark
 from qd_sheets.cells import Cell
+from qd_text.numerals import numerals_in
 from qd_text.phrases.labels import LabelRole
 from qd_text.phrases.vocabulary import label_tokens
 
@@ -154,8 +155,14 @@ def _role_of_amounts(column: Column) -> Role:
 
 def _role_of_words(column: Column) -> Role:
     caption = column.caption
-    has_amounts = column.share("number", "formula") or (caption.band and column.share("weight"))
-    if caption.is_money and has_amounts and column.share("place") < 0.5:
+    # Under a label that is wholly understood, any figures are prices, to be read or corrected.
+    has_figures = not caption.unknown and 2 * sum(
+        bool(numerals_in(cell.text)) for cell in column.cells
+    ) > len(column.cells)
+    has_amounts = column.share("number", "formula") or (caption.prices_a_weight and has_figures)
+    are_weights = caption.may_be_a_weight and all(_is_only(cell, "weight") for cell in column.cells)
+    are_weights = are_weights or all(_is_a_range(cell) for cell in column.cells)
+    if caption.is_money and has_amounts and not are_weights and column.share("place") < 0.5:
         return "money"
     if "transit" in caption.topics:
         return "transit_time"
@@ -215,6 +222,11 @@ def _beside_bands(column: Column) -> Column:
         caption.unit or caption.role != "price" for caption in captions
     )
     return column if is_of_weights else column.as_role("remark")
+
+
+def _is_a_range(cell: Cell) -> bool:
+    band = caption_of([cell]).band
+    return band is not None and None not in band
 
 
 def _is_a_bare_range(cell: Cell) -> bool:

@@ -64,6 +64,10 @@ def destination_evidence(column: Column) -> float:
     if column.is_marked:
         return 1
     is_said = bool(column.caption.topics & {"destination", "city", "zone", "postcode"})
+    # Zones in words that no list has, such as 第1地帯 or "First Zone".
+    is_said = is_said or (
+        len(column.cells) > 1 and all("zone" in topics_in(cell.text) for cell in column.cells)
+    )
     unknown = 0.3 if len(column.cells) > 1 else 0.2
     return max(unknown + (0.9 - unknown) * column.share("place"), 0.7 * is_said) + 0.1 * is_said
 

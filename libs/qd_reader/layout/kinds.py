@@ -25,7 +25,7 @@ from qd_text.spelling import fold
 Kind = Literal["empty", "number", "formula", "no_price", "weight", "place", "words"]
 
 _COUNTRY_CODE = re.compile("[A-Z]{2}(?:[ ,;/]+[A-Z]{2})*")
-_TWO_AMOUNTS = re.compile(r"[\d.]+ ?[/+] ?[\d.]+")
+_TWO_AMOUNTS = re.compile(r"[\d.]+ ?(?:/ ?[\d.]+|\+ ?[\d(].*)")
 _LONGEST_LABEL = 80
 _LONGEST_FORMULA = 200
 _LONGEST_LIST = 1000
@@ -161,7 +161,7 @@ def _is_place(text: str) -> bool:
     named = read_destination(text)
     if caption_of_words(text).is_money and (named.unknown or not named.places or text.isupper()):
         return False
-    mentions = find_places(fold(text))
+    mentions = find_places(" ".join(fold(text).split()))
     if mentions and mentions[0].start == 0 and mentions[0].places[0].kind == "zone":
         return len(text) <= _LONGEST_LABEL
     if named.places:

@@ -13,6 +13,8 @@ from qd_reader.layout.hypothesis import Hypothesis
 from qd_reader.layout.kinds import goes_by_weight, is_caption, kind_of, number_in
 from qd_sheets.cells import Cell
 
+_OF_PLACES = {"zone", "near", "remote"}
+
 
 def scored(reading: Hypothesis, handicap: float) -> Hypothesis:
     """The reading with its evidence and its score, which is less by the handicap."""
@@ -29,7 +31,9 @@ def scored(reading: Hypothesis, handicap: float) -> Hypothesis:
 def _has_no_prices(reading: Hypothesis) -> bool:
     """Whether its header explains all its numbers as something else, such as transit times or weights."""
     numeric = [column for column in reading.columns if column.share("number") > 0.5]
-    return bool(numeric) and all(column.header and column.role != "remark" for column in numeric)
+    return bool(numeric) and all(
+        column.header and column.role not in ("remark", "names") for column in numeric
+    )
 
 
 def _places_evidence(reading: Hypothesis) -> float:
@@ -111,6 +115,6 @@ def _oddity(reading: Hypothesis, money: Sequence[Column]) -> float:
         oddity += 0.5 * (top.role == "weight")
         # Beside a column of weights, prices that are headed by places or by nothing are for destinations.
         oddity += 0.6 * fmean(bool(column.caption.places) or _is_bare(column.header) for column in money)
-        are_names = fmean(not (column.caption.role or column.caption.topics) for column in money)
+        are_names = fmean(not (column.caption.role or column.caption.topics - _OF_PLACES) for column in money)
         oddity += 0.3 * (len(money) > 1 and not reading.having("destination")) * are_names
     return oddity
