@@ -82,11 +82,7 @@ def test_unknown_headers_are_one_question_about_what_they_mean():
     sheet = "目的地|初始1kg|往后1kg\n江苏|4|1\n广东|6|2"
     table = {"header": "A1:C1", "body": "A2:C3", "destinations": "A", "bands": [{"price": "B:C"}]}
     recipe = {"tables": [table]}
-    (question,) = [
-        question
-        for question in read(sheet, recipe=recipe).open
-        if question.items and question.kind == "other"
-    ]
+    (question,) = read(sheet, recipe=recipe).open
     assert question.cells == ["B1", "C1"]
     read(sheet, "首重1kg; 续重1kg", recipe=recipe).has_prices("广东 3kg 10")
 

@@ -75,7 +75,7 @@ def account_of(table: OpenedTable, labeller: Labeller) -> CellAccount:
         label = header.label(column)
         if column in labelling or (label.label.is_money and not label.label.unknown):
             account.used.update(label.subject.cells)
-            if not labeller.is_restated(label.subject):
+            if not labeller.is_in_question(label.subject):
                 account.left_over.update(_unknown_words(label.subject.cells, label.label.parts))
         else:
             account.used.update(_plain_headings(table, header.cells(column)))

@@ -52,6 +52,10 @@ class Labeller:
             return None
         return CitedLabel(read_label(answer.value), (source_of(answer),), subject)
 
+    def is_in_question(self, subject: Subject) -> bool:
+        """Whether its meaning is asked or was answered, so that its words need not be shown as well."""
+        return self.is_restated(subject) or _topic(subject, 0) in self._inquiry.items.get("label", {})
+
     def is_restated(self, subject: Subject, repeat: int = 0) -> bool:
         return self._inquiry.answer(_topic(subject, repeat)) is not None
 

@@ -124,5 +124,5 @@ class OfferReader:
         return {
             one.subject.cells[0]: words
             for one in labels
-            if (words := one.label.parts[0].left_over) and not self._labeller.is_restated(one.subject)
+            if (words := one.label.parts[0].left_over) and not self._labeller.is_in_question(one.subject)
         }
