@@ -7,6 +7,7 @@ from decimal import Decimal
 from qd_errors import BadInput
 from qd_messages import say
 from qd_reader.completing.carrying import restated_note
+from qd_reader.completing.chart_country import CHART_COUNTRY
 from qd_reader.completing.inquiry import IGNORE, KEEP
 from qd_reader.corrections import correction
 from qd_reader.small_print.answers import accept_small_print
@@ -16,6 +17,7 @@ from qd_text.lexicon import concepts_of
 from qd_text.phrases.labels import read_label
 from qd_text.phrases.vocabulary import label_tokens
 from qd_text.places.destinations import read_destination
+from qd_text.places.mentions import place_named
 from qd_text.places.zone_names import zone_of
 from qd_text.spelling import fold
 from qd_text.tokens import tokens_in
@@ -66,6 +68,8 @@ def _value(question: Question, text: str) -> str:
         return _places(text, question)
     if option := _option(text, question.options):
         return option
+    if question.topic.startswith(CHART_COUNTRY):
+        return _country(text)
     if question.topic.partition(":")[0] not in _WITH_ONLY_OPTIONS:
         return text
     raise BadInput(say("answers.not_an_option", text=text[:60], options=question.options))
@@ -106,6 +110,13 @@ def _places(text: str, question: Question) -> str:
     ):
         return zone.name
     raise BadInput(say("answers.unknown_places", text=text[:60]))
+
+
+def _country(text: str) -> str:
+    place = place_named(text)
+    if place.kind != "country":
+        raise BadInput(say("questions.not_a_country", text=text[:60]))
+    return place.name
 
 
 def _by_item(question: Question, text: str) -> Iterator[tuple[Item, str]]:

@@ -12,7 +12,7 @@ from qd_tariff.zones import PostcodeChart, one_for_each_zone
 from qd_text.places import spellings as words
 from qd_text.places.gazetteer import Place, gazetteer, is_mainland, place_code
 from qd_text.places.locations import Location, is_street, locate, locate_further_on, starts_with_addressee
-from qd_text.places.mentions import ALL_OTHERS, find_places, place_named, split_places
+from qd_text.places.mentions import ALL_OTHERS, EVERYWHERE, find_places, place_named, split_places
 from qd_text.places.zone_names import zone_of
 from qd_text.spelling import fold
 
@@ -71,10 +71,7 @@ class Destinations:
         abroad = self._kinds & {"country", "zone"}
         self._domestic = any(map(is_mainland, priced)) or (not (abroad or zones) and currency == "CNY")
         self._by_zone = {zone: destination_key(place.name) for place in priced if (zone := _as_zone(place))}
-        # A chart that names no country is of the one whose money the tariff is in, where that is only one.
-        # Forwarders quote other countries in yuan, so that is China's only where the prices are.
-        is_shared = currency == "EUR" or (currency == "CNY" and not self._domestic)
-        self._home = "" if is_shared else currency[:2]
+        self._home = home_country(currency)
         by_place: defaultdict[str, list[ZoneEntry]] = defaultdict(list)
         by_postcode: defaultdict[str, list[ZoneEntry]] = defaultdict(list)
         for entry in zones:
@@ -132,7 +129,7 @@ class Destinations:
         country = _country_in(lineage)
         postal = _POSTAL_COUNTRY.get(country, country)
         postal_name = gazetteer().codes[postal.lower()].name if postal else ""
-        for key in filter(None, (*lineage, postal_name)):
+        for key in filter(None, (*lineage, postal_name, EVERYWHERE)):
             if key in self._by_postcode:
                 return self._by_postcode[key], country
         is_home = lineage == ("",) or (postal and self._home == postal)
@@ -246,6 +243,14 @@ def _less_others(lineage: Lineage) -> Lineage:
 
 
 @lru_cache(maxsize=1 << 14)
+def home_country(currency: str) -> str:
+    """The ISO code of the country whose postcodes a chart lists if it names none; empty if that is open.
+
+    Many countries have the euro, and forwarders quote every country in yuan.
+    """
+    return "" if currency in ("CNY", "EUR") else currency[:2]
+
+
 def _country_in(lineage: Lineage) -> str:
     for place in map(place_named, lineage):
         if is_mainland(place):

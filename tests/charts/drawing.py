@@ -2,6 +2,9 @@
 
 from qd_reader.charts.finding import find_charts
 from qd_reader.charts.reading import read_charts
+from qd_reader.completing.chart_country import with_country
+from qd_reader.completing.inquiry import Inquiry
+from qd_recipe.questions import Answer
 from qd_recipe.sources import NamedSource, Stated
 from qd_sheets.cells import Cell, Quote, Sheet
 from qd_tariff.addresses import Destinations, Unplaced, destination_key
@@ -26,7 +29,9 @@ def zoning_of(text, zones, **options):
 
 
 def zone_finder(entries, zones, currency="EUR"):
-    """A function from `DE` or `DE/10115` to its zone, or to None."""
+    """A function from `DE` or `DE/10115` to its zone, or to None. Postcodes of no country are of any."""
+    keep = Inquiry([Answer(topic="chart_country:", kind="destination", value="keep")])
+    entries = with_country(entries, Stated(currency, NamedSource("author")), keep)
     destinations = Destinations(zones, currency, entries)
     names = {destination_key(zone): zone for zone in zones}
 

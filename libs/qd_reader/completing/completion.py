@@ -11,6 +11,7 @@ from qd_reader.charts.zoning import Zoning
 from qd_reader.completing.carrying import zones_answered
 from qd_reader.completing.cell_accounts import CellAccount, account_of, joined_accounts
 from qd_reader.completing.charges import charges_of, source_at, weighing_of
+from qd_reader.completing.chart_country import with_country
 from qd_reader.completing.citing import cited_only
 from qd_reader.completing.currencies import without_other_currencies
 from qd_reader.completing.days import DayReader
@@ -91,7 +92,7 @@ def complete(draft: Recipe, sent: Quote, answers: Sequence[Answer], given: Given
         prices=small_print.prices,
         charges=[*small_print.charges, *charges_of(draft, quote, inquiry)],
         weighing=[*offered.weighing, *weighing_of(draft, quote, inquiry), *small_print.weighing],
-        zones=offered.zoning.entries or list(given.kept_zones),
+        zones=with_country(offered.zoning.entries, small_print.currency, inquiry) or list(given.kept_zones),
         currency=small_print.currency,
         money_scale=small_print.money_scale,
         effective_date=small_print.effective_date or _day_submitted(given),

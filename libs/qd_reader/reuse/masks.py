@@ -10,7 +10,7 @@ from qd_text.tokens import Token, Tokens, tokens_in
 NUMBER, PLACES, LIST_MARK = "#", "<places>", "<n>"
 _DATE = "<date>"
 
-_PERIOD = Rule("(number dash)? (date | year) ((number? dash)? date)* from_then_on?")
+_PERIOD = Rule("(number dash)? (date | year) ((number? dash)? date)* ends_period*")
 _NAMES_ONLY = Rule(
     "place (place | list_comma | comma | slash | stop | semicolon | line_break | open | close)*"
 )

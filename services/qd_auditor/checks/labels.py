@@ -44,6 +44,9 @@ class _Claim(NamedTuple):
 
 
 def labels(evidence: Evidence) -> Iterator[Doubt]:
+    # What bears out a formula may stand over the table rather than in its header.
+    spots = [(area.spot, table.worksheet) for table in evidence.draft.tables for area in table.headings]
+    headings = [CellSource(spot.top, spot.left, worksheet=name).address for spot, name in spots]
     for claim in dict.fromkeys(_claims(evidence)):
         label = read_label(*(cell.text for cell in claim.header))
         cells = [CellSource.of(cell, worksheet=claim.worksheet).address for cell in claim.header]
@@ -54,7 +57,9 @@ def labels(evidence: Evidence) -> Iterator[Doubt]:
         if not label.unknown and (disagreements := list(_disagreements(claim, label, words))):
             yield from (contradicted(text, *cells) for text in disagreements)
         elif evidence.author == "model" and claim.use not in _USES_OF_ROLE.get(label.role, {"flat"}):
-            yield unverifiable(say("audit.used_as", words=words, use=say(f"audit.use_{claim.use}")), *cells)
+            yield unverifiable(
+                say("audit.used_as", words=words, use=say(f"audit.use_{claim.use}")), *cells, *headings
+            )
 
 
 def _disagreements(claim: _Claim, label: Label, words: Sentence) -> Iterator[Sentence]:
