@@ -4,6 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from qd_errors import BadInput
 from qd_notices.adjustments import MAX_NOTICE_CHARACTERS, propose_adjustments, with_text
 from qd_notices.notice import Notice
 
@@ -189,3 +190,21 @@ def test_any_text_gives_sound_adjustments(text):
 def test_the_longest_text_is_not_slow(piece):
     text = piece * (MAX_NOTICE_CHARACTERS // len(piece))
     assert len(with_text(UNREAD, text, read_by="ocr", near=NEAR).adjustments) <= 1
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("6月15日起 偏远地区 每票加收2元", "偏远地区"),
+        ("6月15日起 新彊 每票加收2元", "新彊"),
+        ("生鲜\n每票加收2元", "生鲜"),
+    ],
+)
+def test_a_typed_notice_is_refused_for_any_word_that_is_not_understood(text, words):
+    with pytest.raises(BadInput, match=words):
+        propose_adjustments(text, near=NEAR)
+
+
+def test_an_adjustment_says_what_it_does():
+    (adjustment,) = propose_adjustments("涨价通知\n11月1日-11月10日 新疆运费上调5%", near=NEAR)
+    assert adjustment.described() == "+5% of the freight for 新疆 from 2026-11-01 until 2026-11-10"

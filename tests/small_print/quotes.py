@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 
+from qd_auditor.checks.audit import audit
 from qd_reader.answering import accept_answer
 from qd_reader.drafting import propose
 from qd_reader.given import Given
@@ -25,6 +26,8 @@ GIVEN = Given(submitted_on=date(2026, 5, 20))
 class ReadQuote:
     reading: object
     answers: list
+    draft: object
+    quote: Quote
 
     @property
     def questions(self):
@@ -40,6 +43,8 @@ class ReadQuote:
         assert not self.questions, [question.text for question in self.questions]
         assert not self.reading.problems
         assert [violation for violation in check(self.reading.tariff) if not violation.warning] == []
+        findings = audit(self.draft, "reader", self.quote, self.answers, self.reading)
+        assert [finding.text for finding in findings if finding.outcome != "confirmed"] == []
         return self.reading.tariff
 
     def rating(self, place, weight, *more):
@@ -74,7 +79,7 @@ def read_quote(quote, *replies, answers=(), given=GIVEN, draft=None):
         assert reading.questions, f"nothing was asked that {reply!r} could answer"
         answers += accept_answer(reading.questions[0].model_copy(update={"key": f"q{number}"}), reply, quote)
         reading = read(draft, quote, answers, given)
-    return ReadQuote(reading, answers)
+    return ReadQuote(reading, answers, draft, quote)
 
 
 def as_kept(answers):

@@ -115,3 +115,10 @@ def test_the_worksheets_own_name_is_a_title():
 
 def test_a_row_of_discounts_is_shown_since_the_prices_may_have_them():
     assert "B2" in read_quote("Weight (lb)|Zone 2|Zone 3\nDiscount|25%|30%\n1|7.1|7.5\n2|8.2|8.9").shown
+
+
+@pytest.mark.timeout(30)
+@pytest.mark.parametrize("piece", ["北京加1元,", "某某{}元。", "{}\t", "((", "6月1日-"])
+def test_the_longest_cell_is_not_slow(piece):
+    text = "".join(piece.format(number) for number in range(20_000 // len(piece)))
+    assert read_quote(BASE + text + "某").shown == ["A8"]

@@ -1,5 +1,6 @@
 """One clause of the small print, with its cells."""
 
+from bisect import bisect_left
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -44,9 +45,11 @@ class Passage:
     @cached_property
     def numbers(self) -> tuple[CellSource, ...]:
         """The source of each numeral of `text`."""
-        start, end = self.clause.tokens[0].start, self.clause.tokens[-1].end
-        numerals = zip(numerals_in(self.line.text), self.line.numbers, strict=False)
-        own = tuple(source for numeral, source in numerals if start <= numeral.start < end)
+        numerals, tokens = numerals_in(self.line.text), self.clause.tokens
+        first, last = (
+            bisect_left(numerals, at, key=lambda one: one.start) for at in (tokens[0].start, tokens[-1].end)
+        )
+        own = self.line.numbers[first:last]
         return (*self.heading.numbers, *own) if self.heading else own
 
     @property

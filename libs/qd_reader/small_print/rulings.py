@@ -11,7 +11,7 @@ from qd_reader.small_print.interface import Margins
 from qd_reader.small_print.notes import passages_of
 from qd_reader.small_print.passages import Passage
 from qd_reader.small_print.restatements import restated
-from qd_reader.small_print.wordings import HARMLESS, IGNORE, Topics, may_be_harmless
+from qd_reader.small_print.wordings import FIGURES, HARMLESS, IGNORE, Topics, may_be_harmless
 from qd_recipe.questions import Answer
 from qd_recipe.sources import CellSource, NamedSource, Source, Stated
 from qd_text.clauses.meanings import Included, Meaning, Plain, RoundingExample, Volumetric, WorkedExample
@@ -83,7 +83,8 @@ def _answer_to(topics: Topics, latest: Mapping[str, tuple[int, Answer]]) -> Answ
 
 
 def _own_claims(passage: Passage) -> tuple[Claim, ...]:
-    numbers = dict(enumerate(passage.line.numbers, 1))
+    cited = (token for token in passage.clause.tokens if token.is_a(*FIGURES, "weight"))
+    numbers = {max(token.nth, 1): passage.source_of(token) for token in cited if passage.line.numbers}
     return tuple(Claim(meaning, passage, numbers) for meaning in passage.clause.meanings)
 
 

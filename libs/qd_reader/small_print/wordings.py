@@ -1,7 +1,10 @@
 """What the answer about a clause is remembered by: its wording, with no address and no price in it."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
+from functools import lru_cache
 from hashlib import sha256
+from itertools import accumulate
 from typing import NamedTuple
 
 from qd_sheets.cells import Sheet
@@ -102,16 +105,17 @@ def coloured_entries(sheet: Sheet) -> list[str]:
 
 def as_written(text: str, start: int, end: int) -> str:
     """The text's own characters for a span of its folded form."""
-    folded, stripped = fold(text), text.strip()
-    widths = [len(fold(f"|{character}|")) - 2 for character in stripped]
-    if sum(widths) != len(folded):
-        return folded[start:end]
-    kept, at = [], 0
-    for character, width in zip(stripped, widths, strict=True):
-        if start <= at < end:
-            kept.append(character)
-        at += width
-    return "".join(kept)
+    starts = _folded_starts(text)
+    if starts[-1] != len(fold(text)):
+        return fold(text)[start:end]
+    return text.strip()[bisect_left(starts, start) : bisect_left(starts, end)]
+
+
+@lru_cache(maxsize=64)
+def _folded_starts(text: str) -> list[int]:
+    """Where each character starts in the folded text, and where the last one ends."""
+    widths = {character: len(fold(f"|{character}|")) - 2 for character in set(text)}
+    return [0, *accumulate(widths[character] for character in text.strip())]
 
 
 def _masked(token: Token) -> str:
