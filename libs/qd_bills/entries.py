@@ -27,8 +27,8 @@ _COUNT = r"^[0-9]{1,6}$"
 class Entries:
     """`frame` has worksheet, row, waybill, key, date, address, locality, weight, own_weight and merchant.
 
-    `charged` is in cents. `label` is the bill's word for the kind of line, and `charge` is that word where
-    the line is not freight. Null is an empty or unreadable cell, and `*_text` has the cell as written.
+    `charged` and `prepaid` are in cents. `label` is the bill's word for the kind of line, and `charge` is
+    that word where the line is not freight. Null is an empty or unreadable cell; `*_text` has it as written.
     """
 
     frame: pl.DataFrame
@@ -64,6 +64,7 @@ def read_entries(records: Records, columns: BillColumns, near: date, charge: str
         locality=_localities(frame, columns, addresses),
         amount_text=amount_text,
         charged=charged,
+        prepaid=pl.sum_horizontal(0, *(read_cents(frame[header]).abs() for header in columns.money.prepaid)),
     )
     texts = texts.with_columns(**{"postcode": blank, "flags": blank} | columns.extras)
     is_entry = _is_entry(texts, frame, columns)

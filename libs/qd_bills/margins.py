@@ -35,14 +35,19 @@ class LooseAmount:
     is_of_column: bool = False
 
     @property
+    def names_charge(self) -> bool:
+        """Whether its label names a kind of charge or of credit."""
+        return bool(words_of(self.label).charge) or is_credit(self.label)
+
+    @property
     def said(self) -> Said:
         """What its label calls it."""
         words = words_of(self.label)
         if "margin_prepaid" in words.concepts and "margin_balance" not in words.concepts:
             return "prepaid"
-        if words.concepts & {"margin_total", "margin_balance"}:
+        if words.concepts & {"margin_total", "margin_balance", "trait_net"}:
             return "total"
-        if words.charge or words.has("discount") or is_credit(self.label):
+        if self.names_charge:
             return "charge"
         if "billed_freight" in words.concepts:
             return "total"

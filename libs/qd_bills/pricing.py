@@ -75,7 +75,15 @@ def price_bill(bill: Bill, pricer: BillPricer) -> PricedBill:
     entries = entries.with_columns(
         priced.frame.select("priced_as", "band", "reason", "left_out", "is_placed", "span", expected="price")
     ).with_columns(pl.when(IS_FREIGHT).then("expected"))
+    entries = _with_prepayments(entries) if bill.columns.money.prepaid else entries
     return PricedBill(_without_left_out(_with_fees_apart(entries, bill.columns.money)), priced.spans)
+
+
+def _with_prepayments(entries: pl.DataFrame) -> pl.DataFrame:
+    """Adds each line's prepayment to its amount, where the tariff shows that the amount is only the rest."""
+    whole, expected = pl.col("charged") + pl.col("prepaid"), pl.col("expected")
+    is_rest = entries.select((whole == expected).sum() > (pl.col("charged") == expected).sum()).item()
+    return entries.with_columns(whole) if is_rest else entries
 
 
 def _faults(entries: pl.DataFrame, pricer: BillPricer) -> pl.Series:

@@ -121,12 +121,14 @@ def _sorted(loose: list[LooseAmount], sums: set[int], charged: int) -> _Margins:
     """Whatever its label, an amount that equals a sum of entries restates them."""
     margins = _Margins([], [], [], [])
     for one in (one for one in loose if one.cents):
-        is_like_total = not one.label and one.is_under_amounts and charged < 2 * one.cents < 4 * charged
+        is_like_total = (
+            not one.names_charge and one.is_under_amounts and charged < 2 * one.cents < 4 * charged
+        )
         if one.said == "prepaid":
             margins.prepayments.append(one)
-        elif one.said == "total" or one.cents in sums or is_like_total:
+        elif one.said == "total" or one.cents in sums or (is_like_total and not one.label):
             margins.totals.append(one)
-        elif one.said == "charge" and one.is_beside_lines:
+        elif one.said == "charge" and one.is_beside_lines and not is_like_total:
             margins.charges.append(one)
         elif not one.is_in_title or one.is_under_amounts:
             margins.unknown.append(one)

@@ -1,7 +1,6 @@
 """A run for each product of a file."""
 
 import asyncio
-import re
 import uuid
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -17,11 +16,9 @@ from qd_operations.upload import File, Upload, as_upload
 from qd_reader.products.product import Product
 from qd_runtime.accounts import MAX_NAME_LENGTH, Account
 from qd_runtime.messages import requests
-from qd_text.dates import dates_in
-from qd_text.spelling import fold
+from qd_text.dates import without_dates
 
 MOST_PRODUCTS = 200
-_EMPTY_BRACKETS = re.compile(r"[(（][\s~-]*[)）]")
 
 
 class ProductOperations(Requester):
@@ -77,18 +74,10 @@ def _express_types(labels: list[str]) -> list[str]:
 
     A label stays whole where only its date tells it from another.
     """
-    names = list(map(_undated, labels))
+    names = list(map(without_dates, labels))
     return [
         name if name and names.count(name) == 1 else label for name, label in zip(names, labels, strict=True)
     ]
-
-
-def _undated(label: str) -> str:
-    # Folded letter by letter, so that a date's place is the same in the label.
-    folded = "".join(fold(letter)[:1] or " " for letter in label)
-    for mention in reversed(dates_in(folded)):
-        label = label[: mention.start] + label[mention.end :]
-    return " ".join(_EMPTY_BRACKETS.sub("", label).strip(" -_~").split())
 
 
 def _products_in(upload: Upload, companions: list[Upload], picks: list[str]) -> list[Product]:

@@ -71,6 +71,15 @@ def dates_in(folded: str) -> list[DateMention]:
     return mentions
 
 
+def without_dates(label: str) -> str:
+    """The label as it is written, less its dates: 特惠（5月） gives 特惠."""
+    # Folded letter by letter, so that a date's place is the same in the label.
+    folded = "".join(fold(letter)[:1] or " " for letter in label)
+    for mention in reversed(dates_in(folded)):
+        label = label[: mention.start] + label[mention.end :]
+    return " ".join(re.sub(r"[(（][\s~-]*[)）]", "", label).strip(" -_~").split())
+
+
 @lru_cache(maxsize=1 << 12)
 def date_readings(text: str) -> list[date]:
     """Every day that the whole text can mean, with or without a time of day."""

@@ -298,3 +298,16 @@ def test_a_return_under_a_waybill_of_its_own_is_no_overcharge():
     lines = [*([*line, "正常件"] for line in LINES), ["WB900001", *LINES[0][1:5], 9, "退回件"]]
     report = checked(as_csv(lines, f"{HEADER},快件类型")).report
     assert (report.at_stake, parts(report)) == (0, {"Freight": FREIGHT, "退回件": 9})
+
+
+def test_an_amount_that_is_net_of_its_prepayment_is_compared_whole():
+    lines = [[*line[:5], round(line[5] - 1.5, 2), 1.5] for line in LINES]
+    report = checked(as_csv(lines, f"{HEADER},预付面单费")).report
+    assert (report.matched, float(report.statement.to_pay)) == (210, pytest.approx(FREIGHT - 315))
+
+
+@pytest.mark.parametrize("label", ["折后金额", "协商结果"])
+def test_a_total_in_other_words_is_not_paid_a_second_time(label):
+    statement = with_footer((label, round(FREIGHT * 0.9, 2)))
+    assert float(statement.to_pay) == FREIGHT
+    assert statement.difference or statement.not_understood

@@ -49,6 +49,15 @@ def test_a_month_in_a_label_makes_no_new_account(dispatch, labels, express_types
     assert [run.account.express_type for run in runs] == express_types
 
 
+def test_products_named_for_their_month_are_reused(dispatch):
+    ids = {"warehouse": new_account().warehouse, "site": "01"}
+    for run in dispatch.run_all(services("首重1kg", **{"5月标快": 5, "5月特惠": 4}), **ids).runs:
+        dispatch.promote(run.run_id, by="tester")
+    june = dispatch.run_all(services("首重1kg", **{"6月特惠": 4.2, "6月标快": 5.2}), **ids).runs
+    found = {run.account.express_type: (run.reused, price(dispatch, run, "浙江", "1kg")) for run in june}
+    assert found == {"标快": (True, "5.20"), "特惠": (True, "4.20")}
+
+
 def test_a_run_by_itself_has_no_others_to_answer(dispatch):
     with pytest.raises(BadInput, match="not made together"):
         dispatch.answer_all(dispatch.run(quote(first="首重")).run_id, {"q1": "3kg"})

@@ -8,6 +8,7 @@ from qd_reader.products.product import Product
 from qd_runtime.accounts import Lesson
 from qd_runtime.messages.replies import Candidate, SheetOpened
 from qd_runtime.runs import Run
+from qd_text.dates import without_dates
 
 
 def opened(progress: Progress, reply: SheetOpened) -> None:
@@ -63,7 +64,14 @@ def _recall(run: Run, lesson: Lesson) -> None:
         notice.model_copy(update={"state": "dismissed"}) if notice.id in lesson.dismissed_notices else notice
         for notice in run.notices
     ]
-    if sorted(lesson.pick) != sorted(run.pick):
+    if not _is_same_pick(run, lesson):
         none = say("loop.none")
         run.changes = [say("loop.pick_changed", was=lesson.pick or none, now=run.pick or none)]
         run.answers = [answer for answer in lesson.answers if answer.kind != "table"]
+
+
+def _is_same_pick(run: Run, lesson: Lesson) -> bool:
+    """6月标快 takes the place of 5月标快, unless that worksheet is still in the file."""
+    if set(lesson.pick) & set(run.worksheets):
+        return sorted(lesson.pick) == sorted(run.pick)
+    return sorted(map(without_dates, lesson.pick)) == sorted(map(without_dates, run.pick))
