@@ -14,7 +14,7 @@ from qd_reader.drafts.tables import table_of
 from qd_reader.layout.grid import overlap
 from qd_reader.layout.hypothesis import Hypothesis
 from qd_reader.layout.marking import marks_in
-from qd_reader.layout.panels import Layout, Panel, layout_of
+from qd_reader.layout.panels import Panel, SheetLayout, layout_of
 from qd_reader.products.choosing import accept_product, narrowed_by, product_question, without_minor
 from qd_reader.products.joining import Offer
 from qd_reader.products.naming import products_of
@@ -27,7 +27,7 @@ from qd_sheets.cells import Quote
 from qd_tariff.records import Record
 
 
-class Proposal(Record):
+class ProposedDraft(Record):
     """A draft, or else the questions that must be answered before there can be one."""
 
     recipe: Recipe | None = None
@@ -36,7 +36,7 @@ class Proposal(Record):
 
 def propose(
     quote: Quote, picks: Sequence[str], answers: Sequence[Answer], marks: Sequence[Mark] = ()
-) -> Proposal:
+) -> ProposedDraft:
     """The draft of the product that the marks, the picks and the answers choose."""
     marked = {name: _marks_on(quote, name, marks) for name in ("", *(other.name for other in quote.others))}
     layout = _as_answered(layout_of(quote.sheet, "", marked[""]), answers)
@@ -44,16 +44,16 @@ def propose(
     offers = offers_on(layout)
     chosen = _chosen(offers, quote, picks, answers, marked[""])
     if isinstance(chosen, Question):
-        return Proposal(questions=[chosen])
+        return ProposedDraft(questions=[chosen])
     panels = dict.fromkeys(part.panel for part in chosen)
     if questions := [_which_way(panel) for panel in panels if panel.alternative]:
-        return Proposal(questions=questions)
+        return ProposedDraft(questions=questions)
     pages = list(takewhile(lambda other: is_page(other.sheet), others))
     if chosen:
         chosen = with_following_pages(chosen, pages)
         chosen = [*chosen, *(part for other in others if other not in pages for part in fees_on(other))]
     try:
-        return Proposal(recipe=_recipe([layout, *others], offers, chosen, marked))
+        return ProposedDraft(recipe=_recipe([layout, *others], offers, chosen, marked))
     except ValidationError as error:
         fault = error.errors()[0]["msg"]
         raise TooLarge(
@@ -100,7 +100,7 @@ def _marks_of(offer: Offer, marks: Sequence[Mark]) -> tuple[int, ...]:
     return (len(on_prices), len(inside)) if inside else ()
 
 
-def _as_answered(layout: Layout, answers: Sequence[Answer]) -> Layout:
+def _as_answered(layout: SheetLayout, answers: Sequence[Answer]) -> SheetLayout:
     """The layout, in which each block that could be read both ways runs as a person has said."""
     said = {answer.topic: answer.value for answer in answers}
     panels = []
@@ -133,7 +133,7 @@ def _which_way(panel: Panel) -> Question:
 
 
 def _recipe(
-    layouts: Sequence[Layout], offers: Sequence[Offer], chosen: Offer, marked: dict[str, list[Mark]]
+    layouts: Sequence[SheetLayout], offers: Sequence[Offer], chosen: Offer, marked: dict[str, list[Mark]]
 ) -> Recipe:
     dismissed: dict[str, str] = {}
     notes = []
@@ -164,7 +164,7 @@ def _without(offers: Sequence[Offer], chosen: Offer) -> list[Offer]:
     return [[part for part in offer if (part.panel, part.area) not in taken] for offer in offers]
 
 
-def _area(layout: Layout, spot: Spot) -> str:
+def _area(layout: SheetLayout, spot: Spot) -> str:
     return str(spot._replace(worksheet=layout.worksheet))
 
 

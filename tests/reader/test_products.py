@@ -126,3 +126,8 @@ def test_a_table_that_reads_as_well_both_ways_is_asked_about():
 
 def test_unknown_numbers_beside_the_table_are_never_dismissed():
     assert "dismissed" not in draft_of(f"{TABLE}\n\n\n\nBlorp|Fnord\n北京|1.5")
+
+
+def test_another_products_dated_title_is_set_aside_where_the_chosen_one_has_its_own():
+    dismissed = draft_of(f"2026年5月标快报价\n{TABLE}\n\n2026年5月特惠报价\n{CHEAPER}", "标快")["dismissed"]
+    assert ("A6" in dismissed, "A1" in dismissed) == (True, False)

@@ -7,13 +7,13 @@ from qd_errors import BadInput
 from qd_messages import say
 from qd_reader.charts.finding import find_charts
 from qd_reader.layout.captions import caption_of
-from qd_reader.layout.columns import Column
+from qd_reader.layout.columns import BlockColumn
 from qd_reader.layout.grid import columns_of, overlap, rows_of
 from qd_reader.layout.hypothesis import Hypothesis
 from qd_reader.layout.kinds import kind_of
 from qd_reader.layout.marking import marks_in, unit_said
-from qd_reader.layout.panels import Layout
-from qd_reader.products.parts import Part
+from qd_reader.layout.panels import SheetLayout
+from qd_reader.products.parts import ProductPart
 from qd_recipe.charts import Chart
 from qd_recipe.marks import Mark
 from qd_recipe.references import Spot
@@ -23,7 +23,7 @@ from qd_text.phrases.bands import WrittenWeight
 from qd_text.phrases.labels import read_label
 from qd_text.weights import parse_weight
 
-Fields = dict[str, object]
+BandFields = dict[str, object]
 
 # The role that a column with none takes from its marked neighbour.
 _AFTER = {"first_price": "step_price", "rate": "price"}
@@ -31,7 +31,9 @@ _BEFORE = {"step_price": "first_price", "rate": "price"}
 _SHARE_A_BAND = [{"first_price", "step_price"}, {"rate", "price"}]
 
 
-def marked_bands(money: Sequence[Column], pointer: Callable[[int], str], unit: Fields) -> list[Fields]:
+def marked_bands(
+    money: Sequence[BlockColumn], pointer: Callable[[int], str], unit: BandFields
+) -> list[BandFields]:
     """A band for each column, or for two that make one formula."""
     roles = _roles(money)
     groups: list[list[int]] = []
@@ -43,13 +45,15 @@ def marked_bands(money: Sequence[Column], pointer: Callable[[int], str], unit: F
     bands = []
     for group in groups:
         stated = unit | {name: weight for at in group for name, weight in _stated(money[at].marks).items()}
-        band: Fields = {roles[at]: pointer(money[at].at) for at in group}
+        band: BandFields = {roles[at]: pointer(money[at].at) for at in group}
         fees = [money[at].caption.fee[:80] for at in group if any(m.role == "fee" for m in money[at].marks)]
         bands.append(band | ({"stated": stated} if stated else {}) | ({"fee": fees[0]} if fees else {}))
     return bands
 
 
-def statements_in(layout: Layout, chosen: Sequence[Part], marks: Sequence[Mark]) -> dict[str, Statement]:
+def statements_in(
+    layout: SheetLayout, chosen: Sequence[ProductPart], marks: Sequence[Mark]
+) -> dict[str, Statement]:
     """What marks say of words: a band, for 小件; or that a marked column's unknown header says no more."""
     panels = dict.fromkeys(part.panel for part in chosen if part.layout is layout)
     taught = [panel.reading for panel in panels if marks_in(panel.block.area, marks)]
@@ -72,13 +76,13 @@ def _corner_of_marked_weights(reading: Hypothesis, marks: Sequence[Mark]) -> lis
     return reading.grid.cells_in(rows, range(reading.columns[0].at, reading.having("money")[0].at))
 
 
-def marked_unit(area: Spot, marks: Sequence[Mark]) -> Fields:
+def marked_unit(area: Spot, marks: Sequence[Mark]) -> BandFields:
     """The statement of a unit that a mark in this block makes, if any does."""
     units = [unit for mark in marks_in(area, marks) if (unit := unit_said(mark))]
     return {"unit": f"{units[-1]}g"} if units else {}
 
 
-def marked_charts(layout: Layout, marks: Sequence[Mark]) -> list[Chart]:
+def marked_charts(layout: SheetLayout, marks: Sequence[Mark]) -> list[Chart]:
     """The charts that are marked and were not found."""
     unfound = [
         mark
@@ -89,7 +93,7 @@ def marked_charts(layout: Layout, marks: Sequence[Mark]) -> list[Chart]:
     return [chart for mark in unfound for chart in _charts_at(layout, mark)]
 
 
-def _charts_at(layout: Layout, mark: Mark) -> list[Chart]:
+def _charts_at(layout: SheetLayout, mark: Mark) -> list[Chart]:
     cells = [cell for cell in layout.sheet.cells if mark.area.spot.holds(cell.row, cell.column)]
     if found := find_charts(replace(layout.sheet, cells=tuple(cells)), layout.worksheet):
         return found
@@ -106,14 +110,14 @@ def _charts_at(layout: Layout, mark: Mark) -> list[Chart]:
         for column in keys
         if 2 * sum(text[:1].isdigit() for text in texts[column]) > len(texts[column])
     ]
-    named: Fields = {"places": list(map(column_letters, keys))}
+    named: BandFields = {"places": list(map(column_letters, keys))}
     if numbered:
         named = dict(zip(("postcodes", "postcodes_to"), map(column_letters, numbered), strict=False))
     fields = {"worksheet": layout.worksheet, "body": mark.area, "zones": [column_letters(zones)]}
     return [Chart.model_validate(fields | named)]
 
 
-def _roles(money: Sequence[Column]) -> list[str]:
+def _roles(money: Sequence[BlockColumn]) -> list[str]:
     said = [column.caption.role for column in money]
     roles: list[str] = [role if role in ("first_price", "step_price", "rate") else "" for role in said]
     for at, column in enumerate(money):
@@ -124,7 +128,7 @@ def _roles(money: Sequence[Column]) -> list[str]:
     return [role or "price" for role in roles]
 
 
-def _are_one_band(pair: Sequence[Column], roles: Sequence[str]) -> bool:
+def _are_one_band(pair: Sequence[BlockColumn], roles: Sequence[str]) -> bool:
     bands = {column.caption.band for column in pair} - {None}
     is_flat_band = roles[0] == "price" and pair[0].caption.band and not pair[1].caption.band
     has_fee = any(column.caption.fee for column in pair)

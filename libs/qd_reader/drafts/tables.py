@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from qd_reader.drafts.marked import marked_bands, marked_unit
 from qd_reader.layout.grid import Grid, runs_in
-from qd_reader.products.parts import Part
+from qd_reader.products.parts import ProductPart
 from qd_recipe.draft import Table
 from qd_recipe.marks import Mark
 from qd_recipe.references import Spot
@@ -15,7 +15,7 @@ _MOST_NAMES = 8
 _MOST_HEADINGS = 20
 
 
-def table_of(part: Part, destination: str | None, marks: Sequence[Mark]) -> Table:
+def table_of(part: ProductPart, destination: str | None, marks: Sequence[Mark]) -> Table:
     """`destination` is the cell that names the place of a table that has no column of them."""
     reading, grid = part.reading, part.reading.grid
     first, last = reading.columns[0].at, reading.columns[-1].at
@@ -48,12 +48,12 @@ def _pointer(grid: Grid, first: int, last: int = 0) -> str:
     return str(grid.on_sheet(Spot(0, first, 0, last or first)))
 
 
-def _destinations(part: Part) -> str | None:
+def _destinations(part: ProductPart) -> str | None:
     columns = [column.at for column in part.reading.having("destination")]
     return _pointer(part.reading.grid, columns[0], columns[-1]) if columns else None
 
 
-def _only(part: Part) -> dict[str, str | list[str]]:
+def _only(part: ProductPart) -> dict[str, str | list[str]]:
     """The texts of the part's rows in the columns that name them; none where texts cannot tell them."""
     grid = part.reading.grid
     only: dict[int, str | list[str]] = {}
@@ -71,7 +71,7 @@ def _only(part: Part) -> dict[str, str | list[str]]:
     return {_pointer(grid, at): only[at] for at in wanted}
 
 
-def _skipped(part: Part, body: Spot, *, by_names: bool) -> list[str]:
+def _skipped(part: ProductPart, body: Spot, *, by_names: bool) -> list[str]:
     """The body's rows that are not its entries; and, where it runs across, the rows of earlier sections."""
     reading, grid = part.reading, part.reading.grid
     kept = set(part.entries if by_names else part.rows)
@@ -84,7 +84,7 @@ def _skipped(part: Part, body: Spot, *, by_names: bool) -> list[str]:
     return skipped
 
 
-def _bands(part: Part, marks: Sequence[Mark]) -> list[dict[str, object]]:
+def _bands(part: ProductPart, marks: Sequence[Mark]) -> list[dict[str, object]]:
     reading, grid = part.reading, part.reading.grid
     weights: dict[str, object] = {
         column.role: _pointer(grid, column.at)
@@ -97,5 +97,5 @@ def _bands(part: Part, marks: Sequence[Mark]) -> list[dict[str, object]]:
     return [{"price": _pointer(grid, run[0], run[-1]), **weights} for run in _runs(part)]
 
 
-def _runs(part: Part) -> Sequence[range]:
+def _runs(part: ProductPart) -> Sequence[range]:
     return list(runs_in(column.at for column in part.money))

@@ -21,7 +21,7 @@ _SLIVER = 1e-6
 _CUES_OF_MONEY = {"price", "each_parcel"}
 
 
-class Span(NamedTuple):
+class RoughBand(NamedTuple):
     """A band. With one bound it is a rung of a ladder, and its neighbours give it the other."""
 
     above: float | None
@@ -40,20 +40,20 @@ class Span(NamedTuple):
     def heaviest(self) -> float:
         return (self.above or 0) + _SLIVER if self.up_to is None else self.up_to
 
-    def times(self, unit: float) -> "Span":
-        return Span(*(None if bound is None else bound * unit for bound in self))
+    def times(self, unit: float) -> "RoughBand":
+        return RoughBand(*(None if bound is None else bound * unit for bound in self))
 
-    def as_range(self) -> "Span":
-        return Span(self.above or 0, inf if self.up_to is None else self.up_to)
+    def as_range(self) -> "RoughBand":
+        return RoughBand(self.above or 0, inf if self.up_to is None else self.up_to)
 
-    def clashes(self, other: "Span") -> bool:
+    def clashes(self, other: "RoughBand") -> bool:
         return self.lightest < other.heaviest and other.lightest < self.heaviest
 
 
 class Caption(NamedTuple):
     role: LabelRole = ""
     # In `unit`, which is in grams, and None where none is stated.
-    band: Span | None = None
+    band: RoughBand | None = None
     unit: float | None = None
     fee: str = ""
     topics: frozenset[str] = frozenset()
@@ -128,7 +128,7 @@ def caption_of_words(*texts: str) -> Caption:
 def _of_bare_numbers(first: float, second: float | None = None) -> Caption:
     """A band's top, or its bottom and its top. Long ladders are too slow to read word by word."""
     is_pair = second is not None and first < second
-    return Caption("price", Span(first if is_pair else None, first if second is None else second))
+    return Caption("price", RoughBand(first if is_pair else None, first if second is None else second))
 
 
 def _is_numbered_name(text: str) -> bool:
@@ -156,9 +156,9 @@ def _places_heading(text: str) -> tuple[Place, ...]:
     return () if named.unknown or is_code else named.places
 
 
-def _span(bounds: Bounds) -> tuple[Span, float | None]:
+def _span(bounds: Bounds) -> tuple[RoughBand, float | None]:
     """The band in the unit of its top, and that unit."""
     edges = (bounds.bottom, bounds.top)
     unit = next((edge.unit for edge in reversed(edges) if edge and edge.unit), None)
     sizes = [edge and float(edge.value * (edge.unit or unit or 1) / (unit or 1)) for edge in edges]
-    return Span(*sizes), float(unit) if unit else None
+    return RoughBand(*sizes), float(unit) if unit else None

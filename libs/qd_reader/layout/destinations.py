@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import count, takewhile
 
 from qd_reader.layout.captions import caption_of
-from qd_reader.layout.columns import BOUND_ROLES, Column, Role
+from qd_reader.layout.columns import BOUND_ROLES, BlockColumn, ColumnRole
 from qd_reader.layout.grid import Grid
 from qd_reader.layout.kinds import has_money, kind_of, places_in
 from qd_reader.layout.topics import topics_in
@@ -13,7 +13,7 @@ _LONGEST_ZONE = 40
 _TOPICS_OF_PRICES = {"service", "documents", "parcels", "returns", "former", "comparison", "extras"}
 
 
-def with_destination(grid: Grid, rows: Sequence[int], columns: Sequence[Column]) -> list[Column]:
+def with_destination(grid: Grid, rows: Sequence[int], columns: Sequence[BlockColumn]) -> list[BlockColumn]:
     """The columns, with the roles of those that name places settled. None need be the destination."""
     first_price = next((column.at for column in columns if column.role == "money"), 0)
     bounds = [column.at for column in columns if column.role in BOUND_ROLES]
@@ -34,7 +34,7 @@ def with_destination(grid: Grid, rows: Sequence[int], columns: Sequence[Column])
     if not candidates:
         return list(columns)
     chosen = max(candidates, key=lambda column: _rank(grid, rows, column, bounds))
-    roles: dict[int, Role] = {}
+    roles: dict[int, ColumnRole] = {}
     if cities := _cities_of(grid, rows, candidates):
         provinces, chosen = cities
         roles[provinces.at] = "within"
@@ -59,7 +59,7 @@ def with_destination(grid: Grid, rows: Sequence[int], columns: Sequence[Column])
     return [column.as_role(roles[column.at]) if column.at in roles else column for column in columns]
 
 
-def destination_evidence(column: Column) -> float:
+def destination_evidence(column: BlockColumn) -> float:
     """From 0 to 1: how sure it is that the column holds destinations."""
     if column.is_marked:
         return 1
@@ -72,7 +72,7 @@ def destination_evidence(column: Column) -> float:
     return max(unknown + (0.9 - unknown) * column.share("place"), 0.7 * is_said) + 0.1 * is_said
 
 
-def _may_be_destination(column: Column, last_unknown: int) -> bool:
+def _may_be_destination(column: BlockColumn, last_unknown: int) -> bool:
     if column.role != "names":
         return False
     topics = column.caption.topics
@@ -81,7 +81,7 @@ def _may_be_destination(column: Column, last_unknown: int) -> bool:
     return column.at < last_unknown and "product" not in topics and not _holds_captions(column)
 
 
-def _holds_captions(column: Column) -> bool:
+def _holds_captions(column: BlockColumn) -> bool:
     """Whether its cells say what the prices are, as 价格 or Express do, and not where they are for."""
     captions = [caption_of([cell]) for cell in column.cells if kind_of(cell) == "words"]
     of_prices = sum(
@@ -91,7 +91,7 @@ def _holds_captions(column: Column) -> bool:
     return of_prices / len(column.cells) + column.share("weight") > 0.5
 
 
-def _rank(grid: Grid, rows: Sequence[int], column: Column, bounds: list[int]) -> tuple[float, int]:
+def _rank(grid: Grid, rows: Sequence[int], column: BlockColumn, bounds: list[int]) -> tuple[float, int]:
     """The column that names known places, and tells the entries apart, ranks highest."""
     named = [places_in(cell.text) for cell in column.cells if kind_of(cell) == "place"]
     known = sum(1 if places and places[0].kind != "zone" else 0.3 for places in named) / len(column.cells)
@@ -105,7 +105,9 @@ def _rank(grid: Grid, rows: Sequence[int], column: Column, bounds: list[int]) ->
     return round(score, 1), -column.at if known > 0.5 else column.at
 
 
-def _cities_of(grid: Grid, rows: Sequence[int], candidates: list[Column]) -> tuple[Column, Column] | None:
+def _cities_of(
+    grid: Grid, rows: Sequence[int], candidates: list[BlockColumn]
+) -> tuple[BlockColumn, BlockColumn] | None:
     """A column of provinces and one of their cities."""
     provinces = next((column for column in candidates if _share_of_kind(column, "province") > 0.5), None)
     for cities in candidates:
@@ -118,7 +120,7 @@ def _cities_of(grid: Grid, rows: Sequence[int], candidates: list[Column]) -> tup
     return None
 
 
-def _share_of_kind(column: Column, kind: str) -> float:
+def _share_of_kind(column: BlockColumn, kind: str) -> float:
     named = [places_in(cell.text) for cell in column.cells]
     return sum(any(place.kind == kind for place in places) for places in named) / len(named)
 
@@ -130,7 +132,7 @@ def _lies_within(city: str, province: str) -> bool:
     return bool(wholes & {parts[0].name, *parts[0].within})
 
 
-def _names_the_same(grid: Grid, rows: Sequence[int], column: Column, destination: Column) -> bool:
+def _names_the_same(grid: Grid, rows: Sequence[int], column: BlockColumn, destination: BlockColumn) -> bool:
     pairs = [
         (places_in(grid.text(row, column.at)), places_in(grid.text(row, destination.at))) for row in rows
     ]
@@ -138,7 +140,7 @@ def _names_the_same(grid: Grid, rows: Sequence[int], column: Column, destination
     return 3 * len(known) > len(rows) and sum(one == other for one, other in known) > 0.7 * len(known)
 
 
-def _rows_that_go_on(first: Column, others: Sequence[Column]) -> list[int]:
+def _rows_that_go_on(first: BlockColumn, others: Sequence[BlockColumn]) -> list[int]:
     """The header rows under a row of places that list more places for the same columns."""
     listing = {c.at for c in others if c.share("place") > 0.5 and _share_of_kind(c, "zone") < 0.5}
     if _share_of_kind(first, "zone") > 0.5:
@@ -146,13 +148,13 @@ def _rows_that_go_on(first: Column, others: Sequence[Column]) -> list[int]:
     return list(takewhile(listing.__contains__, count(first.at + 1)))
 
 
-def _only_glosses(grid: Grid, places: Column, zones: Column) -> bool:
+def _only_glosses(grid: Grid, places: BlockColumn, zones: BlockColumn) -> bool:
     """Whether each column is a carrier's zone, of which the places under it say what it holds."""
     is_each_a_zone = len({cell.text for cell in zones.cells}) >= len(places.cells) > 1
     return grid.across and is_each_a_zone and _share_of_kind(places, "province") < 0.5
 
 
-def _names_zones(column: Column) -> bool:
+def _names_zones(column: BlockColumn) -> bool:
     """Whether it is said to hold zones, or has their names, and has nothing in it that may be a note."""
     if any(len(cell.text) > _LONGEST_ZONE or has_money(cell) for cell in column.cells):
         return False

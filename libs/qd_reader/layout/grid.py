@@ -6,14 +6,14 @@ from itertools import groupby
 from qd_recipe.references import Spot
 from qd_sheets.cells import Cell, Sheet
 
-Position = tuple[int, int]
+GridPosition = tuple[int, int]
 
 
 class Grid:
     """Only cells that show something are in it, and every position of a merge has its cell."""
 
     def __init__(
-        self, cells: dict[Position, Cell], merges: dict[Position, Spot], *, across: bool = False
+        self, cells: dict[GridPosition, Cell], merges: dict[GridPosition, Spot], *, across: bool = False
     ) -> None:
         self.cells = cells
         self._merges = merges

@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from qd_reader.layout.blocks import Block
 from qd_reader.layout.captions import Caption, caption_of, corner_caption
-from qd_reader.layout.columns import BOUND_ROLES, Column, Role, rising_share, with_roles
+from qd_reader.layout.columns import BOUND_ROLES, BlockColumn, ColumnRole, rising_share
 from qd_reader.layout.destinations import with_destination
 from qd_reader.layout.grid import Grid, columns_of
 from qd_reader.layout.hypothesis import Hypothesis
 from qd_reader.layout.kinds import has_money, is_caption, kind_of, price_kind
 from qd_reader.layout.marking import marks_in, misfits, with_marks
 from qd_reader.layout.number_headers import header_choices, is_labelled
+from qd_reader.layout.roles import with_roles
 from qd_reader.layout.scoring import scored
 from qd_recipe.marks import Mark
 
@@ -79,23 +80,23 @@ def _is_entry(grid: Grid, block: Block, row: int, amounts: range) -> bool:
     return any(grid.extent(cell).right < amounts.start for cell in keys)
 
 
-def _column(grid: Grid, block: Block, header: range, sample: Sequence[int], at: int) -> Column:
+def _column(grid: Grid, block: Block, header: range, sample: Sequence[int], at: int) -> BlockColumn:
     labels = grid.cells_in(header, [at])
     area, amounts = grid.on_sheet(block.area), grid.on_sheet(block.amounts)
     own = [cell for cell in labels if grid.extent(cell).left > area.left or at < amounts.left] or labels
     is_corner = at < amounts.left and not grid.across
     caption = corner_caption(own) if is_corner else caption_of(own)
     cells = [cell for cell in grid.cells_in(sample, [at]) if cell not in labels]
-    return Column(at, own, caption, cells)
+    return BlockColumn(at, own, caption, cells)
 
 
-def _is_covered(grid: Grid, header: range, sample: Sequence[int], column: Column) -> bool:
+def _is_covered(grid: Grid, header: range, sample: Sequence[int], column: BlockColumn) -> bool:
     """Whether the column only shows the merges of the one before it."""
     cells = [*column.header, *column.cells]
     return bool(cells) and all(grid.extent(cell).left < column.at for cell in cells)
 
 
-def _as_header_row(column: Column) -> Column:
+def _as_header_row(column: BlockColumn) -> BlockColumn:
     """The corner of a table that runs across speaks of the weights below it, not of the row beside it."""
     topics = column.caption.topics - {"origin"}
     if column.role in ("transit_time", "code") or not column.cells:
@@ -120,7 +121,7 @@ def _with_numbers_as_keys(reading: Hypothesis) -> Iterator[Hypothesis]:
     has_places = any(column.share("place", "number") > 0.5 for column in reading.having("destination"))
     heads_columns = not (key.caption.band or is_labelled(reading.block, reading.grid))
     heads_columns = heads_columns and 4 * len(set(key.numbers)) > 3 * len(key.numbers)
-    roles: list[Role] = []
+    roles: list[ColumnRole] = []
     if are_whole and not has_places and (heads_columns if reading.grid.across else is_unlabelled):
         roles.append("destination")
     is_ladder = len(key.numbers) > 2 and rising_share(key.numbers) > 0.6
@@ -134,7 +135,7 @@ def _with_numbers_as_keys(reading: Hypothesis) -> Iterator[Hypothesis]:
         yield replace(reading, columns=[_beside_key(column, key, role) for column in reading.columns])
 
 
-def _beside_key(column: Column, key: Column, role: Role) -> Column:
+def _beside_key(column: BlockColumn, key: BlockColumn, role: ColumnRole) -> BlockColumn:
     if column is key:
         return column.as_role(role)
     return column.as_role("remark") if column.role == role == "destination" else column

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from qd_reader.layout.blocks import Block
-from qd_reader.layout.columns import Column, Role
+from qd_reader.layout.columns import BlockColumn, ColumnRole
 from qd_reader.layout.grid import Grid
 
 
@@ -17,13 +17,13 @@ class Hypothesis:
     header: range
     # Every row below the header that has an amount or names a place or a band.
     rows: Sequence[int]
-    columns: Sequence[Column]
+    columns: Sequence[BlockColumn]
     # From 0 to 1: how sure it is that the entries are destinations, and that the money goes by weight.
     places_evidence: float = 0
     weights_evidence: float = 0
     score: float = 0
 
-    def having(self, *roles: Role) -> list[Column]:
+    def having(self, *roles: ColumnRole) -> list[BlockColumn]:
         return [column for column in self.columns if column.role in roles]
 
     @property

@@ -22,7 +22,7 @@ from qd_text.spelling import fold
 # formula   a price in words, such as 7元/kg+3元
 # no_price  what stands in the place of one: `/`, 面议, 同上, or a cell that is struck out or has no value
 # weight    a band, or a label such as 首重 or `Per kg`
-Kind = Literal["empty", "number", "formula", "no_price", "weight", "place", "words"]
+CellKind = Literal["empty", "number", "formula", "no_price", "weight", "place", "words"]
 
 _COUNTRY_CODE = re.compile("[A-Z]{2}(?:[ ,;/]+[A-Z]{2})*")
 _TWO_AMOUNTS = re.compile(r"[\d.]+ ?(?:/ ?[\d.]+|\+ ?[\d(].*)")
@@ -33,13 +33,13 @@ _LONGEST_REST = 12
 _SAMPLE = 20
 
 
-def kind_of(cell: Cell | None) -> Kind:
+def kind_of(cell: Cell | None) -> CellKind:
     if cell is None:
         return "empty"
     return price_kind(cell) or _kind_of_words(cell.text)
 
 
-def price_kind(cell: Cell | None) -> Kind | None:
+def price_kind(cell: Cell | None) -> CellKind | None:
     """The kind of what may stand where a price does, or else None. It costs far less than `kind_of`."""
     if cell is None:
         return None
@@ -54,7 +54,7 @@ def number_in(cell: Cell | None) -> float | None:
     return None if number is None else float(number)
 
 
-def share_of(grid: Grid, rows: Sequence[int], column: int, *kinds: Kind) -> float:
+def share_of(grid: Grid, rows: Sequence[int], column: int, *kinds: CellKind) -> float:
     """The share of the column's first cells that are of these kinds."""
     cells = grid.cells_in(rows[:_SAMPLE], [column])
     return sum(kind_of(cell) in kinds for cell in cells) / max(1, len(cells))
@@ -102,7 +102,7 @@ def has_money(cell: Cell) -> bool:
 
 
 @lru_cache(maxsize=1 << 16)
-def _price_kind(text: str) -> Kind | None:
+def _price_kind(text: str) -> CellKind | None:
     if parse_number(text) is not None:
         return "number"
     if len(text) > _LONGEST_FORMULA or (_COUNTRY_CODE.fullmatch(text) and places_in(text)):
@@ -113,7 +113,7 @@ def _price_kind(text: str) -> Kind | None:
 
 
 @lru_cache(maxsize=1 << 14)
-def _kind_of_words(text: str) -> Kind:
+def _kind_of_words(text: str) -> CellKind:
     is_unit = is_only(text, "weight_unit")
     if (
         _COUNTRY_CODE.fullmatch(text)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from qd_reader.layout.captions import Caption, caption_of_words
-from qd_reader.layout.columns import Column
+from qd_reader.layout.columns import BlockColumn
 from qd_reader.layout.grid import Grid, columns_of, overlap, rows_of, shared
 from qd_recipe.charts import Chart
 from qd_recipe.marks import Mark
@@ -25,7 +25,9 @@ def marks_in(area: Spot, marks: Sequence[Mark]) -> list[Mark]:
     return [m for m in marks if m.role not in (*SET_ASIDE, "chart") and overlap(m.area.spot, area)]
 
 
-def with_marks(grid: Grid, header: range, columns: Sequence[Column], marks: Sequence[Mark]) -> list[Column]:
+def with_marks(
+    grid: Grid, header: range, columns: Sequence[BlockColumn], marks: Sequence[Mark]
+) -> list[BlockColumn]:
     """The columns as they are marked. Of two marks that say the same kind of thing, the later holds."""
     marked = list(columns)
     for mark in marks:
@@ -34,7 +36,7 @@ def with_marks(grid: Grid, header: range, columns: Sequence[Column], marks: Sequ
     return marked
 
 
-def misfits(grid: Grid, header: range, columns: Sequence[Column], marks: Sequence[Mark]) -> int:
+def misfits(grid: Grid, header: range, columns: Sequence[BlockColumn], marks: Sequence[Mark]) -> int:
     """How many of the marks make no sense if the block is read this way."""
     return sum(not _fits(mark, grid.on_sheet(mark.area.spot), header, columns) for mark in marks)
 
@@ -45,7 +47,7 @@ def unit_said(mark: Mark) -> float | None:
     return said.unit if mark.role == "band" and not said.band else None
 
 
-def _as_marked(column: Column, mark: Mark, spot: Spot, header: range) -> Column:
+def _as_marked(column: BlockColumn, mark: Mark, spot: Spot, header: range) -> BlockColumn:
     if mark.role == "destinations":
         return replace(column, role="destination", is_marked=True)
     if mark.role in MONEY_MARKS:
@@ -61,7 +63,7 @@ def _as_marked(column: Column, mark: Mark, spot: Spot, header: range) -> Column:
     return replace(column, role="band", is_marked=True)
 
 
-def _money_caption(column: Column, mark: Mark) -> Caption:
+def _money_caption(column: BlockColumn, mark: Mark) -> Caption:
     caption = column.caption._replace(topics=frozenset())
     if mark.role == "fee":
         name = mark.says or (" ".join(column.header[-1].text.split()) if column.header else mark.area)
@@ -74,7 +76,7 @@ def _money_caption(column: Column, mark: Mark) -> Caption:
     return caption if caption.is_money else caption._replace(role="")
 
 
-def _fits(mark: Mark, spot: Spot, header: range, columns: Sequence[Column]) -> bool:
+def _fits(mark: Mark, spot: Spot, header: range, columns: Sequence[BlockColumn]) -> bool:
     """Destinations run down the entries, and so does money. Weights lie in one column, or in the header."""
     height, width = len(rows_of(spot)), len(columns_of(spot))
     in_header = len(shared(rows_of(spot), header))

@@ -43,7 +43,7 @@ class Panel:
 
 
 @dataclass(frozen=True, eq=False)
-class Layout:
+class SheetLayout:
     sheet: Sheet
     # As a draft names the worksheet: empty for the product's own.
     worksheet: str
@@ -52,7 +52,7 @@ class Layout:
     panels: Sequence[Panel]
 
 
-def layout_of(sheet: Sheet, worksheet: str = "", marks: Sequence[Mark] = ()) -> Layout:
+def layout_of(sheet: Sheet, worksheet: str = "", marks: Sequence[Mark] = ()) -> SheetLayout:
     """The worksheet's layout, in which the marks on it overrule the reader."""
     layout = _unnamed_layout(sheet, tuple(marks))
     charts = [chart.model_copy(update={"worksheet": worksheet}) for chart in layout.charts]
@@ -61,7 +61,7 @@ def layout_of(sheet: Sheet, worksheet: str = "", marks: Sequence[Mark] = ()) -> 
 
 # The same cells are laid out when a file is opened, for its draft, and again after each answer.
 @lru_cache(maxsize=16)
-def _unnamed_layout(sheet: Sheet, marks: tuple[Mark, ...]) -> Layout:
+def _unnamed_layout(sheet: Sheet, marks: tuple[Mark, ...]) -> SheetLayout:
     check_prose(sheet)
     charts = outside_marks(find_charts(sheet), marks)
     set_aside = [mark.area.spot for mark in marks if mark.role in SET_ASIDE]
@@ -76,7 +76,7 @@ def _unnamed_layout(sheet: Sheet, marks: tuple[Mark, ...]) -> Layout:
         for column in columns_of(block.area)
     }
     panels = [_panel(hypotheses_of(grid, block, marks), _titles(grid, block, taken)) for block in blocks]
-    return Layout(sheet, "", grid, charts, panels)
+    return SheetLayout(sheet, "", grid, charts, panels)
 
 
 def _panel(readings: Sequence[Hypothesis], titles: Sequence[Cell]) -> Panel:

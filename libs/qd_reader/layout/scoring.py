@@ -6,7 +6,7 @@ from itertools import pairwise
 from statistics import fmean
 
 from qd_reader.layout.captions import Caption, caption_of, corner_caption
-from qd_reader.layout.columns import BOUND_ROLES, Column, rising_share
+from qd_reader.layout.columns import BOUND_ROLES, BlockColumn, rising_share
 from qd_reader.layout.destinations import destination_evidence
 from qd_reader.layout.grid import columns_of
 from qd_reader.layout.hypothesis import Hypothesis
@@ -47,7 +47,7 @@ def _places_evidence(reading: Hypothesis) -> float:
     return evidence
 
 
-def _weights_evidence(reading: Hypothesis, money: Sequence[Column]) -> float:
+def _weights_evidence(reading: Hypothesis, money: Sequence[BlockColumn]) -> float:
     if not reading.grid.across and (bounds := reading.having(*BOUND_ROLES)):
         captions = [caption_of([cell]) for cell in bounds[0].cells]
         has_bands = 2 * sum(bool(c.band) or (c.prices_a_weight and not c.unknown) for c in captions) > len(
@@ -59,7 +59,7 @@ def _weights_evidence(reading: Hypothesis, money: Sequence[Column]) -> float:
     return fmean(_evidence_of(column, corner, is_alone=len(money) == 1) for column in money)
 
 
-def _evidence_of(column: Column, corner: Caption, *, is_alone: bool) -> float:
+def _evidence_of(column: BlockColumn, corner: Caption, *, is_alone: bool) -> float:
     caption = column.caption
     if caption.band and _is_bare(column.header):
         is_said = (caption.unit or corner.unit or corner.role == "weight") and not is_alone
@@ -78,7 +78,7 @@ def _is_bare(header: Sequence[Cell]) -> bool:
     return bool(header) and kind_of(header[-1]) == "number"
 
 
-def _plausibility(reading: Hypothesis, money: Sequence[Column]) -> float:
+def _plausibility(reading: Hypothesis, money: Sequence[BlockColumn]) -> float:
     """Where bare numbers are taken for weights: they rise, prices rise with them, and they are many."""
     ladder = [column for column in money if _is_bare(column.header)]
     if len(ladder) < 2:
@@ -91,7 +91,7 @@ def _plausibility(reading: Hypothesis, money: Sequence[Column]) -> float:
     return 0.4 * (rising_share(tops) + never_fall - 2) + 0.15 * (is_longer or has_fractions)
 
 
-def _has_destinations_down(reading: Hypothesis, money: Sequence[Column]) -> bool:
+def _has_destinations_down(reading: Hypothesis, money: Sequence[BlockColumn]) -> bool:
     """Whether the worksheet's rows start with places that their header calls destinations."""
     upright, block = reading.grid.turned(), reading.block
     places = [cell for cell in money[0].header if kind_of(cell) == "place"]
@@ -99,7 +99,7 @@ def _has_destinations_down(reading: Hypothesis, money: Sequence[Column]) -> bool
     return any("destination" in topics and "origin" not in topics for topics in corners)
 
 
-def _oddity(reading: Hypothesis, money: Sequence[Column]) -> float:
+def _oddity(reading: Hypothesis, money: Sequence[BlockColumn]) -> float:
     """What the reading would have to leave unexplained."""
     oddity = 0.0
     for destination in reading.having("destination"):

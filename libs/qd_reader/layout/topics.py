@@ -12,6 +12,9 @@ _LONGEST_TEXT = 120
 def topics_in(text: str) -> frozenset[str]:
     """The lexicon's `about_` concepts in the text, without that prefix."""
     tokens = _words_in(text)
+    # 挂号费(含签名) is not about a signature.
+    ends = [at for at, token in enumerate(tokens) if token.is_a("ends_topics")]
+    tokens = tokens[: ends[0] + 1] if ends else tokens
     concepts = {concept for token in tokens for concept in token.concepts if concept.startswith(_PREFIX)}
     return frozenset(concept.removeprefix(_PREFIX) for concept in concepts) - {"nothing"}
 

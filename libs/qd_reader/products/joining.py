@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 from qd_reader.layout.grid import columns_of, shared
 from qd_reader.layout.topics import services_in, topics_in
-from qd_reader.products.parts import Part
+from qd_reader.products.parts import ProductPart
 
 # A product's parts, the first of which names it.
-Offer = list[Part]
+Offer = list[ProductPart]
 
 _NOWHERE = frozenset({""})
 
 
-def offers_of(parts: Sequence[Part]) -> list[Offer]:
+def offers_of(parts: Sequence[ProductPart]) -> list[Offer]:
     """The products that the parts make. A table of fees or of remote places may be in several."""
     offers: list[Offer] = []
     for part in sorted(parts, key=lambda part: part.is_fee):
@@ -26,7 +26,7 @@ def offers_of(parts: Sequence[Part]) -> list[Offer]:
     return offers
 
 
-def are_rivals(one: Part, other: Part) -> bool:
+def are_rivals(one: ProductPart, other: ProductPart) -> bool:
     """Whether the two price the same parcels."""
     if one.panel is other.panel and one.section == other.section:
         return one is not other
@@ -43,7 +43,7 @@ def are_rivals(one: Part, other: Part) -> bool:
     return is_named and 2 * common > min(len(one.places), len(other.places))
 
 
-def _is_a_list_of_charges(part: Part, offer: Offer) -> bool:
+def _is_a_list_of_charges(part: ProductPart, offer: Offer) -> bool:
     """Whether it has one amount each for some places that have their freight. The small print shows it."""
     if part.is_fee or part.goes_by_weight or len(part.money) > 1 or part.money[0].is_marked:
         return False
@@ -51,7 +51,7 @@ def _is_a_list_of_charges(part: Part, offer: Offer) -> bool:
     return any(2 * len(part.places & member.places) > len(part.places) for member in freight)
 
 
-def _may_join(offer: Offer, part: Part) -> bool:
+def _may_join(offer: Offer, part: ProductPart) -> bool:
     first = offer[0]
     if part.is_minor != first.is_minor and (part.is_minor or not _is_addition(part)):
         return False
@@ -64,12 +64,12 @@ def _may_join(offer: Offer, part: Part) -> bool:
     return not any(are_rivals(member, part) for member in offer)
 
 
-def _is_addition(part: Part) -> bool:
+def _is_addition(part: ProductPart) -> bool:
     """Whether it is a fee, or a further rate or a tail by weight, which cannot stand alone."""
     return part.reach is None or (bool(part.headings) and part.reach.lightest > 0)
 
 
-def _own_title(part: Part) -> str:
+def _own_title(part: ProductPart) -> str:
     """Its nearest title, unless that only says which places or weights of a product it has."""
     nearest = [*part.section.headings[-1:], *part.panel.titles[:1]]
     if not nearest or nearest[0] in part.headings or nearest[0] == part.place_title:
@@ -78,7 +78,7 @@ def _own_title(part: Part) -> str:
     return "" if topics_in(text) & {"remote", "near", "zone"} else text
 
 
-def _owners(part: Part, joinable: list[Offer], parts: Sequence[Part]) -> list[Offer]:
+def _owners(part: ProductPart, joinable: list[Offer], parts: Sequence[ProductPart]) -> list[Offer]:
     """The products that a part is for: the nearest, or all where it is the only one of its kind."""
     if len(joinable) < 2:
         return joinable
@@ -94,11 +94,11 @@ def _owners(part: Part, joinable: list[Offer], parts: Sequence[Part]) -> list[Of
     return [offer for offer in joinable if offer[0].is_minor == part.is_minor] or nearest
 
 
-def _are_twins(one: Part, other: Part) -> bool:
+def _are_twins(one: ProductPart, other: ProductPart) -> bool:
     return are_rivals(one, other) or (one.is_fee and other.is_fee and one.places == other.places)
 
 
-def _distance(member: Part, part: Part) -> tuple[bool, bool, int, int]:
+def _distance(member: ProductPart, part: ProductPart) -> tuple[bool, bool, int, int]:
     """How far a part is from an earlier one. Variants of one section are equally far."""
     own, other = part.panel.block.area, member.panel.block.area
     is_aside = not shared(columns_of(own), columns_of(other))

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Sequence
 from qd_reader.layout.columns import BOUND_ROLES
 from qd_reader.layout.kinds import places_in
 from qd_reader.layout.limits import check_tables
-from qd_reader.layout.panels import Layout, Panel
+from qd_reader.layout.panels import Panel, SheetLayout
 from qd_reader.layout.topics import topics_in
 from qd_reader.products.joining import Offer, are_rivals, offers_of
-from qd_reader.products.parts import Part, parts_of
+from qd_reader.products.parts import ProductPart, parts_of
 from qd_sheets.cells import Sheet
 
 # Fewer prices than this, under no known word, are stray numbers.
@@ -16,13 +16,13 @@ _LEAST_DOUBTFUL = 6
 _MOST_ZONES = 30
 
 
-def offers_on(layout: Layout) -> list[Offer]:
+def offers_on(layout: SheetLayout) -> list[Offer]:
     """The worksheet's products, in reading order. Fees with no freight beside them are none."""
     offers = offers_of(_parts_on(layout))
     return [offer for offer in offers if not offer[0].is_fee]
 
 
-def fees_on(layout: Layout) -> list[Part]:
+def fees_on(layout: SheetLayout) -> list[ProductPart]:
     """The tables of fees by place."""
     parts = (part for panel in layout.panels if panel.reading.is_sure for part in parts_of(layout, panel))
     return [part for part in parts if part.is_fee and all(map(places_in, part.places))]
@@ -51,7 +51,7 @@ def is_page(sheet: Sheet) -> bool:
     return bool(sheet.cells) and sheet.cells[0].box is not None
 
 
-def with_following_pages(offer: Offer, pages: Iterable[Layout]) -> Offer:
+def with_following_pages(offer: Offer, pages: Iterable[SheetLayout]) -> Offer:
     """The offer, with what the next pages add to it. No page is taken after the first that adds nothing."""
     panels = _priced_panels(offer[0].layout.panels)
     if all(part.panel is not panels[-1] for part in offer):
@@ -65,9 +65,9 @@ def with_following_pages(offer: Offer, pages: Iterable[Layout]) -> Offer:
     return offer
 
 
-def _carried_over(offer: Offer, page: Layout) -> list[Part]:
+def _carried_over(offer: Offer, page: SheetLayout) -> list[ProductPart]:
     """The parts at the top of the page that go on from the offer, to heavier parcels or to more places."""
-    carried: list[Part] = []
+    carried: list[ProductPart] = []
     for parts in _by_section(_parts_on(page)):
         going_on = [part for part in parts if _goes_on([*offer, *carried], part)]
         if not going_on:
@@ -76,14 +76,14 @@ def _carried_over(offer: Offer, page: Layout) -> list[Part]:
     return carried
 
 
-def _by_section(parts: Sequence[Part]) -> list[list[Part]]:
-    sections: dict[tuple[Panel, int], list[Part]] = {}
+def _by_section(parts: Sequence[ProductPart]) -> list[list[ProductPart]]:
+    sections: dict[tuple[Panel, int], list[ProductPart]] = {}
     for part in parts:
         sections.setdefault((part.panel, part.section.rows.start), []).append(part)
     return list(sections.values())
 
 
-def _goes_on(offer: Offer, part: Part) -> bool:
+def _goes_on(offer: Offer, part: ProductPart) -> bool:
     if part.is_minor or part.identity != offer[0].identity or any(are_rivals(one, part) for one in offer):
         return False
     if any(member.places & part.places for member in offer):
@@ -94,8 +94,8 @@ def _goes_on(offer: Offer, part: Part) -> bool:
     return has_same_header and all(cell.text in titles for cell in part.panel.titles[:1])
 
 
-def _parts_on(layout: Layout) -> list[Part]:
-    parts: list[Part] = []
+def _parts_on(layout: SheetLayout) -> list[ProductPart]:
+    parts: list[ProductPart] = []
     for panel in _priced_panels(layout.panels):
         parts += parts_of(layout, panel)
         check_tables(layout.sheet, len(parts))

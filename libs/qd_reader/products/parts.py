@@ -6,12 +6,12 @@ from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
-from qd_reader.layout.captions import Caption, Span, caption_of
-from qd_reader.layout.columns import BOUND_ROLES, Column
+from qd_reader.layout.captions import Caption, RoughBand, caption_of
+from qd_reader.layout.columns import BOUND_ROLES, BlockColumn
 from qd_reader.layout.grid import around, columns_of, rows_of, runs_in
 from qd_reader.layout.hypothesis import Hypothesis
 from qd_reader.layout.kinds import kind_of, places_mentioned, price_kind
-from qd_reader.layout.panels import Layout, Panel
+from qd_reader.layout.panels import Panel, SheetLayout
 from qd_reader.layout.topics import topics_in
 from qd_reader.products.row_groups import filled_down, row_groups
 from qd_reader.products.variants import Variant, is_minor, variants_of
@@ -27,7 +27,7 @@ _NO_DESTINATIONS = {"comparison", "transit", "calculator", "extras"}
 _NO_ENTRIES = {"total", *_NO_DESTINATIONS}
 
 
-class Section(NamedTuple):
+class BlockSection(NamedTuple):
     """The worksheet's rows from one heading inside a block to the next."""
 
     rows: range
@@ -35,10 +35,10 @@ class Section(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Part:
-    layout: Layout
+class ProductPart:
+    layout: SheetLayout
     panel: Panel
-    section: Section
+    section: BlockSection
     # The panel's rows that are priced or refused, and those of them that are this part's.
     entries: frozenset[int]
     rows: Sequence[int]
@@ -53,7 +53,7 @@ class Part:
         return self.panel.reading
 
     @property
-    def money(self) -> Sequence[Column]:
+    def money(self) -> Sequence[BlockColumn]:
         return self.variant.columns
 
     @cached_property
@@ -107,7 +107,7 @@ class Part:
         return frozenset(name for text in texts for name in _place_names(text))
 
     @cached_property
-    def reach(self) -> Span | None:
+    def reach(self) -> RoughBand | None:
         return reach_of(self.reading, self.rows, self.money, caption_of(self.headings))
 
     @cached_property
@@ -122,7 +122,7 @@ class Part:
         return around(self.areas)
 
 
-def parts_of(layout: Layout, panel: Panel) -> Iterator[Part]:
+def parts_of(layout: SheetLayout, panel: Panel) -> Iterator[ProductPart]:
     reading = panel.reading
     if not reading.having("money"):
         return
@@ -138,7 +138,7 @@ def parts_of(layout: Layout, panel: Panel) -> Iterator[Part]:
         groups = row_groups(reading, rows)
         for variant in variants_of(own):
             for group in groups:
-                yield Part(layout, panel, section, entries, group.rows, variant, headings, group.names)
+                yield ProductPart(layout, panel, section, entries, group.rows, variant, headings, group.names)
 
 
 def _entries(reading: Hypothesis) -> list[int]:
@@ -157,12 +157,12 @@ def _entries(reading: Hypothesis) -> list[int]:
     return entries or list(reading.rows)
 
 
-def _priced_columns(reading: Hypothesis) -> list[Column]:
+def _priced_columns(reading: Hypothesis) -> list[BlockColumn]:
     """The money columns, less strays that are left to the small print where the others are labelled."""
     money = reading.having("money")
     labelled = [column for column in money if column.caption.prices_a_weight]
 
-    def is_stray(column: Column) -> bool:
+    def is_stray(column: BlockColumn) -> bool:
         if column.is_marked:
             return False
         if not column.header:
@@ -174,7 +174,7 @@ def _priced_columns(reading: Hypothesis) -> list[Column]:
     return [column for column in money if not is_stray(column)] if labelled else money
 
 
-def _sections(layout: Layout, reading: Hypothesis) -> Iterator[Section]:
+def _sections(layout: SheetLayout, reading: Hypothesis) -> Iterator[BlockSection]:
     body = reading.block.body
     held = (
         {column.at for column in reading.columns} if reading.grid.across else {*reading.rows, *reading.header}
@@ -185,12 +185,12 @@ def _sections(layout: Layout, reading: Hypothesis) -> Iterator[Section]:
         rows = list(run)
         cells = [] if is_held else layout.grid.cells_in(rows, columns_of(body))
         if words := [cell for cell in cells if cell.row in rows and cell.text]:
-            yield Section(range(start, rows[0]), headings)
+            yield BlockSection(range(start, rows[0]), headings)
             headings, start = words, rows[-1] + 1
-    yield Section(range(start, body.bottom + 1), headings)
+    yield BlockSection(range(start, body.bottom + 1), headings)
 
 
-def _headings(section: Section, panel: Panel, money: Sequence[Column]) -> list[Cell]:
+def _headings(section: BlockSection, panel: Panel, money: Sequence[BlockColumn]) -> list[Cell]:
     """Those of the nearest words that add to the labels of the money. The small print has the others."""
     has_bands = bool(panel.reading.having(*BOUND_ROLES)) or all(column.caption.band for column in money)
     has_roles = any(column.caption.role not in ("", "price") for column in money)
@@ -217,7 +217,7 @@ def _headings(section: Section, panel: Panel, money: Sequence[Column]) -> list[C
     return cells
 
 
-def _under(heading: Caption, column: Column) -> Column:
+def _under(heading: Caption, column: BlockColumn) -> BlockColumn:
     caption = column.caption
     if heading.fee and not caption.fee:
         caption = caption._replace(fee=heading.fee)

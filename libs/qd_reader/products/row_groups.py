@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from qd_reader.layout.captions import Span
-from qd_reader.layout.columns import Column
+from qd_reader.layout.captions import RoughBand
+from qd_reader.layout.columns import BlockColumn
 from qd_reader.layout.hypothesis import Hypothesis
 from qd_reader.layout.kinds import places_in
 from qd_reader.layout.topics import topics_in
@@ -28,9 +28,9 @@ class RowGroup(NamedTuple):
     names: dict[int, str]
 
 
-class _Entry(NamedTuple):
+class _PricedRow(NamedTuple):
     place: tuple[str, ...]
-    span: Span | None
+    span: RoughBand | None
 
 
 def row_groups(reading: Hypothesis, rows: Sequence[int]) -> list[RowGroup]:
@@ -41,7 +41,7 @@ def row_groups(reading: Hypothesis, rows: Sequence[int]) -> list[RowGroup]:
         if with_services := _services(filled_down(reading, rows, column)):
             keys[0], values[column.at] = with_services
     entries = [
-        _Entry(tuple(key[at] for key in keys), span_of_row(reading, row)) for at, row in enumerate(rows)
+        _PricedRow(tuple(key[at] for key in keys), span_of_row(reading, row)) for at, row in enumerate(rows)
     ]
     origins = [column for column in reading.having("origin") if len(set(values[column.at])) > 1]
     parting = [max(origins, key=lambda column: column.share("place")).at] if origins else []
@@ -55,7 +55,7 @@ def row_groups(reading: Hypothesis, rows: Sequence[int]) -> list[RowGroup]:
     return [RowGroup(own, dict(zip(sorted(parting), names, strict=True))) for names, own in groups.items()]
 
 
-def filled_down(reading: Hypothesis, rows: Sequence[int], column: Column) -> list[str]:
+def filled_down(reading: Hypothesis, rows: Sequence[int], column: BlockColumn) -> list[str]:
     """The column's texts, in which an empty cell has the text above it."""
     texts: list[str] = []
     for row in rows:
@@ -63,7 +63,7 @@ def filled_down(reading: Hypothesis, rows: Sequence[int], column: Column) -> lis
     return texts
 
 
-def _names(reading: Hypothesis, rows: Sequence[int], column: Column) -> list[str]:
+def _names(reading: Hypothesis, rows: Sequence[int], column: BlockColumn) -> list[str]:
     texts = filled_down(reading, rows, column)
     plain = {text: _without_weight(text) for text in set(texts)}
     return [plain[text] for text in texts]
@@ -94,7 +94,7 @@ def _place_and_service(text: str) -> tuple[str, str]:
 
 
 def _best_filter(
-    reading: Hypothesis, entries: list[_Entry], values: dict[int, list[str]], parting: list[int]
+    reading: Hypothesis, entries: list[_PricedRow], values: dict[int, list[str]], parting: list[int]
 ) -> int | None:
     """The column that leaves the fewest rows clashing, if any lessens them."""
     clashing = _clashes(entries, [values[column] for column in parting])
@@ -111,9 +111,9 @@ def _best_filter(
     return best if left[best] < clashing else None
 
 
-def _clashes(entries: list[_Entry], filters: list[list[str]]) -> int:
+def _clashes(entries: list[_PricedRow], filters: list[list[str]]) -> int:
     """How many rows price a place and a weight that an earlier row with the same names has priced."""
-    spans: dict[tuple[str, ...], list[Span | None]] = defaultdict(list)
+    spans: dict[tuple[str, ...], list[RoughBand | None]] = defaultdict(list)
     for at, entry in enumerate(entries):
         spans[(*entry.place, *(names[at] for names in filters))].append(entry.span)
     count = 0

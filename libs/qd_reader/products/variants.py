@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 from qd_reader.layout.captions import caption_of
-from qd_reader.layout.columns import Column
+from qd_reader.layout.columns import BlockColumn
 from qd_sheets.cells import Cell
 
 MINOR_TOPICS = frozenset({"documents", "returns", "former"})
@@ -14,7 +14,7 @@ _LEAST_REPEATED = 0.3
 
 
 class Variant(NamedTuple):
-    columns: Sequence[Column]
+    columns: Sequence[BlockColumn]
     # The header cells that tell it from the others.
     named_by: Sequence[Cell] = ()
     is_minor: bool = False
@@ -26,7 +26,7 @@ def is_minor(topics: frozenset[str]) -> bool:
     return bool(topics & MINOR_TOPICS) and not topics >= {"documents", "parcels"}
 
 
-def variants_of(money: Sequence[Column]) -> list[Variant]:
+def variants_of(money: Sequence[BlockColumn]) -> list[Variant]:
     """The sets of columns of which a parcel pays one. A column that is no set's own is in each."""
     slots = _slots(money)
     counts = Counter(filter(None, slots))
@@ -44,20 +44,20 @@ def variants_of(money: Sequence[Column]) -> list[Variant]:
     ]
 
 
-def _is_minor_column(column: Column) -> bool:
+def _is_minor_column(column: BlockColumn) -> bool:
     """A row such as "10 KG Box" in a ladder of weights is for the carrier's own packaging."""
     caption = column.caption
     is_a_box = "packaging" in caption.topics and bool(caption.band) and caption.role == "price"
     return is_a_box or is_minor(caption.topics)
 
 
-def _are_alike(money: Sequence[Column], minor: list[int], repeated: list[int]) -> bool:
+def _are_alike(money: Sequence[BlockColumn], minor: list[int], repeated: list[int]) -> bool:
     """Whether the minor columns price what others do, as 文件 beside 物品, and so may share the rest."""
     is_in_a_ladder = all(money[at].caption.band and len(money[at].header) == 1 for at in minor)
     return set(minor) <= set(repeated) and not is_in_a_ladder
 
 
-def _named(money: Sequence[Column], slots: Sequence[Hashable], repeated: list[int]) -> list[Hashable]:
+def _named(money: Sequence[BlockColumn], slots: Sequence[Hashable], repeated: list[int]) -> list[Hashable]:
     """Each column's name, if names alone tell the sets apart; or else nothing."""
     words = [[name for cell in column.header if (name := _name_in(cell))] for column in money]
     by_slot: dict[Hashable, list[set[str]]] = {}
@@ -73,7 +73,7 @@ def _named(money: Sequence[Column], slots: Sequence[Hashable], repeated: list[in
 
 
 def _variant(
-    money: Sequence[Column], keys: Sequence[Hashable], key: Hashable, own: list[Hashable]
+    money: Sequence[BlockColumn], keys: Sequence[Hashable], key: Hashable, own: list[Hashable]
 ) -> Variant:
     members = [column for column, its in zip(money, keys, strict=True) if its == key]
     columns = [column for column, its in zip(money, keys, strict=True) if its == key or its not in own]
@@ -89,7 +89,7 @@ def _variant(
     return Variant(columns, named_by, minor, tuple(map(_name_of, named_by)))
 
 
-def _slots(money: Sequence[Column]) -> list[Hashable]:
+def _slots(money: Sequence[BlockColumn]) -> list[Hashable]:
     """What each column prices. Columns that may add up to one price have no slot."""
     slots: list[Hashable] = []
     band: Hashable = None
@@ -134,7 +134,7 @@ def _as_spelled(folded: str, text: str) -> str:
     return folded if at < 0 else text[at : at + len(folded)]
 
 
-def _numbered(money: Sequence[Column], slots: Sequence[Hashable], repeated: list[int]) -> list[Hashable]:
+def _numbered(money: Sequence[BlockColumn], slots: Sequence[Hashable], repeated: list[int]) -> list[Hashable]:
     """Numbers the sets: a new one starts where the weights start again, or where a slot is filled already."""
     keys: list[Hashable] = []
     ladder, heaviest = 0, 0.0

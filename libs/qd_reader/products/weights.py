@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from math import inf
 
-from qd_reader.layout.captions import Caption, Span, caption_of
-from qd_reader.layout.columns import BOUND_ROLES, Column
+from qd_reader.layout.captions import Caption, RoughBand, caption_of
+from qd_reader.layout.columns import BOUND_ROLES, BlockColumn
 from qd_reader.layout.hypothesis import Hypothesis
 from qd_text.units import GRAMS
 
@@ -13,7 +13,7 @@ _KILOGRAM = float(GRAMS["kilogram"])
 _LARGER_UNITS = {float(GRAMS["gram"]): _KILOGRAM, float(GRAMS["ounce"]): float(GRAMS["pound"])}
 
 
-def span_of_row(reading: Hypothesis, row: int) -> Span | None:
+def span_of_row(reading: Hypothesis, row: int) -> RoughBand | None:
     """The band in grams that a row's own cells give it."""
     bounds = reading.having(*BOUND_ROLES)
     cells = reading.grid.cells_in([row], [column.at for column in bounds])
@@ -22,11 +22,11 @@ def span_of_row(reading: Hypothesis, row: int) -> Span | None:
     caption = caption_of(cells)
     if not caption.band:
         # Rows of first and further prices go together.
-        return Span(-row, -row) if caption.role in ("step_price", "rate", "handling") else None
+        return RoughBand(-row, -row) if caption.role in ("step_price", "rate", "handling") else None
     return caption.band.times(caption.unit or bounds[0].caption.unit or _KILOGRAM)
 
 
-def in_grams(reading: Hypothesis, money: Sequence[Column]) -> list[Column]:
+def in_grams(reading: Hypothesis, money: Sequence[BlockColumn]) -> list[BlockColumn]:
     """The columns with their bands in grams. A bare weight has the corner's unit, or the last stated."""
     corner = caption_of(reading.grid.cells_in(reading.header, range(reading.columns[0].at, money[0].at)))
     stated, heaviest = _KILOGRAM, 0.0
@@ -44,8 +44,8 @@ def in_grams(reading: Hypothesis, money: Sequence[Column]) -> list[Column]:
 
 
 def reach_of(
-    reading: Hypothesis, rows: Sequence[int], money: Sequence[Column], heading: Caption
-) -> Span | None:
+    reading: Hypothesis, rows: Sequence[int], money: Sequence[BlockColumn], heading: Caption
+) -> RoughBand | None:
     """From the lightest weight that is priced to the heaviest. None for fees and further rates alone."""
     freight = [column.caption for column in money if not column.caption.fee]
     if all(caption.role == "step_price" for caption in freight):
@@ -56,12 +56,12 @@ def reach_of(
     spans = [span for row in rows if (span := span_of_row(reading, row)) and span.edge[0] >= 0]
     spans = spans or [caption.band for caption in freight if caption.band and caption.role != "step_price"]
     if not spans:
-        return heading.band.times(heading.unit or _KILOGRAM).as_range() if heading.band else Span(0, inf)
+        return heading.band.times(heading.unit or _KILOGRAM).as_range() if heading.band else RoughBand(0, inf)
     starts_at_zero = any(caption.role == "first_price" and not caption.band for caption in freight[:1])
     is_open = any(caption.role == "step_price" for caption in freight[-1:]) and not reading.having(
         *BOUND_ROLES
     )
     lightest = 0 if starts_at_zero else min(span.lightest for span in spans)
-    return Span(
+    return RoughBand(
         lightest, inf if is_open else max(inf if span.up_to is None else span.up_to for span in spans)
     )

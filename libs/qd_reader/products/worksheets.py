@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache
 from typing import Literal
 
-from qd_reader.layout.panels import Layout, layout_of
+from qd_reader.layout.panels import SheetLayout, layout_of
 from qd_reader.layout.topics import services_in, topics_in
 from qd_reader.products.joining import Offer
 from qd_reader.products.offers import is_calculator, offers_on, standing, with_following_pages
@@ -35,9 +35,9 @@ class Shelf:
         self.read = cache(book.read)
         self.offers = cache(self._offers)
         self.purpose = cache(self._purpose)
-        self._layouts: dict[str, Layout] = {}
+        self._layouts: dict[str, SheetLayout] = {}
 
-    def layout(self, name: str) -> Layout:
+    def layout(self, name: str) -> SheetLayout:
         if name not in self._layouts:
             self._layouts[name] = layout_of(self.read(name), name)
         return self._layouts[name]
@@ -56,7 +56,7 @@ class Shelf:
         return self._purpose_of(self.layout(name), self.offers(name))
 
     @staticmethod
-    def _purpose_of(layout: Layout, offers: Sequence[Offer]) -> Purpose:
+    def _purpose_of(layout: SheetLayout, offers: Sequence[Offer]) -> Purpose:
         name = layout.sheet.name
         topics = topics_in(name)
         parts = [part for offer in offers for part in offer]
