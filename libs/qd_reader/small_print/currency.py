@@ -7,7 +7,7 @@ from typing import NamedTuple
 from qd_messages import say
 from qd_reader.small_print.interface import Margins, Overrides
 from qd_reader.small_print.lines import source_at
-from qd_reader.small_print.rulings import Ruling, claims_in
+from qd_reader.small_print.rulings import ClauseRuling, claims_in
 from qd_reader.small_print.worksheet_names import FROM_THE_NAME, currencies_in_name
 from qd_recipe.full import PriceList
 from qd_recipe.questions import Question
@@ -36,7 +36,7 @@ class _Naming(NamedTuple):
 
 
 def currency_of(
-    margins: Margins, prices: Sequence[PriceList], rulings: Sequence[Ruling], overrides: Overrides
+    margins: Margins, prices: Sequence[PriceList], rulings: Sequence[ClauseRuling], overrides: Overrides
 ) -> Denomination:
     if overrides.currency:
         return Denomination(overrides.currency)
@@ -61,7 +61,7 @@ def currency_of(
     return Denomination(None, _question(direct or mentioned))
 
 
-def scale_of(rulings: Sequence[Ruling]) -> Stated[Decimal] | None:
+def scale_of(rulings: Sequence[ClauseRuling]) -> Stated[Decimal] | None:
     for claim in claims_in(rulings):
         if isinstance(claim.meaning, SheetMoney) and claim.meaning.scale:
             return Stated(claim.meaning.scale, claim.source)
@@ -92,7 +92,7 @@ def _is_elsewhere(naming: _Naming) -> bool:
     return isinstance(naming.source, CellSource) and bool(naming.source.worksheet)
 
 
-def _statements(rulings: Sequence[Ruling], *, has_a_currency: bool) -> Iterator[_Naming]:
+def _statements(rulings: Sequence[ClauseRuling], *, has_a_currency: bool) -> Iterator[_Naming]:
     """A currency that is only named counts in a title, and on its own where the tables name none."""
     for claim in claims_in(rulings):
         money, clause = claim.meaning, claim.passage.clause
@@ -111,7 +111,7 @@ def _statements(rulings: Sequence[Ruling], *, has_a_currency: bool) -> Iterator[
             )
 
 
-def _mentions(rulings: Sequence[Ruling]) -> Iterator[_Naming]:
+def _mentions(rulings: Sequence[ClauseRuling]) -> Iterator[_Naming]:
     """Every currency that the product's own worksheet names, in whatever clause."""
     for passage in (ruling.passage for ruling in rulings if not ruling.passage.cell.worksheet):
         yield from (_naming(token, passage.cell) for token in filter(is_a_currency, passage.clause.tokens))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from qd_messages import say
 from qd_reader.small_print.interface import Margins, Overrides
 from qd_reader.small_print.passages import Passage
-from qd_reader.small_print.rulings import Claim, Ruling, claims_in
+from qd_reader.small_print.rulings import Claim, ClauseRuling, claims_in
 from qd_reader.small_print.wordings import digest
 from qd_reader.small_print.worksheet_names import FROM_THE_NAME, month_in_name
 from qd_recipe.questions import Answer, Question
@@ -50,7 +50,7 @@ class _Mention(NamedTuple):
     dates: Dates | None
 
 
-def days_in_force(rulings: Sequence[Ruling], margins: Margins, overrides: Overrides) -> InForce:
+def days_in_force(rulings: Sequence[ClauseRuling], margins: Margins, overrides: Overrides) -> InForce:
     said = [(claim, claim.meaning) for claim in claims_in(rulings) if isinstance(claim.meaning, SheetDate)]
     submitted_on = overrides.submitted_on or date.today()
     near = _day_of_context([one for _, one in said], submitted_on)
@@ -134,14 +134,14 @@ def _is_unclear(candidates: Sequence[_Mention], titles: Sequence[_Mention]) -> b
     return False
 
 
-def _repeats(ruling: Ruling, titles: Sequence[_Mention]) -> bool:
+def _repeats(ruling: ClauseRuling, titles: Sequence[_Mention]) -> bool:
     """Whether its only dates are those that the title has."""
     known = {one.said.days.first.token.dates for one in titles if one.said.days.first}
     dates = {token.dates for token in ruling.passage.clause.tokens if token.dates}
     return bool(dates) and dates <= known
 
 
-def _may_give_the_day(ruling: Ruling) -> bool:
+def _may_give_the_day(ruling: ClauseRuling) -> bool:
     """Whether a clause that was not read has a date that may be the sheet's first day."""
     passage, tokens = ruling.passage, ruling.passage.clause.tokens
     is_dated = any(isinstance(claim.meaning, SheetDate) for claim in ruling.claims)

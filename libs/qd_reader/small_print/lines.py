@@ -29,7 +29,7 @@ _LAST_LIST_NUMBER = 50
 _LONG_LIST, _ROWS_QUOTED, _LONGEST_ENTRY = 60, 3, 60
 
 
-class Line(NamedTuple):
+class MarginLine(NamedTuple):
     """A note with the cells beside it, a remark with its header, a comment, or a header's unknown words."""
 
     kind: LineKind
@@ -58,7 +58,7 @@ class _Piece(NamedTuple):
     cell: CellSource
 
 
-def lines_of(margins: Margins) -> Iterator[Line]:
+def lines_of(margins: Margins) -> Iterator[MarginLine]:
     quote = margins.quote
     for worksheet, sheet in (("", quote.sheet), *((other.name, other) for other in quote.others)):
         yield from _with_lists_folded(list(_notes(margins, sheet, worksheet)))
@@ -94,21 +94,23 @@ def _numbers(piece: _Piece) -> list[CellSource]:
     ]
 
 
-def _line(kind: LineKind, pieces: Sequence[_Piece], between: str = BETWEEN_CELLS) -> Line:
+def _line(kind: LineKind, pieces: Sequence[_Piece], between: str = BETWEEN_CELLS) -> MarginLine:
     texts = [piece.text.strip() for piece in pieces]
     if len(texts) > 1 and _is_a_list_number(texts[0]) and parse_number(texts[1]) is None:
         texts[:2] = [f"{texts[0]}、{texts[1]}"]
     text, numbers = between.join(texts), [number for piece in pieces for number in _numbers(piece)]
     # Where joining changes what the numerals are, none of them can be cited.
     is_countable = len(numerals_in(text)) == len(numbers)
-    return Line(kind, text, tuple(piece.cell for piece in pieces), tuple(numbers) if is_countable else ())
+    return MarginLine(
+        kind, text, tuple(piece.cell for piece in pieces), tuple(numbers) if is_countable else ()
+    )
 
 
 def _is_a_list_number(text: str) -> bool:
     return text.isascii() and text.isdecimal() and len(text) < 3 and 0 < int(text) <= _LAST_LIST_NUMBER
 
 
-def _notes(margins: Margins, sheet: Sheet, worksheet: str) -> Iterator[Line]:
+def _notes(margins: Margins, sheet: Sheet, worksheet: str) -> Iterator[MarginLine]:
     prefix = f"{worksheet}!" if worksheet else ""
     taken = margins.explained.union(margins.remarks, *(remark.headers for remark in margins.remarks.values()))
     merges = {(merge.top, merge.left): merge for merge in sheet.merges}
@@ -140,7 +142,7 @@ def _notes(margins: Margins, sheet: Sheet, worksheet: str) -> Iterator[Line]:
         follows_a_table = not groups and (follows_a_table or has_a_table)
 
 
-def _name(sheet: Sheet) -> Iterator[Line]:
+def _name(sheet: Sheet) -> Iterator[MarginLine]:
     """The worksheet's name, where it does more than name: 按8折结算. It is shown at the first cell."""
     tokens = clause_tokens(sheet.name)
     parts = best_parts(tokens, partial(read_part, is_at_the_top=True)) if tokens else []
@@ -149,10 +151,10 @@ def _name(sheet: Sheet) -> Iterator[Line]:
         has_any(tokens, "money") and has_any(tokens, "adding", "reducing")
     )
     if sheet.cells and (is_a_statement or has_a_change):
-        yield Line("name", sheet.name, (CellSource.of(sheet.cells[0]),), ())
+        yield MarginLine("name", sheet.name, (CellSource.of(sheet.cells[0]),), ())
 
 
-def _with_lists_folded(lines: Sequence[Line]) -> Iterator[Line]:
+def _with_lists_folded(lines: Sequence[MarginLine]) -> Iterator[MarginLine]:
     """A long run of short lines, such as a list of countries, is shown as one if it states nothing."""
     for is_short, group in groupby(lines, key=_is_short):
         run = list(group)
@@ -165,7 +167,7 @@ def _with_lists_folded(lines: Sequence[Line]) -> Iterator[Line]:
         numbers = tuple(number for line in start for number in line.numbers)
         cells = tuple(cell for line in run for cell in line.cells)
         is_countable = len(numerals_in(text)) == len(numbers)
-        yield Line(
+        yield MarginLine(
             "list",
             f"{text} …",
             cells,
@@ -174,13 +176,13 @@ def _with_lists_folded(lines: Sequence[Line]) -> Iterator[Line]:
         )
 
 
-def _is_short(line: Line) -> bool:
+def _is_short(line: MarginLine) -> bool:
     return not line.is_at_the_top and all(
         len(text) <= _LONGEST_ENTRY for text in line.text.split(BETWEEN_CELLS)
     )
 
 
-def _states_something(line: Line) -> bool:
+def _states_something(line: MarginLine) -> bool:
     meanings = (meaning for clause in clauses_in(line.text) for meaning in clause.meanings)
     return any(
         isinstance(meaning, PRICING) or (isinstance(meaning, SheetDate) and meaning.role != "issued")
@@ -199,7 +201,7 @@ def _is_a_value(text: str) -> bool:
     return len(tokens) == 1 and tokens[0].is_a("number", "money", "percentage", "date")
 
 
-def _remarks(margins: Margins) -> Iterator[Line]:
+def _remarks(margins: Margins) -> Iterator[MarginLine]:
     """A remark is read with its header, which may say what it is about."""
     for address, remark in margins.remarks.items():
         cell = margins.quote.get(address)
@@ -217,7 +219,7 @@ def _remarks(margins: Margins) -> Iterator[Line]:
         yield line._replace(cells=(line.cells[-1], *line.cells[:-1]), places=tuple(remark.places))
 
 
-def _header_words(margins: Margins) -> Iterator[Line]:
+def _header_words(margins: Margins) -> Iterator[MarginLine]:
     for address, folded in margins.left_over.items():
         cell = margins.quote.get(address)
         if not cell or not folded:
@@ -228,4 +230,6 @@ def _header_words(margins: Margins) -> Iterator[Line]:
         by_value = dict(zip(values, _numbers(_Piece(cell.text, source)), strict=True))
         numbers = [by_value[numeral.value] for numeral in numerals_in(words) if numeral.value in by_value]
         is_countable = len(numbers) == len(numerals_in(words))
-        yield Line("header", words, (source,), tuple(numbers) if is_countable else (), is_at_the_top=True)
+        yield MarginLine(
+            "header", words, (source,), tuple(numbers) if is_countable else (), is_at_the_top=True
+        )

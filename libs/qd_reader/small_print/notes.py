@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from qd_reader.small_print.headings import under_their_headings
 from qd_reader.small_print.interface import Margins
-from qd_reader.small_print.lines import Line, is_a_neutral_heading, lines_of
+from qd_reader.small_print.lines import MarginLine, is_a_neutral_heading, lines_of
 from qd_reader.small_print.passages import Passage
 from qd_reader.small_print.wordings import coloured_entries
 from qd_text.clauses.fees import DISCOUNT
@@ -50,7 +50,7 @@ def _as_a_title(passage: Passage, name: str) -> Passage:
     return passage
 
 
-def _clauses_of(line: Line) -> Sequence[Clause]:
+def _clauses_of(line: MarginLine) -> Sequence[Clause]:
     if line.kind in ("list", "name"):
         return [Clause(clause_tokens(line.text), (), is_whole=False)]
     return clauses_in(line.text, is_at_the_top=line.is_at_the_top)
@@ -63,7 +63,7 @@ def _with_its_colours(passage: Passage, margins: Margins) -> Passage:
     return replace(passage.unread(passage.heading), colours=tuple(coloured_entries(sheet)))
 
 
-def _goes_on(before: Line, line: Line) -> bool:
+def _goes_on(before: MarginLine, line: MarginLine) -> bool:
     """Whether a heading over the one may also be over the other."""
     is_same_worksheet = before.cells[0].worksheet == line.cells[0].worksheet
     return before.kind == line.kind == "note" and is_same_worksheet and not line.follows_a_table
@@ -102,7 +102,7 @@ def _is_a_bare_factor(clause: Clause) -> bool:
     return is_a_factor and not has_any(clause.tokens, *of_what)
 
 
-def _may_set_prices(line: Line) -> bool:
+def _may_set_prices(line: MarginLine) -> bool:
     """A comment is about its cell, and a worksheet's name may limit all that is on it."""
     if numerals_in(line.text) and not line.numbers:
         return False

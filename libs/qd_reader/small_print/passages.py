@@ -4,7 +4,7 @@ from bisect import bisect_left
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from qd_reader.small_print.lines import BETWEEN_CELLS, Line
+from qd_reader.small_print.lines import BETWEEN_CELLS, MarginLine
 from qd_reader.small_print.wordings import Topics, as_written, topics_of
 from qd_recipe.sources import CellSource
 from qd_text.clauses.meanings import Meaning, ScopeOnly, SheetDate
@@ -17,7 +17,7 @@ from qd_text.tokens import Token
 
 @dataclass(frozen=True)
 class Passage:
-    line: Line
+    line: MarginLine
     clause: Clause
     # The heading that keeps it from being read, which is shown with it.
     heading: "Passage | None" = None

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from qd_messages import joined, say
-from qd_reader.small_print.rulings import Ruling
+from qd_reader.small_print.rulings import ClauseRuling
 from qd_reader.small_print.wordings import IGNORE, digest, may_be_harmless
 from qd_recipe.questions import Item, Question
 from qd_recipe.quoting import listed, quoted
@@ -13,8 +13,8 @@ from qd_text.spelling import fold
 _LONGEST_QUOTE = 80
 
 
-def small_print_question(rulings: Sequence[Ruling]) -> Question | None:
-    by_wording: dict[str, list[Ruling]] = {}
+def small_print_question(rulings: Sequence[ClauseRuling]) -> Question | None:
+    by_wording: dict[str, list[ClauseRuling]] = {}
     for ruling in rulings:
         if ruling.verdict == "shown":
             by_wording.setdefault(ruling.passage.text, []).append(ruling)
@@ -35,7 +35,7 @@ def small_print_question(rulings: Sequence[Ruling]) -> Question | None:
     )
 
 
-def _item(rulings: Sequence[Ruling]) -> Item:
+def _item(rulings: Sequence[ClauseRuling]) -> Item:
     """One wording. As a remark it may stand beside several entries, and has a topic for each of them."""
     passages = [ruling.passage for ruling in rulings]
     text = passages[0].text

@@ -15,14 +15,14 @@ from qd_reader.small_print.fees import in_order
 from qd_reader.small_print.interface import Margins, Overrides, SmallPrint
 from qd_reader.small_print.question import small_print_question
 from qd_reader.small_print.rules import weight_rules, zones_in
-from qd_reader.small_print.rulings import Ruling, claims_in, rulings_of
+from qd_reader.small_print.rulings import ClauseRuling, claims_in, rulings_of
 from qd_reader.small_print.weighing import weighing_of
 from qd_recipe.full import ClauseOutcome, PriceList
 from qd_text.clauses.meanings import Fee, NoService, Plain, SheetDate
 
 
 class _Applied(NamedTuple):
-    rulings: list[Ruling]
+    rulings: list[ClauseRuling]
     effects: Effects
 
 
@@ -51,7 +51,9 @@ def read_small_print(margins: Margins, prices: Sequence[PriceList], overrides: O
     )
 
 
-def _with_a_clear_scale(rulings: list[Ruling], margins: Margins, prices: Sequence[PriceList]) -> list[Ruling]:
+def _with_a_clear_scale(
+    rulings: list[ClauseRuling], margins: Margins, prices: Sequence[PriceList]
+) -> list[ClauseRuling]:
     """A scale is for the tables' bare numbers, so it is shown where they, or a note's amounts, name money."""
     if not scale_of(rulings):
         return rulings
@@ -62,7 +64,9 @@ def _with_a_clear_scale(rulings: list[Ruling], margins: Margins, prices: Sequenc
     return [ruling.shown(say("small_print.belied")) if scale_of([ruling]) else ruling for ruling in rulings]
 
 
-def _with_dates_of_all_entries(rulings: list[Ruling], prices: Sequence[PriceList]) -> list[Ruling]:
+def _with_dates_of_all_entries(
+    rulings: list[ClauseRuling], prices: Sequence[PriceList]
+) -> list[ClauseRuling]:
     """A column of dates is the sheet's only if every entry has one. The date of some entries is shown."""
     dated = [
         ruling
@@ -74,14 +78,14 @@ def _with_dates_of_all_entries(rulings: list[Ruling], prices: Sequence[PriceList
         return rulings
     partial = {id(ruling) for ruling in dated if ruling.verdict != "restated"}
     return [
-        Ruling(ruling.passage, "waved" if ruling.verdict == "waved" else "shown")
+        ClauseRuling(ruling.passage, "waved" if ruling.verdict == "waved" else "shown")
         if id(ruling) in partial
         else ruling
         for ruling in rulings
     ]
 
 
-def _with_clear_weighing(rulings: list[Ruling], given: Circumstances) -> list[Ruling]:
+def _with_clear_weighing(rulings: list[ClauseRuling], given: Circumstances) -> list[ClauseRuling]:
     unclear = {id(claim) for claim in weighing_of(claims_in(rulings), given).unclear}
     return [
         ruling.shown(say("small_print.unclear_weighing"))
@@ -91,7 +95,7 @@ def _with_clear_weighing(rulings: list[Ruling], given: Circumstances) -> list[Ru
     ]
 
 
-def _applied(rulings: list[Ruling], given: Circumstances) -> _Applied:
+def _applied(rulings: list[ClauseRuling], given: Circumstances) -> _Applied:
     """A clause takes effect whole or not at all, so they are applied again once one is found to be belied."""
     while True:
         rulings, effects = _each_applied(rulings, given)
@@ -101,14 +105,14 @@ def _applied(rulings: list[Ruling], given: Circumstances) -> _Applied:
         rulings = checked
 
 
-def _changes_prices(ruling: Ruling) -> bool:
+def _changes_prices(ruling: ClauseRuling) -> bool:
     return any(
         claim.answer or claim.meaning.amounts or isinstance(claim.meaning, NoService | Fee)
         for claim in ruling.claims
     )
 
 
-def _each_applied(rulings: Sequence[Ruling], given: Circumstances) -> _Applied:
+def _each_applied(rulings: Sequence[ClauseRuling], given: Circumstances) -> _Applied:
     effects, result = Effects(tuple(given.tables)), list(rulings)
     for at, ruling in sorted(enumerate(rulings), key=lambda pair: _stage(pair[1])):
         try:
@@ -121,14 +125,14 @@ def _each_applied(rulings: Sequence[Ruling], given: Circumstances) -> _Applied:
     return _Applied(result, effects)
 
 
-def _stage(ruling: Ruling) -> tuple[bool, bool]:
+def _stage(ruling: ClauseRuling) -> tuple[bool, bool]:
     """Minimums follow discounts. Refusals come last, to reach the places that other clauses price."""
     meanings = [claim.meaning for claim in ruling.claims]
     refuses = any(isinstance(meaning, NoService) for meaning in meanings)
     return refuses, any(isinstance(meaning, Fee) and meaning.kind == "minimum" for meaning in meanings)
 
 
-def _checked(ruling: Ruling, effects: Effects, given: Circumstances) -> Ruling:
+def _checked(ruling: ClauseRuling, effects: Effects, given: Circumstances) -> ClauseRuling:
     try:
         # While a table waits for an answer, it has no bands to check against.
         for claim in ruling.claims if given.tables else ():
@@ -138,7 +142,7 @@ def _checked(ruling: Ruling, effects: Effects, given: Circumstances) -> Ruling:
     return ruling
 
 
-def _outcome(ruling: Ruling) -> ClauseOutcome:
+def _outcome(ruling: ClauseRuling) -> ClauseOutcome:
     meanings = [claim.meaning for claim in ruling.claims]
     stated = [meaning for meaning in meanings if not isinstance(meaning, Plain)] or meanings
     is_understood = ruling.verdict in ("read", "plain", "restated") and stated

@@ -56,18 +56,18 @@ class Claim:
 
 
 @dataclass(frozen=True)
-class Ruling:
+class ClauseRuling:
     passage: Passage
     verdict: Verdict
     claims: tuple[Claim, ...] = ()
     # Why a clause that was understood, or a restatement of it, could not be applied.
     obstacle: Sentence | None = None
 
-    def shown(self, obstacle: Sentence | None = None) -> "Ruling":
-        return Ruling(self.passage, "shown", _standing_alone(self.passage), obstacle)
+    def shown(self, obstacle: Sentence | None = None) -> "ClauseRuling":
+        return ClauseRuling(self.passage, "shown", _standing_alone(self.passage), obstacle)
 
 
-def rulings_of(margins: Margins) -> list[Ruling]:
+def rulings_of(margins: Margins) -> list[ClauseRuling]:
     passages = passages_of(margins)
     answers = [*carried_over(margins.answers, passages), *margins.answers]
     latest = {answer.topic: (order, answer) for order, answer in enumerate(answers)}
@@ -92,13 +92,13 @@ def _standing_alone(passage: Passage) -> tuple[Claim, ...]:
     return tuple(claim for claim in _own_claims(passage) if stands_alone(claim.meaning))
 
 
-def _ruling(passage: Passage, answer: Answer | None, margins: Margins) -> Ruling:
+def _ruling(passage: Passage, answer: Answer | None, margins: Margins) -> ClauseRuling:
     cited = _as_cited(passage, margins.cited) if margins.cited else None
     if answer and answer.value not in (IGNORE, HARMLESS) and not (cited and cited.verdict == "read"):
         return _as_restated(passage, answer)
     ruling = cited or _as_read(passage)
     if answer and answer.value == IGNORE and not (cited and cited.verdict == "read"):
-        return Ruling(passage, "waved", _standing_alone(passage))
+        return ClauseRuling(passage, "waved", _standing_alone(passage))
     if answer and answer.value == HARMLESS and ruling.verdict == "shown" and _may_be_harmless(passage):
         return replace(ruling, verdict="harmless")
     return ruling
@@ -108,15 +108,15 @@ def _may_be_harmless(passage: Passage) -> bool:
     return may_be_harmless(passage.topics.wording, passage.text)
 
 
-def _as_read(passage: Passage) -> Ruling:
+def _as_read(passage: Passage) -> ClauseRuling:
     claims = _own_claims(passage)
     if not passage.clause.is_whole:
-        return Ruling(passage, "shown", claims)
+        return ClauseRuling(passage, "shown", claims)
     is_plain = all(isinstance(claim.meaning, _SETS_NOTHING) for claim in claims)
-    return Ruling(passage, "plain" if is_plain else "read", claims)
+    return ClauseRuling(passage, "plain" if is_plain else "read", claims)
 
 
-def _as_cited(passage: Passage, cited: frozenset[CellSource]) -> Ruling | None:
+def _as_cited(passage: Passage, cited: frozenset[CellSource]) -> ClauseRuling | None:
     """An author's lines settle a clause by citing all its amounts. One that they cite in part is shown."""
     tokens = passage.clause.tokens
     figures = [token for token in tokens if token.is_a("money", "percentage", "factor")] or [
@@ -127,30 +127,32 @@ def _as_cited(passage: Passage, cited: frozenset[CellSource]) -> Ruling | None:
     if not any(used) and not (not figures and passage.cell in cited and is_the_cells_subject):
         return None
     if not all(used):
-        return Ruling(passage, "shown").shown()
+        return ClauseRuling(passage, "shown").shown()
     kept = (
         claim
         for claim in _own_claims(passage)
         if stands_alone(claim.meaning) or isinstance(claim.meaning, Volumetric)
     )
-    return Ruling(passage, "read", tuple(kept))
+    return ClauseRuling(passage, "read", tuple(kept))
 
 
-def _as_restated(passage: Passage, answer: Answer) -> Ruling:
+def _as_restated(passage: Passage, answer: Answer) -> ClauseRuling:
     try:
         statements = restated(answer.value, passage.text)
     except BadInput as error:
-        return Ruling(passage, "shown").shown(error.sentence)
+        return ClauseRuling(passage, "shown").shown(error.sentence)
     source = NamedSource("answer", answer.key or "asset")
     claims: list[Claim] = []
     for meanings, figures in statements:
         if any(nth > len(passage.numbers) for nth in figures.values()):
-            return Ruling(passage, "shown").shown(say("small_print.in_no_cell"))
+            return ClauseRuling(passage, "shown").shown(say("small_print.in_no_cell"))
         numbers = {own: passage.numbers[nth - 1] for own, nth in figures.items()}
         claims += [Claim(meaning, passage, numbers, source) for meaning in meanings]
     restates_the_sheet = any(stands_alone(claim.meaning) for claim in claims)
-    return Ruling(passage, "restated", (*claims, *(() if restates_the_sheet else _standing_alone(passage))))
+    return ClauseRuling(
+        passage, "restated", (*claims, *(() if restates_the_sheet else _standing_alone(passage)))
+    )
 
 
-def claims_in(rulings: Sequence[Ruling]) -> list[Claim]:
+def claims_in(rulings: Sequence[ClauseRuling]) -> list[Claim]:
     return [claim for ruling in rulings for claim in ruling.claims]

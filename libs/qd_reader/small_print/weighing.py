@@ -11,7 +11,7 @@ from qd_text.clauses.meanings import Volumetric
 from qd_text.clauses.periods import Dates
 
 
-class _Piece(NamedTuple):
+class _VolumeClause(NamedTuple):
     claim: Claim
     rule: Volumetric
     when: Condition
@@ -24,7 +24,7 @@ class Weighed(NamedTuple):
 
 
 def weighing_of(claims: Sequence[Claim], given: Circumstances) -> Weighed:
-    groups: dict[tuple[tuple[str, ...], tuple[str, ...]], list[_Piece]] = {}
+    groups: dict[tuple[tuple[str, ...], tuple[str, ...]], list[_VolumeClause]] = {}
     unclear: list[Claim] = []
     for claim in claims:
         if isinstance(claim.meaning, Volumetric):
@@ -34,7 +34,7 @@ def weighing_of(claims: Sequence[Claim], given: Circumstances) -> Weighed:
                 unclear.append(claim)
                 continue
             groups.setdefault((tuple(when.places), tuple(when.except_places)), []).append(
-                _Piece(claim, claim.meaning, when)
+                _VolumeClause(claim, claim.meaning, when)
             )
     general = groups.pop(((), ()), [])
     rules: list[Weighing] = []
@@ -49,11 +49,11 @@ def weighing_of(claims: Sequence[Claim], given: Circumstances) -> Weighed:
     return Weighed(rules + weighed.rules, unclear + weighed.unclear)
 
 
-def _is_by_parcel(piece: _Piece) -> bool:
+def _is_by_parcel(piece: _VolumeClause) -> bool:
     return piece.rule.scope.is_by_parcel
 
 
-def _rules(pieces: Sequence[_Piece], where: Condition) -> Weighed:
+def _rules(pieces: Sequence[_VolumeClause], where: Condition) -> Weighed:
     """The rules for some places: exemptions first, and then each divisor within each threshold."""
     places = {"places": where.places, "except_places": where.except_places}
     exempt = [piece for piece in pieces if piece.rule.is_exempt]
@@ -109,6 +109,6 @@ def _both(one: Condition, other: Condition) -> Condition | None:
     )
 
 
-def _sources(piece: _Piece) -> dict[str, str]:
+def _sources(piece: _VolumeClause) -> dict[str, str]:
     figure = piece.rule.figure
     return {"divisor": str(piece.claim.source_of(figure.nth) if figure else piece.claim.source)}

@@ -6,6 +6,7 @@ from qd_text.tokens import Tokens
 
 _OF_THE_PLACES = Rule("particle place_word colon | special place_word")
 _NAMED_FOR_PLACES = Rule("words:place_word fee_name")
+_WITH_ITS_BASE = Rule("open includes base_fee close")
 _REMOTE_PLACES = Rule("remote place_word")
 _MINIMUM_AGAIN = Rule("comma (short_of | band_under_before) again:money? particle+ again:money charging?")
 _OTHER_PART_STAYS = Rule("comma (first_word | further_word) (unchanged | not_discounted | not_adding)")
@@ -18,6 +19,7 @@ def without_asides(scope: Scope, tokens: Tokens) -> Tokens:
         and has_any(tokens, "colon")
     ):
         tokens = tokens[lead.end :]
+    tokens = without(tokens, _WITH_ITS_BASE)
     if scope.places:
         named = {token.start for match in _NAMED_FOR_PLACES.all(tokens) for token in match["words"]}
         tokens = tuple(token for token in without(tokens, _OF_THE_PLACES) if token.start not in named)

@@ -5,7 +5,7 @@ from functools import cache
 from itertools import pairwise
 
 from qd_text.clauses.meanings import Meaning, NoService, ScopeOnly
-from qd_text.clauses.neighbours import Part, is_a_limit
+from qd_text.clauses.neighbours import SentencePart, is_a_limit
 from qd_text.tokens import Token, Tokens
 
 Reader = Callable[[Tokens], list[Meaning] | None]
@@ -18,24 +18,24 @@ _ENDS_OF_AMOUNTS = ("money", "counter", "weight_unit")
 _FIGURES = ("date", "money", "percentage", "factor")
 
 
-def best_parts(tokens: Tokens, read: Reader) -> list[Part]:
+def best_parts(tokens: Tokens, read: Reader) -> list[SentencePart]:
     """The way to cut the sentence that leaves the fewest pieces unread, and then has the fewest parts."""
     if len(tokens) > _MOST_TOKENS:
-        return [Part(tokens, [])]
+        return [SentencePart(tokens, [])]
     cuts = _cuts(tokens)
 
     @cache
     def meanings_of(start: int, end: int) -> list[Meaning]:
         return read(_trimmed(tokens[start:end])) or []
 
-    best: dict[int, tuple[tuple[int, int], list[Part]]] = {len(tokens): ((0, 0), [])}
+    best: dict[int, tuple[tuple[int, int], list[SentencePart]]] = {len(tokens): ((0, 0), [])}
     for first, start in reversed(list(enumerate(cuts[:-1]))):
         choices = []
         for end in reversed(cuts[first + 1 : first + 1 + _MOST_PIECES]):
             meanings = meanings_of(start, end)
             if end == cuts[first + 1] or (meanings and _may_be_one_part(tokens, start, end, meanings_of)):
                 (unread, count), following = best[end]
-                part = Part(tokens[start:end], meanings)
+                part = SentencePart(tokens[start:end], meanings)
                 choices.append(((unread + (not meanings), count + 1), [part, *following]))
         best[start] = min(choices, key=lambda choice: choice[0])
     return best[0][1]

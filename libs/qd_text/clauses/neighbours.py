@@ -42,12 +42,12 @@ KINDS_OF_PARCEL = (
 )
 
 
-class Part(NamedTuple):
+class SentencePart(NamedTuple):
     tokens: Tokens
     meanings: list[Meaning]
 
 
-def read_together(parts: Sequence[Part]) -> list[Meaning] | None:
+def read_together(parts: Sequence[SentencePart]) -> list[Meaning] | None:
     """The meanings, each with the scope that its neighbours give it. None where that is unclear."""
     read: list[Meaning] = []
     for at, part in enumerate(parts):
@@ -80,7 +80,7 @@ def is_a_price(meaning: Meaning) -> bool:
     return isinstance(meaning, PRICES) and _has_a_figure(meaning) and not is_a_limit(meaning)
 
 
-def _after(meaning: Meaning, earlier: Sequence[Meaning], parts: Sequence[Part]) -> Meaning | None:
+def _after(meaning: Meaning, earlier: Sequence[Meaning], parts: Sequence[SentencePart]) -> Meaning | None:
     """A meaning as it follows those before it."""
     before = next((one for one in reversed(earlier) if isinstance(one, (*PRICING, ScopeOnly))), None)
     if isinstance(meaning, BareAmount):
@@ -126,7 +126,7 @@ def _has_a_figure(meaning: Meaning) -> bool:
     return not (isinstance(meaning, Fee) and meaning.figure is None)
 
 
-def _is_a_letterhead(part: Part) -> bool:
+def _is_a_letterhead(part: SentencePart) -> bool:
     return any(
         isinstance(one, Plain) and one.about in ("origin", "title", "letterhead") for one in part.meanings
     )
@@ -169,7 +169,7 @@ def _kind(meaning: Meaning) -> str:
     return WeightTerm.__name__ if isinstance(meaning, FirstPrice) else type(meaning).__name__
 
 
-def _with_closing_days(meanings: list[Meaning], parts: Sequence[Part]) -> list[Meaning] | None:
+def _with_closing_days(meanings: list[Meaning], parts: Sequence[SentencePart]) -> list[Meaning] | None:
     """Days after the last figure are for every fee before them. Any other loose scope is unclear."""
     pricing = [one for one in meanings if isinstance(one, PRICING)]
     loose = [one for one in meanings if isinstance(one, ScopeOnly) or is_a_loose_date(one)]
@@ -189,7 +189,7 @@ def is_a_loose_date(meaning: Meaning) -> bool:
     return isinstance(meaning, SheetDate) and meaning.role == "in_force_alone"
 
 
-def _closing_days(part: Part) -> tuple[Days, ...]:
+def _closing_days(part: SentencePart) -> tuple[Days, ...]:
     last = part.meanings[-1]
     if not (isinstance(last, Fee) and last.figure and last.scope.days):
         return ()

@@ -6,7 +6,7 @@ from qd_text.clauses.meanings import BareAmount, Fee, Included, Plain, ScopeOnly
 from qd_text.clauses.neighbours import (
     KINDS_OF_PARCEL,
     PRICING,
-    Part,
+    SentencePart,
     is_a_loose_date,
     is_a_price,
     may_have_its_own_minimum,
@@ -24,7 +24,7 @@ _FRAGMENT = 4
 _NARROWING = ("excepted", "excepting", "only_word", "not_adding", "not_takes_effect", "refusal", "voided")
 
 
-def may_limit_each_other(one: Part, following: Part) -> bool:
+def may_limit_each_other(one: SentencePart, following: SentencePart) -> bool:
     """Whether two sentences of one item must be read together. An unread one has no meanings."""
     if _sets_a_price(one) and _may_be_a_rider(following):
         return True
@@ -50,7 +50,7 @@ def may_limit_each_other(one: Part, following: Part) -> bool:
     return bool(unplaced and is_narrow) or is_a_fees_minimum or may_carry_on
 
 
-def independent_at(parts: Sequence[Part]) -> int:
+def independent_at(parts: Sequence[SentencePart]) -> int:
     """Where the read parts meet unread ones that cannot limit them; 0 if there is no such place."""
     unread = [at for at, part in enumerate(parts) if not part.meanings]
     if not unread:
@@ -72,17 +72,17 @@ def independent_at(parts: Sequence[Part]) -> int:
     )
 
 
-def _start_of_its_clause(parts: Sequence[Part], at: int) -> int:
+def _start_of_its_clause(parts: Sequence[SentencePart], at: int) -> int:
     while at and not parts[at - 1].tokens[-1].is_a("comma"):
         at -= 1
     return at
 
 
-def _sets_a_price(sentence: Part) -> bool:
+def _sets_a_price(sentence: SentencePart) -> bool:
     return any(map(is_a_price, sentence.meanings))
 
 
-def _may_be_a_rider(sentence: Part) -> bool:
+def _may_be_a_rider(sentence: SentencePart) -> bool:
     """An unread sentence has no subject of its own if it is very short, or only narrows or dates another."""
     tokens = sentence.tokens
     if not sentence.meanings:

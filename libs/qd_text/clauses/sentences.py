@@ -8,7 +8,7 @@ from typing import NamedTuple
 from qd_text.clauses.cutting import best_parts
 from qd_text.clauses.letterheads import in_an_unread_title
 from qd_text.clauses.meanings import BareAmount, Fee, Meaning
-from qd_text.clauses.neighbours import Part, read_together, stands_alone
+from qd_text.clauses.neighbours import SentencePart, read_together, stands_alone
 from qd_text.clauses.parts import read_part
 from qd_text.clauses.riders import independent_at, may_limit_each_other
 from qd_text.tokens import Token, Tokens, tokens_in
@@ -57,7 +57,9 @@ def _with_what_limits_them(sentences: list[Clause]) -> list[Clause]:
     """A sentence that may limit its neighbour's price is joined to it, and the two are not read."""
     joined = sentences[:1]
     for before, sentence in pairwise(sentences):
-        parts = [Part(one.tokens, list(one.meanings) if one.is_whole else []) for one in (before, sentence)]
+        parts = [
+            SentencePart(one.tokens, list(one.meanings) if one.is_whole else []) for one in (before, sentence)
+        ]
         if more := _as_more_fees(before, sentence, joined[-1]):
             joined[-1] = more
             continue
@@ -80,7 +82,7 @@ def _as_more_fees(before: Clause, sentence: Clause, read: Clause) -> Clause | No
     first = sentence.meanings[0]
     if not (isinstance(first, BareAmount) or (isinstance(first, Fee) and read.meanings[-1].scope.days)):
         return None
-    meanings = read_together([Part(one.tokens, list(one.meanings)) for one in (read, sentence)])
+    meanings = read_together([SentencePart(one.tokens, list(one.meanings)) for one in (read, sentence)])
     return (
         sentence._replace(tokens=read.tokens + sentence.tokens, meanings=tuple(meanings))
         if meanings
@@ -130,7 +132,7 @@ def _read(tokens: Tokens, *, is_at_the_top: bool) -> list[Clause]:
     return [_clause(side, is_at_the_top=is_at_the_top) for side in (parts[:at], parts[at:]) if side]
 
 
-def _clause(parts: Sequence[Part], *, is_at_the_top: bool) -> Clause:
+def _clause(parts: Sequence[SentencePart], *, is_at_the_top: bool) -> Clause:
     tokens = tuple(token for part in parts for token in part.tokens)
     if all(part.meanings for part in parts) and (meanings := read_together(parts)) is not None:
         return Clause(tokens, tuple(meanings), is_whole=True)

@@ -9,6 +9,7 @@ from qd_text.grammar import Rule
 from qd_text.tokens import Token, Tokens
 from qd_text.units import KILOGRAM, POUND
 
+_IN_A_UNIT = Rule("toward length_unit")
 _UNIT = Rule("open? (length_unit | weight_unit | cubic_centimetre | cubic_inch) close?")
 _TIMES = Rule("times | multiplied")
 _BOX = Rule(
@@ -32,7 +33,7 @@ _UP_TO_A_RATIO = Rule(
     " ((actual_weight particle?)? times:factor | times:number colon one:number)"
 )
 _HEAVIER = Rule(
-    "(volume_weight particle? | greater_one) (band_over_before | greater) particle? actual_weight"
+    "(volume_weight | when_word) particle* greater_one? (band_over_before | greater) particle? actual_weight"
 )
 _SHARE = Rule(
     "volume_weight band_over_before actual_weight particle? portion particle share:percentage charging"
@@ -51,6 +52,9 @@ _IMPERIAL, _METRIC = (100, 250), (2500, 30_000)
 def read_volume(scope: Scope, tokens: Tokens) -> Meaning | None:
     if scope.days or scope.flag:
         return None
+    # In "in cm", `in` is no inch.
+    prepositions = {match.tokens[0] for match in _IN_A_UNIT.all(tokens)}
+    tokens = tuple(token for token in tokens if token not in prepositions)
     figure, divisor, rest = _take_divisor(tokens)
     scope, rest = take_weights(scope, rest)
     if (stated := _DIVISOR.search(tokens)) and (cube := stated.first("cube")):
