@@ -9,7 +9,7 @@ from weakref import WeakValueDictionary
 from qd_agents.models import model_for
 from qd_messages import say
 from qd_runtime.context import Context, ModelUnavailable
-from qd_runtime.messages.message import Message
+from qd_runtime.messages.message import BusMessage
 from qd_runtime.rounds import Usage
 from qd_runtime.settings import Agent
 from qd_runtime.store import as_document, from_document, sortable
@@ -41,7 +41,7 @@ class Calls:
     By default the scope is the command, so a run that is resumed after an unusable reply asks afresh.
     """
 
-    def __init__(self, context: Context, command: Message, agent: Agent, *, scope: str = "") -> None:
+    def __init__(self, context: Context, command: BusMessage, agent: Agent, *, scope: str = "") -> None:
         self.model = model_for(context.settings, agent)
         assert context.client, "a service with a model is wired with a client"
         self._client = context.client

@@ -12,7 +12,7 @@ from qd_cluster.streams import EVENTS, queue_of, using_nats
 from qd_errors import TooLarge
 from qd_runtime.events import Event
 from qd_runtime.messages.commands import Command
-from qd_runtime.messages.message import Message, encode
+from qd_runtime.messages.message import BusMessage, encode
 from qd_runtime.messages.replies import Failed
 from qd_sheets.limits import check_size
 
@@ -23,7 +23,7 @@ _LOOK_AGAIN_SECONDS = 0.5
 
 
 class NatsBus:
-    def __init__(self, nats: Client, on_carried: Callable[[Message | Event], None]) -> None:
+    def __init__(self, nats: Client, on_carried: Callable[[BusMessage | Event], None]) -> None:
         """`on_carried` is told of each message and event that was not a repeat."""
         self._nats = nats
         self._jetstream = nats.jetstream()
@@ -31,7 +31,7 @@ class NatsBus:
         self._listening = False
         self._news: OrderedDict[str, asyncio.Event] = OrderedDict()
 
-    async def send(self, message: Message) -> None:
+    async def send(self, message: BusMessage) -> None:
         try:
             await self._carry(message, queue_of(message).subject, encode(message), message.delivery_id)
         except TooLarge as error:
@@ -69,7 +69,7 @@ class NatsBus:
             self._news.popitem(last=False)
         return news
 
-    async def _carry(self, item: Message | Event, subject: str, text: str, identity: str) -> None:
+    async def _carry(self, item: BusMessage | Event, subject: str, text: str, identity: str) -> None:
         body = text.encode()
         check_size(f"the {type(item).__name__} message", len(body) + _HEADER_BYTES, self._nats.max_payload)
         with using_nats():

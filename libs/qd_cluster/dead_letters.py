@@ -13,7 +13,7 @@ from qd_cluster.streams import DEAD, DEAD_STREAM, using_nats
 from qd_errors import NotFound, WrongState
 from qd_runtime.messages.commands import Command
 from qd_runtime.messages.message import decode
-from qd_runtime.messages.replies import Failed, Reply
+from qd_runtime.messages.replies import CommandReply, Failed
 from qd_runtime.messages.requests import ResumeRun
 from qd_tariff.records import Record
 
@@ -70,7 +70,7 @@ async def replay(cluster: Cluster, number: int) -> DeadLetter:
 async def _stalled_its_run(cluster: Cluster, letter: DeadLetter, body: bytes) -> bool:
     is_ours = letter.type and letter.subject.startswith("quote.work.")
     message = decode(body) if is_ours else None
-    if not isinstance(message, Command | Reply) or isinstance(message, Failed):
+    if not isinstance(message, Command | CommandReply) or isinstance(message, Failed):
         return False
     run = await cluster.store.run(message.run_id)
     if run and run.stalled and run.stalled.id == message.id:

@@ -20,7 +20,7 @@ from qd_cluster.streams import INBOX_STREAM, Queue
 from qd_errors import BadInput, QuoteDispatchError, Unavailable
 from qd_runtime.context import Context, Handler, deliver, give_up
 from qd_runtime.messages.commands import Command
-from qd_runtime.messages.message import Message, decode
+from qd_runtime.messages.message import BusMessage, decode
 
 # Deliveries beyond its tries, after which a message is taken to be what kills the processes that get it.
 _MOST_CRASHES = 10
@@ -42,7 +42,7 @@ class Delivery:
         self._tries = metadata.num_delivered
         # The same for each delivery of this message. The time tells it from one of an earlier stream.
         self._id = f"{queue.name}-{metadata.sequence.stream}-{metadata.timestamp.timestamp():.0f}"
-        self._message: Message | None = None
+        self._message: BusMessage | None = None
 
     async def settle(self) -> None:
         heartbeat, started = asyncio.create_task(self._keep_alive()), time.perf_counter()
@@ -93,12 +93,12 @@ class Delivery:
             raise Unavailable(f"the {self._queue.service} stopped each time that it took up {self._type}")
         await deliver(self._handler, self._context, message)
 
-    async def _read(self) -> Message:
+    async def _read(self) -> BusMessage:
         if self._queue.stream == INBOX_STREAM:
             return await request_in(self._cluster, self._queue.subject, self._raw.data, self._id)
         return decode(self._raw.data)
 
-    async def _is_stale(self, message: Message) -> bool:
+    async def _is_stale(self, message: BusMessage) -> bool:
         """Its run no longer waits for it. Worth a look-up only for a repeat, or to save a model call."""
         if not (isinstance(message, Command) and (self._tries > 1 or self._queue.slow)):
             return False

@@ -16,7 +16,7 @@ from qd_cluster.streams import ANSWERED, SUBMITTED, UPLOADS_BUCKET
 from qd_errors import BadInput
 from qd_messages import say
 from qd_runtime.accounts import Account, Name
-from qd_runtime.messages.message import Message
+from qd_runtime.messages.message import BusMessage
 from qd_runtime.messages.requests import (
     ConfirmRun,
     GiveAnswers,
@@ -77,7 +77,7 @@ class Confirmation(Decision):
 Shape = TypeVar("Shape", bound=Published)
 
 
-async def request_in(cluster: Cluster, subject: str, body: bytes, delivery_id: str) -> Message:
+async def request_in(cluster: Cluster, subject: str, body: bytes, delivery_id: str) -> BusMessage:
     if subject == SUBMITTED:
         return await _submitted(cluster, body)
     if subject == ANSWERED:

@@ -5,8 +5,8 @@ from collections import Counter as Tally
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 
 from qd_runtime.events import Event
-from qd_runtime.messages.message import Message
-from qd_runtime.messages.replies import Reply
+from qd_runtime.messages.message import BusMessage
+from qd_runtime.messages.replies import CommandReply
 from qd_runtime.rounds import Usage
 
 
@@ -32,8 +32,8 @@ class Metrics:
             "cache_hit_ratio", "Share of input tokens that were cached, since the start"
         )
 
-    def count(self, carried: Message | Event) -> None:
-        if isinstance(carried, Reply) and carried.usage.calls:
+    def count(self, carried: BusMessage | Event) -> None:
+        if isinstance(carried, CommandReply) and carried.usage.calls:
             self._count_usage(carried.usage)
         elif isinstance(carried, Event) and carried.type in ("converged", "not_converged"):
             reused = bool(carried.data.get("reused"))

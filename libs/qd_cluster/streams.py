@@ -12,7 +12,7 @@ from nats.js.errors import BadRequestError
 from qd_cluster.outage import outage_of
 from qd_cluster.settings import ClusterSettings
 from qd_runtime.messages import commands
-from qd_runtime.messages.message import Message, Service
+from qd_runtime.messages.message import BusMessage, Service
 
 SUBMITTED = "quote.sheet.submitted"
 ANSWERED = "quote.questions.answered"
@@ -58,7 +58,7 @@ QUEUES = (
 )
 
 
-def queue_of(message: Message) -> Queue:
+def queue_of(message: BusMessage) -> Queue:
     """What may wait on a model has a queue of its own, so that it never holds up the quick steps."""
     match message:
         case commands.Judge() | commands.Audit():

@@ -109,7 +109,7 @@ class DecisionOperations(Requester):
         """Take the run's tariff off its account's timeline."""
         return await self._decided(run, requests.WithdrawRun(by=by, version=version))
 
-    async def _decided(self, run: str, request: requests.Request, *, waits: bool = False) -> RunResult:
+    async def _decided(self, run: str, request: requests.RunRequest, *, waits: bool = False) -> RunResult:
         """The run that holds the decision: at once, or with `waits` when it has ended or asks."""
         decided, _ = await self._request(run, request)
         if decided.revised_in:

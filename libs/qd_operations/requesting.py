@@ -9,7 +9,7 @@ from qd_errors import BadInput, Unavailable, WrongState
 from qd_messages import say
 from qd_operations.operation import Performer
 from qd_operations.upload import File, as_upload
-from qd_runtime.messages.requests import Request, StoredFile
+from qd_runtime.messages.requests import RunRequest, StoredFile
 from qd_runtime.ports import Bus, Files
 from qd_runtime.runs import Outcome, Run
 from qd_runtime.store import Store
@@ -34,7 +34,7 @@ class Requester(Performer):
         with suppress(Unavailable):
             await self._files.delete(file.object)
 
-    async def _request(self, run_start: str, request: Request) -> tuple[Run, Outcome]:
+    async def _request(self, run_start: str, request: RunRequest) -> tuple[Run, Outcome]:
         run_id, request_id = (await self.store.run_starting(run_start)).run_id, uuid.uuid4().hex
         await self._bus.send(request.model_copy(update={"run_id": run_id, "id": request_id}))
         run = await self._outcome(run_id, request_id)

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, TypeVar, TypeVarTuple
 from qd_errors import BadInput, QuoteDispatchError, Unavailable
 from qd_messages import say
 from qd_runtime.messages.commands import Command
-from qd_runtime.messages.message import Message
-from qd_runtime.messages.replies import Failed, Reply
+from qd_runtime.messages.message import BusMessage
+from qd_runtime.messages.replies import CommandReply, Failed
 from qd_runtime.ports import Bus, Files
 from qd_runtime.rounds import Usage
 from qd_runtime.settings import Settings
@@ -50,10 +50,10 @@ class Context:
         return await asyncio.get_running_loop().run_in_executor(self.workers, work, *arguments)
 
 
-Handler = Callable[[Context, Message], Awaitable[Reply | None]]
+Handler = Callable[[Context, BusMessage], Awaitable[CommandReply | None]]
 
 
-async def deliver(handler: Handler, context: Context, message: Message) -> None:
+async def deliver(handler: Handler, context: Context, message: BusMessage) -> None:
     """Handle one message and send its reply. What this raises may pass if the message is tried again."""
     try:
         reply = await handler(context, message)
@@ -65,9 +65,9 @@ async def deliver(handler: Handler, context: Context, message: Message) -> None:
         await context.bus.send(reply.model_copy(update={"run_id": message.run_id, "id": message.id}))
 
 
-async def give_up(context: Context, message: Message, error: Exception) -> None:
+async def give_up(context: Context, message: BusMessage, error: Exception) -> None:
     """Tell main that a message will not be tried again, so that its run ends with the cause."""
-    if message.run_id and isinstance(message, Command | Reply) and not isinstance(message, Failed):
+    if message.run_id and isinstance(message, Command | CommandReply) and not isinstance(message, Failed):
         if isinstance(error, QuoteDispatchError) and len(error.sentence) <= _LONGEST_CAUSE:
             cause = error.sentence
         else:

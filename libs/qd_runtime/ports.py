@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from qd_runtime.events import Event
-from qd_runtime.messages.message import Message
+from qd_runtime.messages.message import BusMessage
 
 Document = dict[str, Any]
 
@@ -86,7 +86,7 @@ class Files(Protocol):
 class Bus(Protocol):
     """Delivers at least once. A message or event that it carried lately is not carried again."""
 
-    async def send(self, message: Message) -> None: ...
+    async def send(self, message: BusMessage) -> None: ...
 
     async def publish(self, event: Event) -> None: ...
 

@@ -141,7 +141,7 @@ class Quote:
 
 
 @dataclass(frozen=True)
-class Picture:
+class SheetPicture:
     """Kept apart from `Sheet`, so that it cannot reach an agent by accident."""
 
     anchor: str

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 from qd_errors import BadInput
 from qd_messages import say
 from qd_sheets.assembly import NO_VALUE, Assembly, text_cell
-from qd_sheets.cells import Cell, Merge, Picture, Worksheet
+from qd_sheets.cells import Cell, Merge, SheetPicture, Worksheet
 from qd_sheets.formats import displayed_cell
 from qd_sheets.styles import PLAIN, Style, styled
 from qd_sheets.xlsx import overlays
@@ -118,7 +118,7 @@ class OdsBook:
                     style = local_attribute(cell, "style-name") or column_styles.get(column, "")
                     self._add(assembly, row, column, cell, self._styles.get(style, PLAIN))
 
-    def pictures(self, name: str) -> Iterator[Picture]:
+    def pictures(self, name: str) -> Iterator[SheetPicture]:
         parts = (local_attribute(image, "href") for image in self._tables[name].iterfind(".//{*}image"))
         return overlays.as_pictures(
             self._package, [((1, 1), part) for part in parts if part in self._package]

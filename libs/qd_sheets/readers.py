@@ -10,7 +10,7 @@ from qd_errors import BadInput
 from qd_messages import say
 from qd_sheets import limits
 from qd_sheets.assembly import Assembly
-from qd_sheets.cells import Picture, Worksheet
+from qd_sheets.cells import SheetPicture, Worksheet
 
 # Text is CSV, Markdown, a web page or an XML spreadsheet.
 Format = Literal["xlsx", "xlsb", "ods", "xls", "text", "pdf", "picture"]
@@ -25,7 +25,7 @@ class Reader(Protocol):
     worksheets: list[Worksheet]
 
     def read(self, assembly: Assembly, rows: int | None = None) -> None: ...
-    def pictures(self, name: str) -> Iterator[Picture]: ...
+    def pictures(self, name: str) -> Iterator[SheetPicture]: ...
 
 
 def _zipped_format(file: BinaryIO) -> Format:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from xml.etree.ElementTree import Element, fromstring
 
 from qd_sheets.assembly import NO_VALUE, Assembly, text_cell
-from qd_sheets.cells import Cell, Merge, Picture, Worksheet
+from qd_sheets.cells import Cell, Merge, SheetPicture, Worksheet
 from qd_sheets.formats import EPOCH_1900, number_cell
 from qd_sheets.styles import PLAIN, Style
 from qd_sheets.xlsx.package import local_attribute
@@ -78,7 +78,7 @@ class SpreadsheetXmlBook:
             if filled_rows == rows:
                 return
 
-    def pictures(self, name: str) -> Iterator[Picture]:
+    def pictures(self, name: str) -> Iterator[SheetPicture]:
         return iter(())
 
     def _read_row(self, assembly: Assembly, row: int, stored: Element) -> None:

@@ -8,7 +8,7 @@ from pathlib import PurePath
 from qd_errors import BadInput
 from qd_messages import say
 from qd_sheets.assembly import Assembly
-from qd_sheets.cells import Picture, Worksheet
+from qd_sheets.cells import SheetPicture, Worksheet
 from qd_sheets.delimited import delimited_cells
 from qd_sheets.markdown import looks_like_markdown, markdown_cells
 
@@ -69,5 +69,5 @@ class TextBook:
             for cell in cells:
                 assembly.add(cell)
 
-    def pictures(self, name: str) -> Iterator[Picture]:
+    def pictures(self, name: str) -> Iterator[SheetPicture]:
         return iter(())

@@ -7,7 +7,7 @@ from html.parser import HTMLParser
 from typing import NamedTuple
 
 from qd_sheets.assembly import Assembly, text_cell
-from qd_sheets.cells import Cell, Merge, Picture, Worksheet
+from qd_sheets.cells import Cell, Merge, SheetPicture, Worksheet
 from qd_sheets.formats import displayed_cell
 from qd_text.numbers import parse_number
 
@@ -171,5 +171,5 @@ class WebPageBook:
         parser.close()
         parser.finish_cell()
 
-    def pictures(self, name: str) -> Iterator[Picture]:
+    def pictures(self, name: str) -> Iterator[SheetPicture]:
         return iter(())

@@ -11,7 +11,7 @@ from qd_errors import BadInput
 from qd_messages import Sentence, say
 from qd_sheets import limits
 from qd_sheets.assembly import Assembly
-from qd_sheets.cells import Picture, Sheet, Worksheet
+from qd_sheets.cells import Sheet, SheetPicture, Worksheet
 from qd_sheets.readers import Format, Reader, format_of, reader_of
 
 if TYPE_CHECKING:
@@ -98,7 +98,7 @@ class Workbook:
         """The first rows that are not empty: enough to tell what a worksheet holds, whatever its length."""
         return self._read(name, GLANCE_ROWS)
 
-    def pictures(self, name: str) -> list[Picture]:
+    def pictures(self, name: str) -> list[SheetPicture]:
         with refusing(self.filename):
             pictures = []
             for picture in self.reader.pictures(self._known(name)):
@@ -123,7 +123,7 @@ class Workbook:
                 return self._pages.plain_text(self._known(name))
             return "\n".join(cell.text for cell in self.glance(name).cells)
 
-    def page_image(self, name: str) -> Picture:
+    def page_image(self, name: str) -> SheetPicture:
         """The page of a PDF or a picture as a PNG, of which each cell's `box` is a part."""
         from qd_sheets.pages.images import as_picture
 

@@ -9,7 +9,7 @@ import xlrd
 from qd_errors import BadInput
 from qd_messages import say
 from qd_sheets.assembly import NO_VALUE, Assembly, runs_from_changes, text_cell
-from qd_sheets.cells import Cell, Merge, Picture, Worksheet
+from qd_sheets.cells import Cell, Merge, SheetPicture, Worksheet
 from qd_sheets.formats import BUILT_IN, EPOCH_1900, EPOCH_1904, number_cell
 from qd_sheets.styles import PLAIN, Style, colour_code, styled
 from qd_sheets.xls_pictures import placed_pictures, stored_pictures
@@ -72,7 +72,7 @@ class XlsBook:
             ((row + 1, column + 1), note.text) for (row, column), note in source.cell_note_map.items()
         ]
 
-    def pictures(self, name: str) -> Iterator[Picture]:
+    def pictures(self, name: str) -> Iterator[SheetPicture]:
         return placed_pictures(self._book.mem, self._start(name), self._stored_pictures)
 
     def _start(self, name: str) -> int:

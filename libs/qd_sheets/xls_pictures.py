@@ -3,7 +3,7 @@
 import struct
 from collections.abc import Iterator
 
-from qd_sheets.cells import Picture, address_of
+from qd_sheets.cells import SheetPicture, address_of
 from qd_sheets.xls_records import records
 
 _CONTINUE, _OBJECT, _DRAWING_GROUP, _DRAWING = 0x3C, 0x5D, 0xEB, 0xEC
@@ -48,7 +48,7 @@ def stored_pictures(stream: bytes, workbook_start: int) -> list[tuple[str, bytes
 
 def placed_pictures(
     stream: bytes, worksheet_start: int, stored: list[tuple[str, bytes]]
-) -> Iterator[Picture]:
+) -> Iterator[SheetPicture]:
     places: dict[int, str] = {}
     number, anchor = 0, "A1"
     for kind, count, content in _atoms(_joined(stream, worksheet_start, _DRAWING)) if stored else ():
@@ -61,5 +61,7 @@ def placed_pictures(
             _, column, _, row = struct.unpack_from("<4H", content)
             places[number] = anchor = address_of(row + 1, column + 1)
     return (
-        Picture(place, *stored[number - 1]) for number, place in places.items() if 0 < number <= len(stored)
+        SheetPicture(place, *stored[number - 1])
+        for number, place in places.items()
+        if 0 < number <= len(stored)
     )

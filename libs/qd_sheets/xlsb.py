@@ -12,7 +12,7 @@ from python_calamine import CalamineWorkbook, CellError, SheetTypeEnum, SheetVis
 from qd_messages import say
 from qd_sheets import limits
 from qd_sheets.assembly import Assembly, Position, runs_from_changes, text_cell
-from qd_sheets.cells import Cell, Merge, Picture, Worksheet
+from qd_sheets.cells import Cell, Merge, SheetPicture, Worksheet
 from qd_sheets.formats import BUILT_IN, EPOCH_1900, number_cell
 from qd_sheets.styles import PLAIN, Style, styled
 from qd_sheets.xlsx import overlays
@@ -127,7 +127,7 @@ class XlsbBook:
         ]
         assembly.hidden_rows, assembly.hidden_columns = looks.hidden_rows, looks.hidden_columns
 
-    def pictures(self, name: str) -> Iterator[Picture]:
+    def pictures(self, name: str) -> Iterator[SheetPicture]:
         return overlays.as_pictures(
             self._package, overlays.floating_pictures(self._package, self._parts[name])
         )

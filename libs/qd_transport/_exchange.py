@@ -7,7 +7,7 @@ from typing import Literal, Protocol
 from pydantic import Field, JsonValue
 
 from qd_transport._errors import ContextOverflow, Refused, TransportError, Truncated, Unfinished
-from qd_transport._json import JsonObject, Record
+from qd_transport._json import FrozenModel, JsonObject
 from qd_transport._messages import Message, ToolSpec
 from qd_transport._model import Model
 from qd_transport._usage import Usage
@@ -22,7 +22,7 @@ _FAILURES: dict[Finish, tuple[type[TransportError], str]] = {
 }
 
 
-class Request(Record):
+class Request(FrozenModel):
     """The system prompt is `system + system_suffix`, and a cache marker goes between the two."""
 
     model: Model
@@ -47,7 +47,7 @@ class Request(Record):
         return hashlib.sha256(content.encode()).hexdigest()
 
 
-class Reply(Record):
+class Reply(FrozenModel):
     """Whatever was paid for, even if it is cut off or a refusal. `raw` is the provider's whole body."""
 
     model: str

@@ -10,7 +10,7 @@ from pydantic_core import from_json, to_json
 JsonObject = dict[str, JsonValue]
 
 
-class Record(BaseModel):
+class FrozenModel(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True, hide_input_in_errors=True)
 
 

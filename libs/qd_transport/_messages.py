@@ -5,11 +5,11 @@ from typing import Literal, Self
 
 from pydantic import Field, JsonValue
 
-from qd_transport._json import JsonObject, Record
+from qd_transport._json import FrozenModel, JsonObject
 from qd_transport._usage import Usage
 
 
-class Picture(Record):
+class Picture(FrozenModel):
     media_type: str
     base64: str = Field(repr=False)
 
@@ -22,7 +22,7 @@ class Picture(Record):
         return f"data:{self.media_type};base64,{self.base64}"
 
 
-class ToolSpec(Record):
+class ToolSpec(FrozenModel):
     """A tool as the model sees it. `parameters` is a JSON Schema."""
 
     name: str
@@ -30,7 +30,7 @@ class ToolSpec(Record):
     parameters: JsonObject
 
 
-class ToolCall(Record):
+class ToolCall(FrozenModel):
     """`arguments` is JSON text as the model wrote it, and may be invalid."""
 
     id: str
@@ -38,7 +38,7 @@ class ToolCall(Record):
     arguments: str
 
 
-class Message(Record):
+class Message(FrozenModel):
     """One entry of a history. Only `user`, `assistant` and `tool` entries go into a request."""
 
     role: Literal["user", "assistant", "tool", "system", "compaction"]

@@ -8,7 +8,7 @@ import httpx
 from pydantic import Field, SecretStr, ValidationError
 
 from qd_transport._errors import Misconfigured
-from qd_transport._json import JsonObject, Record
+from qd_transport._json import FrozenModel, JsonObject
 from qd_transport._output import problems_in
 from qd_transport._prices import list_price
 from qd_transport._providers import PROVIDERS, Quirks, quirks_of
@@ -28,7 +28,7 @@ class Options(TypedDict, total=False):
     price: Price
 
 
-class Model(Record):
+class Model(FrozenModel):
     """Made by `Model.named`. The key and the headers are left out of its repr and its JSON."""
 
     provider: str

@@ -4,12 +4,12 @@ from fnmatch import fnmatchcase
 from functools import lru_cache
 from typing import Literal
 
-from qd_transport._json import JsonObject, Record
+from qd_transport._json import FrozenModel, JsonObject
 
 DialectName = Literal["chat", "anthropic", "responses", "ollama", "minimax_vlm"]
 
 
-class Quirks(Record):
+class Quirks(FrozenModel):
     base_url: str = ""
     key_variables: tuple[str, ...] = ()
     needs_key: bool = True

@@ -3,12 +3,12 @@
 from decimal import Decimal
 from typing import TypeVar
 
-from qd_transport._json import Record
+from qd_transport._json import FrozenModel
 
 Amount = TypeVar("Amount", int, Decimal)
 
 
-class Usage(Record):
+class Usage(FrozenModel):
     """`Usage()` is that of no call at all. Input includes what was read from or written to the cache."""
 
     calls: int = 0
@@ -35,7 +35,7 @@ class Usage(Record):
         )
 
 
-class Price(Record):
+class Price(FrozenModel):
     """US dollars for a million tokens."""
 
     input: Decimal

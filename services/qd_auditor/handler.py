@@ -7,11 +7,11 @@ from qd_recipe.draft import parse_recipe
 from qd_recipe.outcomes import Reading
 from qd_runtime.context import Context
 from qd_runtime.messages.commands import Audit, WeighClauses
-from qd_runtime.messages.message import Message
-from qd_runtime.messages.replies import Audited, Reply
+from qd_runtime.messages.message import BusMessage
+from qd_runtime.messages.replies import Audited, CommandReply
 
 
-async def handle(context: Context, message: Message) -> Reply:
+async def handle(context: Context, message: BusMessage) -> CommandReply:
     if isinstance(message, WeighClauses):
         from qd_auditor.clauses import weigh_clauses
 

@@ -4,11 +4,11 @@ from qd_extractor.extracting import extract
 from qd_extractor.opening import open_sheet
 from qd_runtime.context import Context
 from qd_runtime.messages.commands import Extract, OpenSheet, ReadNotices, ReplayRule
-from qd_runtime.messages.message import Message
-from qd_runtime.messages.replies import Reply
+from qd_runtime.messages.message import BusMessage
+from qd_runtime.messages.replies import CommandReply
 
 
-async def handle(context: Context, message: Message) -> Reply | None:
+async def handle(context: Context, message: BusMessage) -> CommandReply | None:
     match message:
         case OpenSheet():
             return await open_sheet(context, message)

@@ -20,7 +20,7 @@ from qd_runtime.rounds import Usage
 from qd_runtime.standing import period_on
 from qd_runtime.store import Store
 from qd_runtime.tariffs import tariff_of
-from qd_sheets.cells import Picture, Quote
+from qd_sheets.cells import Quote, SheetPicture
 from qd_sheets.finding import names_matching
 from qd_sheets.workbook import Workbook, open_workbook
 
@@ -31,10 +31,10 @@ Source = tuple[Path | bytes, str]
 class _Illustrated(NamedTuple):
     quote: Quote
     # The pictures on its worksheets, which may be notices; or why they could not be taken out of the file.
-    pictures: list[Picture]
+    pictures: list[SheetPicture]
     picture_fault: Sentence | None
     # The page that each of its worksheets was made from.
-    pages: dict[str, Picture]
+    pages: dict[str, SheetPicture]
 
 
 class _Contents(NamedTuple):

@@ -9,14 +9,14 @@ from qd_main.verdict import verdict_by_rules
 from qd_messages import say
 from qd_runtime.context import Context
 from qd_runtime.messages.commands import Judge, StartRevision
-from qd_runtime.messages.message import Message
-from qd_runtime.messages.replies import Judged, Reply, RevisionStarted
+from qd_runtime.messages.message import BusMessage
+from qd_runtime.messages.replies import CommandReply, Judged, RevisionStarted
 from qd_runtime.messages.requests import GiveAnswers, SubmitSheet
 from qd_runtime.runs import Policy, Run
 from qd_runtime.settings import Settings
 
 
-async def handle(context: Context, message: Message) -> Reply | None:
+async def handle(context: Context, message: BusMessage) -> CommandReply | None:
     if isinstance(message, Judge):
         return await _judge(context, message)
     if isinstance(message, StartRevision):
@@ -48,7 +48,7 @@ async def _start_revision(context: Context, command: StartRevision) -> RevisionS
     return RevisionStarted()
 
 
-async def _advanced(context: Context, run: Run | None, message: Message) -> Run:
+async def _advanced(context: Context, run: Run | None, message: BusMessage) -> Run:
     now = datetime.now().astimezone()
     if run is None:
         if not isinstance(message, SubmitSheet):

@@ -4,11 +4,11 @@ from qd_promotion.comparing import compare
 from qd_promotion.spreading import spread
 from qd_runtime.context import Context
 from qd_runtime.messages.commands import Compare, Promote, SpreadChange
-from qd_runtime.messages.message import Message
-from qd_runtime.messages.replies import Reply
+from qd_runtime.messages.message import BusMessage
+from qd_runtime.messages.replies import CommandReply
 
 
-async def handle(context: Context, message: Message) -> Reply:
+async def handle(context: Context, message: BusMessage) -> CommandReply:
     if isinstance(message, Compare):
         return await compare(context.store, message)
     if isinstance(message, SpreadChange):

@@ -18,7 +18,7 @@ from qd_operations.upload import File
 from qd_runtime.accounts import Account
 from qd_runtime.events import Event
 from qd_runtime.settings import Settings
-from qd_sheets.cells import Picture
+from qd_sheets.cells import SheetPicture
 from qd_tariff.rating import Parcel
 from qd_text.weights import parse_weight
 from quotedispatch.wiring import embedded
@@ -166,11 +166,11 @@ class QuoteDispatch(BlockingPerformer, Operations):
         )
         return self._wait(self._operations.rate(run, parcel, draft=draft))
 
-    def picture(self, run: str, notice: str) -> Picture:
+    def picture(self, run: str, notice: str) -> SheetPicture:
         """A notice's picture, with the cell that it lies on."""
         content = self.picture_file(run, notice)
         shown = next(known for known in self.show(run).notices if known.id == notice)
-        return Picture(shown.anchor, shown.media_type, bytes(content))
+        return SheetPicture(shown.anchor, shown.media_type, bytes(content))
 
     def _perform(self, operation: Operation[..., Any], /, *args: Any, **kwargs: Any) -> Any:
         return self._wait(self._operations._perform(operation, *args, **kwargs))

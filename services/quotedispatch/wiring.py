@@ -13,7 +13,7 @@ from qd_runtime.embedded.bus import MemoryBus
 from qd_runtime.embedded.files import MemoryFiles
 from qd_runtime.embedded.sqlite import SqliteDocuments
 from qd_runtime.messages.commands import Command
-from qd_runtime.messages.message import Message, Service
+from qd_runtime.messages.message import BusMessage, Service
 from qd_runtime.migration import upgrade
 from qd_runtime.settings import Settings
 from qd_runtime.store import Store
@@ -53,7 +53,7 @@ def model_client(
 async def embedded(settings: Settings) -> AsyncIterator[Operations]:
     """All five services in this process, on one SQLite file."""
 
-    async def receive(message: Message) -> None:
+    async def receive(message: BusMessage) -> None:
         try:
             # The task inherits its sender's language, but events and models get English.
             with speaking("en"):

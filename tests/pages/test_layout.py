@@ -5,7 +5,7 @@ import pytest
 
 from qd_sheets.assembly import Assembly
 from qd_sheets.pages.layout import PrintedPage, lay_out
-from qd_sheets.pages.ruling import Ruling, Stroke
+from qd_sheets.pages.ruling import RuledLines, Stroke
 from qd_sheets.pages.snippets import Rect, Snippet
 
 
@@ -26,7 +26,7 @@ def scattered(chance):
         share = chance.choice([0, 0.6, 1])
         return [stroke for stroke in every if chance.random() < share]
 
-    return PrintedPage(600, 300, words, Ruling(strokes(15, 18, 490), strokes(8, 70, 250)))
+    return PrintedPage(600, 300, words, RuledLines(strokes(15, 18, 490), strokes(8, 70, 250)))
 
 
 @pytest.mark.parametrize("seed", range(5))

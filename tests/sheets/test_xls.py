@@ -5,7 +5,7 @@ import pytest
 import xlwt
 
 from qd_errors import BadInput
-from qd_sheets.cells import Cell, Picture, Worksheet
+from qd_sheets.cells import Cell, SheetPicture, Worksheet
 from qd_sheets.workbook import open_workbook
 from tests.sheets.files import PNG, first_sheet, saved, xls_book
 
@@ -86,5 +86,5 @@ def test_a_picture_spread_over_several_records():
     buffer = io.BytesIO()
     book.save(buffer)
     with open_workbook(buffer.getvalue(), "old.xls") as opened:
-        assert opened.pictures("S") == [Picture("C5", "image/png", PNG)]
+        assert opened.pictures("S") == [SheetPicture("C5", "image/png", PNG)]
     assert first_sheet(buffer.getvalue()).cells == (Cell(1, 1, "5"),)

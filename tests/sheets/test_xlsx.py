@@ -10,7 +10,7 @@ from openpyxl.comments import Comment
 from openpyxl.styles import Border, Color, Font, PatternFill, Side
 
 from qd_sheets.assembly import NO_VALUE
-from qd_sheets.cells import Cell, Merge, Picture
+from qd_sheets.cells import Cell, Merge, SheetPicture
 from qd_sheets.workbook import open_workbook
 from qd_sheets.xlsx.package import Package
 from qd_sheets.xlsx.worksheet import WorksheetReader
@@ -260,7 +260,7 @@ def test_a_wps_picture_in_a_cell_is_a_picture():
         "xl/media/image1.png": PNG,
     }
     with open_workbook(raw_xlsx(worksheet(PRICE + row), worksheet(PRICE), parts=parts), "wps.xlsx") as book:
-        assert book.pictures("S1") == [Picture("B2", "image/png", PNG)]
+        assert book.pictures("S1") == [SheetPicture("B2", "image/png", PNG)]
         assert book.pictures("S2") == []
         assert texts(book.read("S1")) == {"A1": "5"}
 

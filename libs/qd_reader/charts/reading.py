@@ -8,7 +8,7 @@ from qd_reader.charts.assembly import SERVICE_TOPIC, ChartReading, zoning_from
 from qd_reader.charts.grid import Column, columns_of
 from qd_reader.charts.keys import heading_concepts, names_its_zone
 from qd_reader.charts.lines import ChartLine, Finding, Unread, read_list, with_zeros
-from qd_reader.charts.rows import Layout, body_rows, heading_of, read_rows
+from qd_reader.charts.rows import ChartLayout, body_rows, heading_of, read_rows
 from qd_reader.charts.services import PricedZones, labelled, likeliest
 from qd_reader.charts.zoning import Zoning
 from qd_recipe.charts import Chart
@@ -81,7 +81,7 @@ def _read_chart(chart: Chart, columns: Columns, priced: PricedZones, labels: Seq
     ticked = labelled(
         {one.spot.left: heading_of(chart, columns[one.spot.left]) for one in chart.offered}, labels
     )
-    found = read_rows(Layout(chart, columns, chosen[0], *ticked[:1]), priced)
+    found = read_rows(ChartLayout(chart, columns, chosen[0], *ticked[:1]), priced)
     found += _unknown_headings(chart, columns, are_services=bool(ticked))
     return _part(chart.worksheet, found)._replace(explained=explained, home=_home(chart, columns))
 

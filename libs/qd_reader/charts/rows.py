@@ -18,7 +18,7 @@ from qd_text.places.destinations import (
 from qd_text.spelling import fold
 
 
-class Layout(NamedTuple):
+class ChartLayout(NamedTuple):
     """A chart, with the columns that are for the product."""
 
     chart: Chart
@@ -45,7 +45,7 @@ def body_rows(chart: Chart, column: Column) -> list[int]:
     return [row for row in column if top <= row <= bottom]
 
 
-def read_rows(layout: Layout, priced: PricedZones) -> list[Finding]:
+def read_rows(layout: ChartLayout, priced: PricedZones) -> list[Finding]:
     chart, columns = layout.chart, layout.columns
     rows = body_rows(chart, columns[layout.zone])
     zone_cells = [columns[layout.zone][row] for row in rows]
@@ -71,7 +71,7 @@ def _names_each_zone_once(chart: Chart, zones: Sequence[Cell]) -> bool:
     )
 
 
-def _rows_of_postcodes(layout: Layout, zones: Mapping[int, str | None]) -> list[Finding]:
+def _rows_of_postcodes(layout: ChartLayout, zones: Mapping[int, str | None]) -> list[Finding]:
     """The rows of a chart that names no place. The longest charts are of this kind."""
     starts, ends = layout.postcode_columns()
     heading = heading_of(layout.chart, starts)
@@ -85,7 +85,7 @@ def _rows_of_postcodes(layout: Layout, zones: Mapping[int, str | None]) -> list[
     return found
 
 
-def _rows_with_places(layout: Layout, zones: Mapping[int, str | None]) -> list[Finding]:
+def _rows_with_places(layout: ChartLayout, zones: Mapping[int, str | None]) -> list[Finding]:
     starts, ends = layout.postcode_columns()
     names = [layout.columns[pointer.spot.left] for pointer in layout.chart.places]
     headings = [heading_of(layout.chart, column) for column in names]
@@ -110,12 +110,12 @@ def _rows_with_places(layout: Layout, zones: Mapping[int, str | None]) -> list[F
     return found
 
 
-def _places_of_row(layout: Layout, row: int) -> list[str]:
+def _places_of_row(layout: ChartLayout, row: int) -> list[str]:
     texts = [text_at(layout.columns[pointer.spot.left], row) for pointer in layout.chart.places]
     return [place.name for place in match_names(texts).places]
 
 
-def _remarks(layout: Layout) -> list[tuple[int, Cell]]:
+def _remarks(layout: ChartLayout) -> list[tuple[int, Cell]]:
     """Each row's remark. A text that most rows have, such as `active`, is none."""
     top, _, bottom, *_ = layout.chart.body.spot
     remarks = []
@@ -130,7 +130,7 @@ def _remarks(layout: Layout) -> list[tuple[int, Cell]]:
     return remarks
 
 
-def _rows_not_offered(layout: Layout) -> set[int]:
+def _rows_not_offered(layout: ChartLayout) -> set[int]:
     if not layout.offered:
         return set()
     column = layout.columns[layout.offered]

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 from qd_runtime.events import Event
-from qd_runtime.messages.message import Message
+from qd_runtime.messages.message import BusMessage
 
 _REMEMBERED = 10_000
 # Another process may move a run too, and its events do not pass through here.
@@ -14,7 +14,7 @@ _LOOK_AGAIN_SECONDS = 0.25
 
 
 class MemoryBus:
-    def __init__(self, receive: Callable[[Message], Awaitable[None]], on_idle: Callable[[], None]) -> None:
+    def __init__(self, receive: Callable[[BusMessage], Awaitable[None]], on_idle: Callable[[], None]) -> None:
         self._receive = receive
         self._on_idle = on_idle
         self._carried: OrderedDict[str, None] = OrderedDict()
@@ -22,7 +22,7 @@ class MemoryBus:
         self._news = asyncio.Event()
         self._fault: BaseException | None = None
 
-    async def send(self, message: Message) -> None:
+    async def send(self, message: BusMessage) -> None:
         if message.delivery_id in self._carried:
             return
         self._carried[message.delivery_id] = None

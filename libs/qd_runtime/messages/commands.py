@@ -8,13 +8,13 @@ from qd_recipe.marks import Mark
 from qd_recipe.outcomes import Finding
 from qd_recipe.questions import Answer, Item, Question
 from qd_runtime.accounts import Account, PromptEdit, Ref
-from qd_runtime.messages.message import Message
+from qd_runtime.messages.message import BusMessage
 from qd_runtime.messages.requests import Change, ConfirmRun, StoredFile
 from qd_runtime.rounds import Author, HumanAnswer
 from qd_tariff.rows import Violation
 
 
-class Command(Message):
+class Command(BusMessage):
     """It stays in its run until a reply with its id arrives."""
 
 
@@ -55,7 +55,7 @@ class ReadNotices(Command):
     near: date
 
 
-class ReplayRule(Message):
+class ReplayRule(BusMessage):
     """Read confirmed runs again under a proposed rule. The proposal gets the result, and no run does."""
 
     to = "extractor"

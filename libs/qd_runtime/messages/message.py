@@ -10,10 +10,10 @@ from qd_tariff.records import Record
 
 Service = Literal["extractor", "reflector", "main", "auditor", "promotion"]
 
-_TYPES: dict[str, type["Message"]] = {}
+_TYPES: dict[str, type["BusMessage"]] = {}
 
 
-class Message(Record):
+class BusMessage(Record):
     to: ClassVar[Service] = "main"
 
     run_id: str = ""
@@ -30,12 +30,12 @@ class Message(Record):
         return f"{self.run_id}.{self.id}.{type(self).__name__}"
 
 
-def encode(message: Message) -> str:
+def encode(message: BusMessage) -> str:
     body = message.model_dump_json(exclude_defaults=True, round_trip=True)
     return f'{{"type":"{type(message).__name__}","body":{body}}}'
 
 
-def decode(wire: str | bytes) -> Message:
+def decode(wire: str | bytes) -> BusMessage:
     try:
         envelope = json.loads(wire)
         return _TYPES[envelope["type"]].model_validate(envelope["body"])

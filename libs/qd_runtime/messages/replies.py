@@ -8,14 +8,14 @@ from qd_reader.products.product import Product
 from qd_recipe.outcomes import Finding
 from qd_recipe.questions import Answer, Question
 from qd_runtime.accounts import Asset, Confirmation, Ref
-from qd_runtime.messages.message import Message
+from qd_runtime.messages.message import BusMessage
 from qd_runtime.rounds import Turn, Usage
 from qd_tariff.gate import GateReport
 from qd_tariff.records import Record
 from qd_tariff.rows import Violation
 
 
-class Reply(Message):
+class CommandReply(BusMessage):
     usage: Usage = Usage.model_construct()
 
 
@@ -35,7 +35,7 @@ class Candidate(Record):
     pictures: dict[str, Ref] = {}
 
 
-class SheetOpened(Reply):
+class SheetOpened(CommandReply):
     # More than one means that a person must choose.
     candidates: list[Candidate]
     worksheets: list[str]
@@ -45,7 +45,7 @@ class SheetOpened(Reply):
     chart: Ref | None = None
 
 
-class Extracted(Reply):
+class Extracted(CommandReply):
     recipe: Ref | None = None
     reading: Ref | None = None
     effective: date | None = None
@@ -60,29 +60,29 @@ class Extracted(Reply):
     has_numbers: bool = True
 
 
-class NoticesRead(Reply):
+class NoticesRead(CommandReply):
     notices: list[Notice]
 
 
-class Reflected(Reply):
+class Reflected(CommandReply):
     violations: list[Violation]
 
 
-class Judged(Reply):
+class Judged(CommandReply):
     turn: Turn
 
 
-class ClausesWeighed(Reply):
+class ClausesWeighed(CommandReply):
     answers: list[Answer]
 
 
-class Audited(Reply):
+class Audited(CommandReply):
     findings: list[Finding]
     by_model: bool = False
     prompt: str = ""
 
 
-class Compared(Reply):
+class Compared(CommandReply):
     ends: date | None = None
     is_dated: bool = True
     # Empty for an account's first tariff.
@@ -96,26 +96,26 @@ class Compared(Reply):
     pictures: dict[str, Ref] = {}
 
 
-class RevisionStarted(Reply):
+class RevisionStarted(CommandReply):
     pass
 
 
-class ChangeSpread(Reply):
+class ChangeSpread(CommandReply):
     later: dict[str, str]
 
 
-class Promoted(Reply):
+class Promoted(CommandReply):
     version: int
     confirmation: Confirmation
     # What became of the prompt edits.
     remarks: list[Sentence] = []
 
 
-class GateFailed(Reply):
+class GateFailed(CommandReply):
     report: GateReport
 
 
-class Failed(Reply):
+class Failed(CommandReply):
     """The command could not be carried out."""
 
     cause: Sentence

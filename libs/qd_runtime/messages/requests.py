@@ -11,7 +11,7 @@ from qd_messages import Language, Sentence, say, verbatim
 from qd_recipe.marks import Mark
 from qd_recipe.questions import Answer
 from qd_runtime.accounts import MAX_NAME_LENGTH, Account, EvidenceKind, Ref
-from qd_runtime.messages.message import Message
+from qd_runtime.messages.message import BusMessage
 from qd_tariff.records import Record
 from qd_text.currencies import currency_code
 
@@ -49,7 +49,7 @@ class StoredFile(Record):
     filename: str
 
 
-class SubmitSheet(Message):
+class SubmitSheet(BusMessage):
     file: StoredFile
     # Files that go with it, such as a zone chart.
     companions: list[StoredFile] = []
@@ -64,7 +64,7 @@ class SubmitSheet(Message):
     refusal: Sentence = verbatim("")
 
 
-class Request(Message):
+class RunRequest(BusMessage):
     """Its outcome is recorded in the run, under its id."""
 
     by: str = ""
@@ -72,19 +72,19 @@ class Request(Message):
     version: int | None = None
 
 
-class GiveAnswers(Request):
+class GiveAnswers(RunRequest):
     """Answer open questions, or change the answers to others."""
 
     answers: dict[str, str]
 
 
-class ChangeDates(Request):
+class ChangeDates(RunRequest):
     effective: date | None = None
     # `date.max` means no end.
     ends: date | None = None
 
 
-class FollowChange(Request):
+class FollowChange(RunRequest):
     """Take an earlier sheet's new answers in place of those that came from its asset."""
 
     follows: str
@@ -92,28 +92,28 @@ class FollowChange(Request):
     new: list[Answer]
 
 
-class ReadAgain(Request):
+class ReadAgain(RunRequest):
     """Read the stored cells again, as this release does."""
 
 
 Change = GiveAnswers | ChangeDates | FollowChange | ReadAgain
 
 
-class MarkCells(Request):
+class MarkCells(RunRequest):
     """Read the sheet again by what a person has pointed at. These marks replace any earlier ones."""
 
     marks: list[Mark]
 
 
-class CancelRun(Request):
+class CancelRun(RunRequest):
     pass
 
 
-class ResumeRun(Request):
+class ResumeRun(RunRequest):
     """Take up a run that was interrupted, or that ended because a step failed."""
 
 
-class ConfirmRun(Request):
+class ConfirmRun(RunRequest):
     evidence: EvidenceKind = "person"
     file: StoredFile | None = None
     bill_options: dict[str, JsonValue] = {}
@@ -123,11 +123,11 @@ class ConfirmRun(Request):
     leave_out: list[str] = []
 
 
-class WithdrawRun(Request):
+class WithdrawRun(RunRequest):
     """Stop a run's tariff from being its account's current one."""
 
 
-class DecideNotice(Request):
+class DecideNotice(RunRequest):
     notice: str
     accept: bool
     # The notice in a person's words, where the picture was unread or misread.

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from PIL import Image
 
 from qd_sheets.assembly import Assembly
-from qd_sheets.cells import Picture, Worksheet
+from qd_sheets.cells import SheetPicture, Worksheet
 from qd_sheets.pages import recognition
 from qd_sheets.pages.images import levelled, open_picture
 from qd_sheets.pages.layout import PrintedPage, lay_out
@@ -34,7 +34,7 @@ class PagedBook(ABC):
     def plain_text(self, name: str) -> str: ...
 
     @abstractmethod
-    def pictures(self, name: str) -> Iterator[Picture]: ...
+    def pictures(self, name: str) -> Iterator[SheetPicture]: ...
 
     @abstractmethod
     def close(self) -> None: ...
@@ -67,7 +67,7 @@ class PictureBook(PagedBook):
     def plain_text(self, name: str) -> str:
         return ""
 
-    def pictures(self, name: str) -> Iterator[Picture]:
+    def pictures(self, name: str) -> Iterator[SheetPicture]:
         return iter(())
 
     def close(self) -> None:

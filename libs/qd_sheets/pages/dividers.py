@@ -8,7 +8,7 @@ from statistics import median
 from typing import NamedTuple
 
 from qd_sheets.pages.regions import TableRegion
-from qd_sheets.pages.ruling import Ruling, Stroke, is_ruled, strokes_between
+from qd_sheets.pages.ruling import RuledLines, Stroke, is_ruled, strokes_between
 from qd_sheets.pages.snippets import Snippet, TextLine, extent, interleaves, level, text_lines, usual_size
 
 
@@ -61,7 +61,7 @@ def _neighbours(lines: list[TextLine]) -> Iterator[TextLine]:
             yield line
 
 
-def column_dividers(region: TableRegion, ruling: Ruling) -> list[float]:
+def column_dividers(region: TableRegion, ruling: RuledLines) -> list[float]:
     """The left edge of each column, and the right edge of the last."""
     outline, size = region.outline, usual_size(region.phrases)
     rules = _rule_positions(ruling.down, outline[::2], outline[1::2], size)
@@ -160,14 +160,14 @@ def _is_wrapped_header(lines: list[TextLine]) -> bool:
     return len(lines) <= 3 and not any(phrase.has_digit for phrase in lines[0])
 
 
-def _has_tiers(lines: list[TextLine], columns: list[float], ruling: Ruling) -> bool:
+def _has_tiers(lines: list[TextLine], columns: list[float], ruling: RuledLines) -> bool:
     """Whether a title or a heading stands over several other headings, with no rule to show it."""
     is_boxed = is_ruled(ruling.down, columns[1] - 1, columns[-2] + 1, level(lines[0]))
     has_title = any(level(lower) - level(upper) > 1.9 * upper[0].size for upper, lower in pairwise(lines))
     return not is_boxed and (has_title or any(_heads_several(one, lines[-1], columns) for one in lines[0]))
 
 
-def row_dividers(region: TableRegion, ruling: Ruling, columns: list[float]) -> list[float]:
+def row_dividers(region: TableRegion, ruling: RuledLines, columns: list[float]) -> list[float]:
     """The top of each row, and the bottom of the last."""
     outline, size = region.outline, usual_size(region.phrases)
     rules = _rule_positions(ruling.across, outline[1::2], outline[::2], size)

@@ -10,7 +10,7 @@ from PIL import Image, ImageChops, ImageFilter, ImageOps
 
 from qd_errors import BadInput, TooLarge
 from qd_messages import say
-from qd_sheets.cells import Picture
+from qd_sheets.cells import SheetPicture
 from qd_sheets.limits import MAX_PICTURE_HEIGHT, MAX_PIXELS
 
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF")
@@ -66,11 +66,11 @@ def levelled(image: Image.Image) -> Image.Image:
     return image.rotate(best, Image.Resampling.BICUBIC, expand=True, fillcolor=image.getpixel((0, 0)))
 
 
-def as_picture(image: Image.Image) -> Picture:
+def as_picture(image: Image.Image) -> SheetPicture:
     """The pixels as a PNG, which any browser shows, and which has none of the original's metadata."""
     buffer = io.BytesIO()
     image.save(buffer, "PNG", compress_level=3)
-    return Picture("A1", "image/png", buffer.getvalue())
+    return SheetPicture("A1", "image/png", buffer.getvalue())
 
 
 def strips(image: Image.Image) -> Iterator[Strip]:

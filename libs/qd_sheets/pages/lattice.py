@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from qd_sheets.cells import Merge
-from qd_sheets.pages.ruling import Ruling, is_ruled
+from qd_sheets.pages.ruling import RuledLines, is_ruled
 from qd_sheets.pages.snippets import Rect, Snippet, extent
 
 # The phrases of each cell, by the rows and columns that it covers, counted from 0.
@@ -17,7 +17,7 @@ Placing = dict[Merge, list[Snippet]]
 class Lattice(NamedTuple):
     rows: list[float]
     columns: list[float]
-    ruling: Ruling
+    ruling: RuledLines
     size: float
 
     def rect(self, area: Merge) -> Rect:

@@ -7,7 +7,7 @@ from qd_sheets.assembly import Assembly, text_cell
 from qd_sheets.cells import Merge, column_letters
 from qd_sheets.pages.phrases import paragraphs, phrases_of
 from qd_sheets.pages.regions import find_regions
-from qd_sheets.pages.ruling import Ruling
+from qd_sheets.pages.ruling import RuledLines
 from qd_sheets.pages.snippets import Rect, Snippet, extent
 from qd_sheets.pages.tables import PageCell, table_cells
 
@@ -20,7 +20,7 @@ class PrintedPage(NamedTuple):
     width: float
     height: float
     words: list[Snippet]
-    ruling: Ruling
+    ruling: RuledLines
     # Text that runs at a slant, such as a watermark, and so is in no table.
     slanted: Sequence[Snippet] = ()
 

@@ -12,7 +12,7 @@ from qd_sheets.pages.engine import find_text, read_lines
 from qd_sheets.pages.layout import PrintedPage
 from qd_sheets.pages.lookalikes import mended, with_pounds
 from qd_sheets.pages.readings import disagreement
-from qd_sheets.pages.ruling import Ruling, find_ruling, is_ruled, strokes_between
+from qd_sheets.pages.ruling import RuledLines, find_ruling, is_ruled, strokes_between
 from qd_sheets.pages.snippets import Rect, Snippet, usual_size
 
 # The share of a found line's height that its letters take.
@@ -22,7 +22,7 @@ _FAINTEST_INK = 40
 _LEAST_CONFIDENCE = 0.6
 
 
-def _ink(grey: Image.Image, ruling: Ruling, size: float) -> np.ndarray:
+def _ink(grey: Image.Image, ruling: RuledLines, size: float) -> np.ndarray:
     """How far each pixel differs from its background, with the rules rubbed out."""
     pixels = np.asarray(grey)
     ink: np.ndarray = cv2.absdiff(pixels, cv2.medianBlur(pixels, min(2 * int(size) + 1, 255)))
@@ -41,7 +41,7 @@ def _runs(marked: np.ndarray, gap: float) -> list[tuple[int, int]]:
     return [(int(group[0]), int(group[-1]) + 1) for group in groups]
 
 
-def _pieces(box: Rect, ink: np.ndarray, ruling: Ruling) -> Iterator[Rect]:
+def _pieces(box: Rect, ink: np.ndarray, ruling: RuledLines) -> Iterator[Rect]:
     """The inked parts of a found line, divided at rules and wide spaces: it may run over several cells."""
     top, bottom = max(int(box.top), 0), int(box.bottom) + 1
     crossing = strokes_between(ruling.down, box.left, box.right)
@@ -60,7 +60,7 @@ def _pieces(box: Rect, ink: np.ndarray, ruling: Ruling) -> Iterator[Rect]:
             yield Rect(left + start, int(rows[0]), left + end, int(rows[-1]) + 1)
 
 
-def _strays(ink: np.ndarray, boxes: list[Rect], ruling: Ruling, size: float) -> Iterator[Rect]:
+def _strays(ink: np.ndarray, boxes: list[Rect], ruling: RuledLines, size: float) -> Iterator[Rect]:
     """Marks like letters that lie outside every found line. The model overlooks a lone digit or dash."""
     marked = (ink > 1.5 * _FAINTEST_INK).astype(np.uint8)
     for box in boxes:
@@ -75,7 +75,7 @@ def _strays(ink: np.ndarray, boxes: list[Rect], ruling: Ruling, size: float) -> 
             yield rect
 
 
-def _is_sliver_of_rule(rect: Rect, ruling: Ruling, size: float) -> bool:
+def _is_sliver_of_rule(rect: Rect, ruling: RuledLines, size: float) -> bool:
     """Whether a mark is what is left of a thick or blurred rule, which would be read as a 1."""
     return rect.width < size / 4 and is_ruled(
         ruling.down, rect.left - size / 5, rect.right + size / 5, rect.middle
@@ -155,7 +155,7 @@ def _ink_within(rect: Rect, ink: np.ndarray) -> np.ndarray:
 def read_lettering(image: Image.Image) -> PrintedPage:
     boxes = list(find_text(image))
     if not boxes:
-        return PrintedPage(*image.size, [], Ruling([], []))
+        return PrintedPage(*image.size, [], RuledLines([], []))
     grey, size = image.convert("L"), _EM_OF_A_BOX * median(box.height for box in boxes)
     # In a tight table the loose boxes reach over the rules.
     cores = [

@@ -12,12 +12,12 @@ from PIL import Image
 from qd_errors import BadInput
 from qd_messages import say
 from qd_sheets import limits
-from qd_sheets.cells import Picture
+from qd_sheets.cells import SheetPicture
 from qd_sheets.pages import recognition, text_layer
 from qd_sheets.pages.book import PagedBook, page_name
 from qd_sheets.pages.images import as_picture, levelled
 from qd_sheets.pages.layout import PrintedPage
-from qd_sheets.pages.ruling import Ruling, find_ruling
+from qd_sheets.pages.ruling import RuledLines, find_ruling
 from qd_sheets.pages.snippets import usual_size
 
 # PDFium may be called from only one thread at a time, even for different documents.
@@ -94,7 +94,7 @@ class PdfBook(PagedBook):
             image = _rendered(page, _scale(page, _SCAN_SCALE))
             return levelled(image) if _is_scan(page, text) else image
 
-    def pictures(self, name: str) -> Iterator[Picture]:
+    def pictures(self, name: str) -> Iterator[SheetPicture]:
         """The large pictures of a page that has text: a notice, or a table that was pasted in."""
         with self._opened(name) as (page, text):
             images = [] if _is_scan(page, text) else list(_large_pictures(page))
@@ -109,7 +109,7 @@ class PdfBook(PagedBook):
                 return self._text_page(name, page, text)
         # Without OCR, a text PDF is not refused for the photograph on its cover.
         if self._has_text and not recognition.ocr_installed():
-            return PrintedPage(1, 1, [], Ruling([], []))
+            return PrintedPage(1, 1, [], RuledLines([], []))
         self._recognised.add(name)
         limits.check_count(say("sheets.it"), len(self._recognised), limits.MAX_SCANS, say("sheets.scans"))
         return recognition.recognise_page(self.image(name))
@@ -121,7 +121,9 @@ class PdfBook(PagedBook):
         grey = image.convert("L")
         words, slanted = text_layer.read_words(page, text, grey, _to_pixels(page, scale), scale)
         ruling = (
-            find_ruling(image, [word.rect for word in words], usual_size(words)) if words else Ruling([], [])
+            find_ruling(image, [word.rect for word in words], usual_size(words))
+            if words
+            else RuledLines([], [])
         )
         return PrintedPage(*grey.size, words, ruling, slanted)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from qd_sheets.pages.ruling import Ruling, is_ruled
+from qd_sheets.pages.ruling import RuledLines, is_ruled
 from qd_sheets.pages.snippets import Rect, Snippet, extent, text_lines, united
 
 _HAN = re.compile(r"[\u2e80-\u9fff\uff00-\uffef]")
@@ -41,7 +41,7 @@ def _widest_gap(before: Snippet, after: Snippet) -> float:
     return 0.7
 
 
-def _goes_on(before: Snippet, after: Snippet, ruling: Ruling) -> bool:
+def _goes_on(before: Snippet, after: Snippet, ruling: RuledLines) -> bool:
     size, gap = max(before.size, after.size), after.rect.left - before.rect.right
     if not -size < gap <= _widest_gap(before, after) * size:
         return False
@@ -68,7 +68,7 @@ def _on_one_line(words: Sequence[Snippet]) -> Snippet:
     return united(words, [_space(before, after) for before, after in pairwise(words)])
 
 
-def phrases_of(words: Sequence[Snippet], ruling: Ruling) -> Iterator[Snippet]:
+def phrases_of(words: Sequence[Snippet], ruling: RuledLines) -> Iterator[Snippet]:
     """Words that follow closely on each other, with no rule between them, as one snippet."""
     for line in text_lines(words):
         phrase = [line[0]]

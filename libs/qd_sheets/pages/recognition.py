@@ -7,7 +7,7 @@ from PIL import Image
 from qd_errors import BadInput
 from qd_messages import say
 from qd_sheets.pages.layout import PrintedPage
-from qd_sheets.pages.ruling import Ruling
+from qd_sheets.pages.ruling import RuledLines
 
 _THINNEST = 16
 
@@ -25,7 +25,7 @@ def recognise_page(image: Image.Image) -> PrintedPage:
     """What the picture shows. This blocks for a second or more: call it in a thread."""
     darkest, lightest = zip(*image.getextrema(), strict=True)
     if min(image.size) < _THINNEST or darkest == lightest:
-        return PrintedPage(*image.size, [], Ruling([], []))
+        return PrintedPage(*image.size, [], RuledLines([], []))
     require_ocr()
     from qd_sheets.pages.lettering import read_lettering
 

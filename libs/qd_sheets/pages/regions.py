@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from qd_sheets.pages.alignment import aligned_groups, are_close, is_record, is_tabular, lines_up
-from qd_sheets.pages.ruling import Ruling, is_ruled, lattices
+from qd_sheets.pages.ruling import RuledLines, is_ruled, lattices
 from qd_sheets.pages.snippets import (
     Rect,
     Snippet,
@@ -83,7 +83,7 @@ def _with_labels(region: TableRegion, loose: Sequence[Snippet]) -> TableRegion:
     return TableRegion(around([outline, extent(labels)]), region.phrases + labels)
 
 
-def _is_divided_by_rules(records: list[TextLine], ruling: Ruling) -> bool:
+def _is_divided_by_rules(records: list[TextLine], ruling: RuledLines) -> bool:
     """Whether rules part most neighbours. Stripes also make lattices, but over part of a table."""
     parted = [
         is_ruled(ruling.down, before.rect.centre, after.rect.centre, after.rect.middle)
@@ -93,7 +93,7 @@ def _is_divided_by_rules(records: list[TextLine], ruling: Ruling) -> bool:
     return sum(parted) >= 0.6 * len(parted)
 
 
-def _ruled_regions(phrases: Sequence[Snippet], ruling: Ruling) -> Iterator[TableRegion]:
+def _ruled_regions(phrases: Sequence[Snippet], ruling: RuledLines) -> Iterator[TableRegion]:
     left = list(phrases)
     for outline in sorted(lattices(ruling, usual_size(phrases)), key=lambda rect: rect.width * rect.height):
         inside = [phrase for phrase in left if outline.holds(phrase.rect)]
@@ -114,7 +114,7 @@ def _without(phrases: Sequence[Snippet], taken: Sequence[Snippet]) -> list[Snipp
     return [phrase for phrase in phrases if phrase not in unwanted]
 
 
-def find_regions(phrases: Sequence[Snippet], ruling: Ruling) -> tuple[list[TableRegion], list[Snippet]]:
+def find_regions(phrases: Sequence[Snippet], ruling: RuledLines) -> tuple[list[TableRegion], list[Snippet]]:
     """The page's tables, and the phrases that are in none."""
     ruled = list(_ruled_regions(phrases, ruling))
     loose = _without(phrases, [phrase for region in ruled for phrase in region.phrases])

@@ -24,7 +24,7 @@ class Stroke(NamedTuple):
     end: float
 
 
-class Ruling(NamedTuple):
+class RuledLines(NamedTuple):
     # Each in the order of `at`.
     across: list[Stroke]
     down: list[Stroke]
@@ -100,7 +100,7 @@ def _snapped(strokes: Iterable[Stroke], tolerance: float) -> list[Stroke]:
     ]
 
 
-def find_ruling(image: Image.Image, texts: Iterable[Rect], size: float, is_noisy: bool = False) -> Ruling:
+def find_ruling(image: Image.Image, texts: Iterable[Rect], size: float, is_noisy: bool = False) -> RuledLines:
     """The ruling of a page whose letters are about `size` high, and stand within `texts`."""
     # Grey rules on yellow differ little in lightness, and much in blue.
     grey = image.convert("L", (0.25, 0.35, 0.4, 0))
@@ -127,12 +127,12 @@ def find_ruling(image: Image.Image, texts: Iterable[Rect], size: float, is_noisy
         one for one in upright if strokes_between(long, one.at - 2, one.at + 2) and joins_rules(one, 2.5)
     ]
     down = _snapped(clear, tolerance)
-    return Ruling(
+    return RuledLines(
         level, [one for one in down if one.end - one.start > 2.5 * size or joins_rules(one, tolerance)]
     )
 
 
-def _meeting(ruling: Ruling, slack: float) -> Iterator[tuple[set[Stroke], set[Stroke]]]:
+def _meeting(ruling: RuledLines, slack: float) -> Iterator[tuple[set[Stroke], set[Stroke]]]:
     """The sets of strokes that touch each other: those across, and those down."""
     groups: list[tuple[set[Stroke], set[Stroke]]] = []
     for upright in ruling.down:
@@ -144,7 +144,7 @@ def _meeting(ruling: Ruling, slack: float) -> Iterator[tuple[set[Stroke], set[St
     return iter(groups)
 
 
-def lattices(ruling: Ruling, size: float) -> Sequence[Rect]:
+def lattices(ruling: RuledLines, size: float) -> Sequence[Rect]:
     """The outlines of the ruled grids: sets of touching strokes, with some inside in both directions."""
     outlines = []
     for across, down in _meeting(ruling, size / 2):

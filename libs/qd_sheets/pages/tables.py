@@ -11,7 +11,7 @@ from qd_sheets.pages.lattice import Lattice, placed
 from qd_sheets.pages.phrases import cell_text
 from qd_sheets.pages.regions import TableRegion
 from qd_sheets.pages.ruled_merges import merged_by_rules
-from qd_sheets.pages.ruling import Ruling
+from qd_sheets.pages.ruling import RuledLines
 from qd_sheets.pages.snippets import Snippet, usual_size
 
 
@@ -34,7 +34,7 @@ def _kept_tracks(spans: list[tuple[int, int]], count: int) -> list[int]:
     return [total - 1 for total in accumulate(track not in continued for track in range(count))]
 
 
-def table_cells(region: TableRegion, ruling: Ruling) -> list[PageCell]:
+def table_cells(region: TableRegion, ruling: RuledLines) -> list[PageCell]:
     columns = column_dividers(region, ruling)
     lattice = Lattice(row_dividers(region, ruling, columns), columns, ruling, usual_size(region.phrases))
     placing = merged_by_rules(placed(region.phrases, lattice), lattice)

@@ -8,7 +8,7 @@ from qd_errors import BadInput
 from qd_messages import say
 from qd_sheets import limits
 from qd_sheets.assembly import Assembly, Position
-from qd_sheets.cells import Picture, Worksheet
+from qd_sheets.cells import SheetPicture, Worksheet
 from qd_sheets.formats import EPOCH_1900, EPOCH_1904, changes_meaning
 from qd_sheets.xlsx import overlays
 from qd_sheets.xlsx.package import Package, local_attribute
@@ -71,7 +71,7 @@ class XlsxBook:
         WorksheetReader(assembly, self._shared).read(blocks)
         return assembly
 
-    def pictures(self, name: str) -> Iterator[Picture]:
+    def pictures(self, name: str) -> Iterator[SheetPicture]:
         placed = list(overlays.floating_pictures(self._package, self._parts[name]))
         if parts := self._cell_picture_parts:
             if name not in self._cell_pictures:

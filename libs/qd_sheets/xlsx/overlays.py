@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from xml.etree.ElementTree import Element
 
 from qd_sheets.assembly import Position
-from qd_sheets.cells import Picture, address_of, position_of
+from qd_sheets.cells import SheetPicture, address_of, position_of
 from qd_sheets.xlsx.package import Package, local_attribute
 from qd_sheets.xlsx.strings import runs_of
 
@@ -25,12 +25,14 @@ def floating_pictures(package: Package, worksheet: str) -> Iterator[tuple[Positi
                     yield position, link.part
 
 
-def as_pictures(package: Package, placed: Iterable[tuple[Position, str]]) -> Iterator[Picture]:
+def as_pictures(package: Package, placed: Iterable[tuple[Position, str]]) -> Iterator[SheetPicture]:
     """The pictures of these cells and parts. One that is shown twice is given once, at its first place."""
     first_places = {part: position for position, part in sorted(placed, reverse=True)}
     for part, position in sorted(first_places.items(), key=lambda item: item[1]):
         extension = part.rpartition(".")[2].lower()
-        yield Picture(address_of(*position), f"image/{extension.replace('jpg', 'jpeg')}", package.read(part))
+        yield SheetPicture(
+            address_of(*position), f"image/{extension.replace('jpg', 'jpeg')}", package.read(part)
+        )
 
 
 def cell_picture_parts(package: Package) -> dict[str, str]:

@@ -60,12 +60,12 @@ class AnthropicMessages:
     def is_reply(self, body: Node) -> bool:
         return isinstance(body["content"].value, list)
 
-    def read(self, body: Node, sent: Node, quirks: Quirks) -> base.Reading:
+    def read(self, body: Node, sent: Node, quirks: Quirks) -> base.ParsedReply:
         usage, reason = body["usage"], body["stop_reason"].text
         fresh = usage["input_tokens"].count
         cached, written = usage["cache_read_input_tokens"].count, usage["cache_creation_input_tokens"].count
         total = None if fresh is None else fresh + (cached or 0) + (written or 0)
-        return base.Reading(
+        return base.ParsedReply(
             text="".join(block["text"].text for block in body["content"] if block["type"].text == "text"),
             calls=[
                 ToolCall(id=block["id"].text, name=block["name"].text, arguments=block["input"].json)

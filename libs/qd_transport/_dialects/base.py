@@ -19,7 +19,7 @@ CACHE_MARKER: JsonObject = {"type": "ephemeral"}
 
 
 @dataclass(frozen=True)
-class Reading:
+class ParsedReply:
     """A provider's reply in our words. `raw` is the part that must be replayed."""
 
     text: str
@@ -37,7 +37,7 @@ class Dialect(Protocol):
 
     def is_reply(self, body: Node) -> bool: ...
 
-    def read(self, body: Node, sent: Node, quirks: Quirks) -> Reading: ...
+    def read(self, body: Node, sent: Node, quirks: Quirks) -> ParsedReply: ...
 
     def text_in(self, event: Node) -> str:
         """The piece of the answer that a streamed event carries."""

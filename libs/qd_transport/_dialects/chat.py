@@ -45,7 +45,7 @@ class ChatCompletions:
         choice = body["choices"].first
         return isinstance(choice["message"].value, dict) or bool(choice["finish_reason"])
 
-    def read(self, body: Node, sent: Node, quirks: Quirks) -> base.Reading:
+    def read(self, body: Node, sent: Node, quirks: Quirks) -> base.ParsedReply:
         choice = body["choices"].first
         message, reason = choice["message"], choice["finish_reason"].text
         # Gemini adds the cause, as in "content_filter: RECITATION".
@@ -53,7 +53,7 @@ class ChatCompletions:
         if message["refusal"]:
             finish, reason = "refused", "refusal"
         parts = (part["text"].text for part in message["content"] if part["type"].text == "text")
-        return base.Reading(
+        return base.ParsedReply(
             text=message["content"].text or "".join(parts),
             calls=read_calls(message),
             raw=message.value,

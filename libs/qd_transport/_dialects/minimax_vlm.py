@@ -23,8 +23,8 @@ class MiniMaxVlm:
     def is_reply(self, body: Node) -> bool:
         return isinstance(body["content"].value, str)
 
-    def read(self, body: Node, sent: Node, quirks: Quirks) -> base.Reading:
-        return base.Reading(body["content"].text, (), None, "complete", "success", base.one_call())
+    def read(self, body: Node, sent: Node, quirks: Quirks) -> base.ParsedReply:
+        return base.ParsedReply(body["content"].text, (), None, "complete", "success", base.one_call())
 
     def text_in(self, event: Node) -> str:
         return ""

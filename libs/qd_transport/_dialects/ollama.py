@@ -44,7 +44,7 @@ class OllamaChat:
     def is_reply(self, body: Node) -> bool:
         return bool(body["message"].fields)
 
-    def read(self, body: Node, sent: Node, quirks: Quirks) -> base.Reading:
+    def read(self, body: Node, sent: Node, quirks: Quirks) -> base.ParsedReply:
         prompt, output = body["prompt_eval_count"].count, body["eval_count"].count
         reason, context = body["done_reason"].text, sent["options"]["num_ctx"].count
         finish = _FINISHES.get(reason, "unfinished")
@@ -53,7 +53,7 @@ class OllamaChat:
             finish, reason = "overflow", f"all {context} tokens are used"
         message = body["message"]
         usage = base.one_call(prompt, output, body["prompt_eval_cached_count"].count)
-        return base.Reading(
+        return base.ParsedReply(
             message["content"].text, read_calls(message), message.value, finish, reason, usage
         )
 

@@ -42,7 +42,7 @@ class Responses:
     def is_reply(self, body: Node) -> bool:
         return isinstance(body["output"].value, list)
 
-    def read(self, body: Node, sent: Node, quirks: Quirks) -> base.Reading:
+    def read(self, body: Node, sent: Node, quirks: Quirks) -> base.ParsedReply:
         # Commentary is what the model says on the way to its answer.
         said = (item for item in body["output"] if item["phase"].text != "commentary")
         parts = [part for item in said for part in item["content"]]
@@ -50,7 +50,7 @@ class Responses:
         if any(part["type"].text == "refusal" for part in parts):
             reason = "refusal"
         usage, details = body["usage"], body["usage"]["input_tokens_details"]
-        return base.Reading(
+        return base.ParsedReply(
             text="".join(part["text"].text for part in parts if part["type"].text == "output_text"),
             calls=[
                 ToolCall(id=item["call_id"].text, name=item["name"].text, arguments=item["arguments"].text)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from qd_auditor.checks.citations import cited_places, cited_weights
 from qd_auditor.checks.doubts import findings_of
-from qd_auditor.checks.evidence import Evidence
+from qd_auditor.checks.evidence import AuditEvidence
 from qd_auditor.checks.labels import labels
 from qd_auditor.checks.statements import statements
 from qd_auditor.checks.values import accounting, values
@@ -21,7 +21,7 @@ def audit(
     draft: Recipe, author: Author, quote: Quote, answers: Sequence[Answer], reading: Reading
 ) -> list[Finding]:
     assert reading.full_recipe
-    evidence = Evidence(
+    evidence = AuditEvidence(
         with_corrections(quote, reading.full_recipe.corrections),
         draft,
         author,

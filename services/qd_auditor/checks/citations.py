@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from qd_auditor.checks.doubts import Doubt, contradicted
-from qd_auditor.checks.evidence import Evidence
+from qd_auditor.checks.evidence import AuditEvidence
 from qd_messages import say
 from qd_recipe.quoting import quoted
 from qd_recipe.sources import CellSource, Stated
@@ -15,7 +15,7 @@ from qd_text.units import GRAMS
 from qd_text.weights import show_weight
 
 
-def cited_weights(evidence: Evidence) -> Iterator[Doubt]:
+def cited_weights(evidence: AuditEvidence) -> Iterator[Doubt]:
     """Bounds are left to the check of labels, since bands that kiss take them from each other."""
     weights = {
         weight
@@ -33,7 +33,7 @@ def cited_weights(evidence: Evidence) -> Iterator[Doubt]:
                 )
 
 
-def cited_places(evidence: Evidence) -> Iterator[Doubt]:
+def cited_places(evidence: AuditEvidence) -> Iterator[Doubt]:
     places: set[Stated[str]] = {place for prices in evidence.full.prices for place in prices.places}
     for name, source in sorted(places, key=str):
         if not isinstance(source, CellSource):

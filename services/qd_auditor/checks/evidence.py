@@ -12,7 +12,7 @@ from qd_runtime.rounds import Author
 from qd_sheets.cells import Quote
 
 
-class Evidence(NamedTuple):
+class AuditEvidence(NamedTuple):
     # With a person's corrections.
     quote: Quote
     draft: Recipe

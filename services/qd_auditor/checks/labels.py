@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import Literal, NamedTuple
 
 from qd_auditor.checks.doubts import Doubt, contradicted, unverifiable
-from qd_auditor.checks.evidence import Evidence
+from qd_auditor.checks.evidence import AuditEvidence
 from qd_messages import Sentence, say
 from qd_recipe.draft import Table
 from qd_recipe.full import FullBand, PriceList
@@ -43,7 +43,7 @@ class _Claim(NamedTuple):
     per: Decimal | None
 
 
-def labels(evidence: Evidence) -> Iterator[Doubt]:
+def labels(evidence: AuditEvidence) -> Iterator[Doubt]:
     # What bears out a formula may stand over the table rather than in its header.
     spots = [(area.spot, table.worksheet) for table in evidence.draft.tables for area in table.headings]
     headings = [CellSource(spot.top, spot.left, worksheet=name).address for spot, name in spots]
@@ -82,7 +82,7 @@ def _grams(weight: WrittenWeight | None) -> Decimal | None:
     return weight.value * weight.unit if weight and weight.unit else None
 
 
-def _claims(evidence: Evidence) -> Iterator[_Claim]:
+def _claims(evidence: AuditEvidence) -> Iterator[_Claim]:
     headers = _Headers(evidence)
     # A price that is merged over several bands stands under the header of the first.
     seen: set[object] = set()
@@ -108,7 +108,7 @@ def _claims(evidence: Evidence) -> Iterator[_Claim]:
                 )
 
 
-def _first_weight(prices: PriceList, band: FullBand, evidence: Evidence) -> Decimal | None:
+def _first_weight(prices: PriceList, band: FullBand, evidence: AuditEvidence) -> Decimal | None:
     """The first weight that the header must bear out. None where an answer or a place's own note gave it."""
     if not band.first_weight:
         return Decimal(0) if band.formula == "whole_weight" else None
@@ -126,7 +126,7 @@ def _first_weight(prices: PriceList, band: FullBand, evidence: Evidence) -> Deci
 class _Headers:
     """Finds the header cells over a number, once for each column or row."""
 
-    def __init__(self, evidence: Evidence) -> None:
+    def __init__(self, evidence: AuditEvidence) -> None:
         self._evidence = evidence
         self._tables = [(table, table.body.spot, table.across) for table in evidence.draft.tables]
         self._found: dict[tuple[int, int], tuple[Cell, ...]] = {}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from qd_auditor.checks.doubts import Doubt, unverifiable
-from qd_auditor.checks.evidence import Evidence
+from qd_auditor.checks.evidence import AuditEvidence
 from qd_messages import Sentence, say
 from qd_recipe.draft import Band, Recipe, references
 from qd_recipe.quoting import quoted
@@ -19,7 +19,7 @@ _MOST_CELLS = 6
 Claim = tuple[Sentence, list[str]]
 
 
-def statements(evidence: Evidence) -> Iterator[Doubt]:
+def statements(evidence: AuditEvidence) -> Iterator[Doubt]:
     if evidence.author != "model":
         return
     draft = evidence.draft
@@ -32,7 +32,7 @@ def statements(evidence: Evidence) -> Iterator[Doubt]:
             yield unverifiable(say("audit.dismissed", cells=area, reason=reason), *_addresses([area]))
 
 
-def _claims_of_notes(evidence: Evidence) -> Iterator[Claim]:
+def _claims_of_notes(evidence: AuditEvidence) -> Iterator[Claim]:
     draft = evidence.draft
     for line in draft.lines:
         claim = _band_claim(line) if line.served else say("audit.not_served")
@@ -64,7 +64,7 @@ def _claims_of_tables(draft: Recipe) -> Iterator[Claim]:
             yield say("audit.skipped", parts=table.skip), header
 
 
-def _claims_of_words(evidence: Evidence) -> Iterator[Claim]:
+def _claims_of_words(evidence: AuditEvidence) -> Iterator[Claim]:
     for wording, statement in evidence.draft.statements.items():
         values = list(statement.model_dump(mode="json", exclude_defaults=True).values())
         yield say("audit.stating", values=values or say("loop.none")), _cells_saying(wording, evidence)
@@ -85,7 +85,7 @@ def _is_unusual(band: Band) -> bool:
     )
 
 
-def _has_a_figure(address: str, evidence: Evidence) -> bool:
+def _has_a_figure(address: str, evidence: AuditEvidence) -> bool:
     cell = evidence.quote.get(address)
     return any(token.is_a("money", "percentage", "factor") for token in tokens_in(cell.text if cell else ""))
 
@@ -97,15 +97,15 @@ def _addresses(pointers: list[Reference], worksheet: str = "") -> list[str]:
     return list(dict.fromkeys(source.address for source in sources))
 
 
-def _cells_saying(wording: str, evidence: Evidence) -> list[str]:
+def _cells_saying(wording: str, evidence: AuditEvidence) -> list[str]:
     return [cell.address for cell in evidence.quote.sheet.cells if fold(wording) in fold(cell.text)]
 
 
-def _has_numbers(area: Area, evidence: Evidence) -> bool:
+def _has_numbers(area: Area, evidence: AuditEvidence) -> bool:
     sheet = evidence.quote.worksheet(area.spot.worksheet)
     inside = (cell for cell in (sheet.cells if sheet else ()) if area.spot.holds(cell.row, cell.column))
     return any(parse_number(cell.text) is not None for cell in inside)
 
 
-def _has_pick(evidence: Evidence) -> bool:
+def _has_pick(evidence: AuditEvidence) -> bool:
     return any(answer.kind == "table" for answer in evidence.answers)

@@ -4,14 +4,14 @@ from collections.abc import Iterator
 from itertools import zip_longest
 
 from qd_auditor.checks.doubts import Doubt, contradicted
-from qd_auditor.checks.evidence import Evidence
+from qd_auditor.checks.evidence import AuditEvidence
 from qd_messages import say
 from qd_recipe.evaluate import evaluate, tariff_rows
 from qd_recipe.quoting import listed
 from qd_tariff.wording import cells_of, show_row
 
 
-def values(evidence: Evidence) -> Iterator[Doubt]:
+def values(evidence: AuditEvidence) -> Iterator[Doubt]:
     tariff, full = evidence.reading.tariff, evidence.full
     assert tariff
     # Row by row, so that a long tariff is not held twice.
@@ -24,7 +24,7 @@ def values(evidence: Evidence) -> Iterator[Doubt]:
         yield contradicted(say("audit.other_terms"))
 
 
-def accounting(evidence: Evidence) -> Iterator[Doubt]:
+def accounting(evidence: AuditEvidence) -> Iterator[Doubt]:
     unread = [address for address, use in evidence.reading.ledger.items() if use == "unexplained"]
     unread += [clause.cell.address for clause in evidence.full.clauses if clause.outcome == "shown"]
     if unread:

@@ -8,7 +8,7 @@ from qd_main.machine.progress import Progress
 from qd_messages import Sentence, say, verbatim
 from qd_runtime.messages import commands, replies, requests
 from qd_runtime.messages.commands import Command
-from qd_runtime.messages.message import Message
+from qd_runtime.messages.message import BusMessage
 from qd_runtime.rounds import Round, Usage
 from qd_runtime.runs import Outcome, Policy, Run
 from qd_sheets.cells import Quote
@@ -49,10 +49,10 @@ def start(submitted: requests.SubmitSheet, policy: Policy, now: datetime) -> Run
     return progress.run
 
 
-def step(run: Run, message: Message, now: datetime, quote: Quote | None = None) -> Run:
+def step(run: Run, message: BusMessage, now: datetime, quote: Quote | None = None) -> Run:
     """`quote` is the run's own, and is needed only to check answers."""
     progress = Progress(run, now)
-    if isinstance(message, requests.Request):
+    if isinstance(message, requests.RunRequest):
         if run.has_taken(message.id):
             return run
         try:
@@ -65,7 +65,7 @@ def step(run: Run, message: Message, now: datetime, quote: Quote | None = None) 
             progress.run.working_since = run.working_since
         return progress.run
     command = next((sent for sent in run.pending if sent.id == message.id), None)
-    if not (command and isinstance(message, replies.Reply)):
+    if not (command and isinstance(message, replies.CommandReply)):
         return run
     progress.run.pending = [sent for sent in run.pending if sent is not command]
     if isinstance(command, _BESIDE_THE_LOOP):
@@ -77,14 +77,14 @@ def step(run: Run, message: Message, now: datetime, quote: Quote | None = None) 
     return progress.run
 
 
-def _check_state(run: Run, request: requests.Request) -> None:
+def _check_state(run: Run, request: requests.RunRequest) -> None:
     if request.version not in (None, run.state_version):
         raise WrongState(say("accounts.old_state", run=run.run_id[:8]))
     if run.revised_in and not isinstance(request, requests.ResumeRun):
         raise WrongState(say("accounts.was_revised", run=run.run_id[:8], revision=run.revised_in[:8]))
 
 
-def _on_request(progress: Progress, request: requests.Request, quote: Quote | None) -> None:
+def _on_request(progress: Progress, request: requests.RunRequest, quote: Quote | None) -> None:
     match request:
         case requests.ConfirmRun():
             confirming.confirm(progress, request)
@@ -106,7 +106,7 @@ def _on_request(progress: Progress, request: requests.Request, quote: Quote | No
     progress.settle(request.id, Outcome())
 
 
-def _on_reply(progress: Progress, command: Command, reply: replies.Reply) -> None:
+def _on_reply(progress: Progress, command: Command, reply: replies.CommandReply) -> None:
     match command, reply:
         case _, replies.Failed() as failed:
             progress.run.stalled = None if failed.bad_input else command
@@ -129,7 +129,7 @@ def _on_reply(progress: Progress, command: Command, reply: replies.Reply) -> Non
             progress.end(say("loop.no_reply", reply=type(reply).__name__, command=type(command).__name__))
 
 
-def _on_reply_beside_the_loop(progress: Progress, command: Command, reply: replies.Reply) -> None:
+def _on_reply_beside_the_loop(progress: Progress, command: Command, reply: replies.CommandReply) -> None:
     match command, reply:
         case commands.ReadNotices(), replies.NoticesRead() as read:
             progress.run.picture_usage += read.usage
@@ -149,7 +149,7 @@ def _on_reply_beside_the_loop(progress: Progress, command: Command, reply: repli
             progress.run.stalled = command
 
 
-def _count(progress: Progress, command: Command, reply: replies.Reply) -> None:
+def _count(progress: Progress, command: Command, reply: replies.CommandReply) -> None:
     run, draft = progress.run, progress.run.round
     usage = reply.usage
     if isinstance(command, commands.OpenSheet):
