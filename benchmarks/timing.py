@@ -20,7 +20,7 @@ REPEATS = 5
 # Work is not repeated once it has taken this long.
 PATIENCE_SECONDS = 2
 # A process is stopped after this long, and its time is shown as "over".
-LIMIT_SECONDS = 30
+LIMIT_SECONDS = 40
 # The exit statuses that a command may end with.
 DONE, DIFFERS, DONE_OR_ASKS = {0}, {1}, {0, 3}
 

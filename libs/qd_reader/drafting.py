@@ -13,6 +13,7 @@ from qd_reader.drafts.marked import marked_charts, statements_in
 from qd_reader.drafts.tables import table_of
 from qd_reader.layout.grid import overlap
 from qd_reader.layout.hypothesis import Hypothesis
+from qd_reader.layout.limits import check_prices
 from qd_reader.layout.marking import marks_in
 from qd_reader.layout.panels import Panel, SheetLayout, layout_of
 from qd_reader.products.choosing import accept_product, narrowed_by, product_question, without_minor
@@ -46,6 +47,7 @@ def propose(
     if isinstance(chosen, Question):
         return ProposedDraft(questions=[chosen])
     panels = dict.fromkeys(part.panel for part in chosen)
+    check_prices(quote.sheet, sum(panel.size for panel in panels))
     if questions := [_which_way(panel) for panel in panels if panel.alternative]:
         return ProposedDraft(questions=questions)
     pages = list(takewhile(lambda other: is_page(other.sheet), others))

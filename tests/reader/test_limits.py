@@ -3,10 +3,11 @@
 import pytest
 
 from qd_errors import TooLarge
-from qd_reader.layout import panels
+from qd_reader.layout import limits, panels
 from qd_reader.layout.limits import MOST_PROSE_CHARACTERS, MOST_TABLES, check_prose
 from qd_reader.layout.panels import layout_of
 from qd_sheets.cells import Cell, Sheet
+from tests.reader.books import draft_of
 
 TABLE = [["目的地", "首重1kg", "续重1kg"], ["上海", "5", "1"], ["北京", "6", "2"], []]
 
@@ -42,6 +43,13 @@ def test_too_many_tables_are_refused_before_any_is_read(monkeypatch):
     monkeypatch.delattr(panels, "hypotheses_of")
     with pytest.raises(TooLarge, match="Rates has more than 1,000 tables"):
         layout_of(sheet_of(TABLE * (MOST_TABLES + 1)))
+
+
+def test_a_product_with_too_many_prices_gets_no_draft(monkeypatch):
+    monkeypatch.setattr(limits, "MOST_PRICES", 4)
+    assert draft_of(TABLE)["tables"]
+    with pytest.raises(TooLarge, match="Rates has more than 4 prices"):
+        draft_of([*TABLE[:-1], ["广东", "7", "3"]])
 
 
 def test_the_same_cells_are_laid_out_once_under_any_name():

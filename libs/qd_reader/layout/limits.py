@@ -7,6 +7,8 @@ from qd_messages import say
 from qd_sheets.cells import Sheet
 
 MOST_TABLES = 1000
+# A run takes about 7 KB of memory for each.
+MOST_PRICES = 600_000
 # About a hundred pages of terms.
 MOST_PROSE_CHARACTERS = 300_000
 # A shorter line may be an entry in a list of places or postcodes.
@@ -24,3 +26,8 @@ def check_prose(sheet: Sheet) -> None:
 def check_tables(sheet: Sheet, count: int) -> None:
     if count > MOST_TABLES:
         raise TooLarge(say("products.too_many_tables", worksheet=sheet.name, most=MOST_TABLES))
+
+
+def check_prices(sheet: Sheet, count: int) -> None:
+    if count > MOST_PRICES:
+        raise TooLarge(say("products.too_many_prices", worksheet=sheet.name, most=MOST_PRICES))

@@ -59,9 +59,9 @@ def destination_items(text: str, *, codes: bool = True) -> tuple[DestinationText
     if _SPACED_OUT.fullmatch(folded) and (places := _plain_list("".join(folded.split()))):
         return (DestinationText(places),)
     name, _, description = folded.partition(":")
-    zones = _plain_list(name) if description and not _plain_list(folded) else ()
-    if [place.kind for place in zones] == ["zone"]:
-        return (DestinationText(zones, remark=description.strip()),)
+    named = _plain_list(name) if description and not _plain_list(folded) else ()
+    if [place.kind for place in named] == ["zone"]:
+        return (DestinationText(named, remark=description.strip()),)
     if excepting := _with_exceptions(folded):
         return (excepting,)
     if places := _plain_list(folded):
