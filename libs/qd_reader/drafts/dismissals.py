@@ -18,7 +18,8 @@ from qd_text.tokens import tokens_in
 
 Dismissal = tuple[Spot, Reason]
 
-_NO_PRICES: tuple[Reason, ...] = ("transit_time", "code", "comparison", "cubic_tier")
+# A table of differences on its own is not among them: it may be a price rise.
+_NO_PRICES: tuple[Reason, ...] = ("transit_time", "code", "cubic_tier")
 _REASONS = frozenset(get_args(Reason)) - {"remark"}
 
 
