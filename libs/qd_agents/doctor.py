@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from qd_agents.calls import usage_of_call
 from qd_agents.models import checked_client, model_for
 from qd_errors import BadInput
+from qd_messages import Sentence, say, verbatim
 from qd_runtime.rounds import Usage
 from qd_runtime.settings import Agent, Settings
 from qd_tariff.records import Record
@@ -23,7 +24,7 @@ class Checkup(Record):
     model: str
     address: str = ""
     # What is wrong. Empty if nothing is.
-    fault: str = ""
+    fault: Sentence = verbatim("")
     elapsed_ms: int = 0
     usage: Usage = Usage.model_construct()
 
@@ -41,14 +42,16 @@ async def _check(settings: Settings, agent: Agent) -> Checkup:
     try:
         model, client = model_for(settings, agent), checked_client(settings, [agent])
     except BadInput as error:
-        return named.model_copy(update={"fault": str(error)})
+        return named.model_copy(update={"fault": error.sentence})
     started = time.monotonic()
     async with client:
         try:
             said, usage = await _probe(client, model, agent)
-            fault = "" if _NUMBER in said else f"it replied, but failed a simple task: {said[:80]!r}"
+            fault = verbatim("")
+            if _NUMBER not in said:
+                fault = say("environment.failed_simple_task", reply=repr(said[:80]))
         except TransportError as error:
-            fault, usage = str(error), usage_of_call(error.usage)
+            fault, usage = verbatim(str(error)), usage_of_call(error.usage)
     elapsed_ms = round((time.monotonic() - started) * 1000)
     found = {"address": model.base_url, "fault": fault, "elapsed_ms": elapsed_ms, "usage": usage}
     return named.model_copy(update=found)

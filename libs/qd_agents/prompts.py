@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from importlib.resources import files
 
 from qd_errors import BadInput, TooLarge
+from qd_messages import say
 from qd_promptkit import Bundle, extraction_bundle
 from qd_runtime.accounts import PromptEdit
 from qd_runtime.settings import Agent, Settings
@@ -21,17 +22,17 @@ def prompt_named(settings: Settings, stem: str) -> str:
     """The user's own file of this name, if their folder has one; else the built-in prompt."""
     name = f"{stem}.md"
     if settings.prompts and not settings.prompts.is_dir():
-        raise BadInput(f"QUOTEDISPATCH_PROMPTS: {settings.prompts} is not a folder")
+        raise BadInput(say("environment.prompts_not_a_folder", path=settings.prompts))
     own = settings.prompts and settings.prompts / name
     source = own if own and own.exists() else files("qd_prompts") / name
     try:
         text = source.read_text(encoding="utf-8-sig").strip()
     except (OSError, UnicodeError) as error:
-        raise BadInput(f"cannot read the prompt {source} as UTF-8 text: {error}") from None
+        raise BadInput(say("environment.prompt_unreadable", path=source, cause=error)) from None
     if not text:
-        raise BadInput(f"the prompt {source} is empty")
+        raise BadInput(say("environment.prompt_empty", path=source))
     if stem == "extractor" and len(text.encode()) > MAX_BASE_BYTES:
-        raise TooLarge(f"the prompt {source} is over the limit of {MAX_BASE_BYTES:,} bytes")
+        raise TooLarge(say("environment.prompt_too_large", path=source, limit=MAX_BASE_BYTES))
     return text
 
 

@@ -10,6 +10,7 @@ from nats.aio.msg import Msg
 
 from qd_cluster.streams import EVENTS, queue_of, using_nats
 from qd_errors import TooLarge
+from qd_messages import say
 from qd_runtime.events import Event
 from qd_runtime.messages.commands import Command
 from qd_runtime.messages.message import BusMessage, encode
@@ -71,7 +72,11 @@ class NatsBus:
 
     async def _carry(self, item: BusMessage | Event, subject: str, text: str, identity: str) -> None:
         body = text.encode()
-        check_size(f"the {type(item).__name__} message", len(body) + _HEADER_BYTES, self._nats.max_payload)
+        check_size(
+            say("servers.message_of_type", type=type(item).__name__),
+            len(body) + _HEADER_BYTES,
+            self._nats.max_payload,
+        )
         with using_nats():
             receipt = await self._jetstream.publish(subject, body, headers={"Nats-Msg-Id": identity})
         if not receipt.duplicate:

@@ -19,6 +19,7 @@ from qd_cluster.mongo import MongoDocuments
 from qd_cluster.outage import Outage
 from qd_cluster.settings import ClusterSettings
 from qd_cluster.streams import FILES_BUCKET, declare_streams
+from qd_messages import say
 from qd_runtime.store import Store
 
 _CONNECT_SECONDS = 10
@@ -84,7 +85,7 @@ async def _broker(settings: ClusterSettings) -> AsyncIterator[NatsBroker]:
         async with asyncio.timeout(_CONNECT_SECONDS):
             nats = await broker.connect()
     except (TimeoutError, NatsError) as error:
-        raise Outage(f"cannot use NATS: {str(error) or last_fault}") from None
+        raise Outage(say("servers.cannot_use", server="NATS", cause=str(error) or last_fault)) from None
     # nats-py closes for good at a server's error, such as a changed password, and FastStream then spins
     # without ever yielding. Where the error is fatal the server hangs up, and the client reconnects.
     nats._process_err = on_fault  # type: ignore[method-assign, assignment]

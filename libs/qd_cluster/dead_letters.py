@@ -11,6 +11,7 @@ from nats.js.errors import NotFoundError
 from qd_cluster.cluster import Cluster
 from qd_cluster.streams import DEAD, DEAD_STREAM, using_nats
 from qd_errors import NotFound, WrongState
+from qd_messages import say
 from qd_runtime.messages.commands import Command
 from qd_runtime.messages.message import decode
 from qd_runtime.messages.replies import CommandReply, Failed
@@ -56,7 +57,7 @@ async def replay(cluster: Cluster, number: int) -> DeadLetter:
     """Take up the run that it stalled, or else deliver it again. It then leaves the stream."""
     stored = await _first_from(cluster, number) if number > 0 else None
     if not stored or stored.seq != number:
-        raise NotFound(f"there is no dead letter {number}")
+        raise NotFound(say("servers.no_dead_letter", number=number))
     letter, body, jetstream = _letter(stored), stored.data or b"", cluster.nats.jetstream()
     with using_nats():
         if await _stalled_its_run(cluster, letter, body):
@@ -76,7 +77,7 @@ async def _stalled_its_run(cluster: Cluster, letter: DeadLetter, body: bytes) ->
     if run and run.stalled and run.stalled.id == message.id:
         return True
     if run and isinstance(message, Command) and all(sent.id != message.id for sent in run.pending):
-        raise WrongState(f"run {run.run_id[:8]} has gone on, and no longer waits for that {letter.type}")
+        raise WrongState(say("servers.run_has_gone_on", run=run.run_id[:8], message=letter.type))
     return False
 
 

@@ -18,6 +18,7 @@ from qd_cluster.logs import current_run
 from qd_cluster.outage import Outage
 from qd_cluster.streams import INBOX_STREAM, Queue
 from qd_errors import BadInput, QuoteDispatchError, Unavailable
+from qd_messages import say
 from qd_runtime.context import Context, Handler, deliver, give_up
 from qd_runtime.messages.commands import Command
 from qd_runtime.messages.message import BusMessage, decode
@@ -90,7 +91,9 @@ class Delivery:
         if await self._is_stale(message):
             return
         if self._tries > self._cluster.settings.max_tries + _MOST_CRASHES:
-            raise Unavailable(f"the {self._queue.service} stopped each time that it took up {self._type}")
+            raise Unavailable(
+                say("servers.stopped_each_time", service=self._queue.service, message=self._type)
+            )
         await deliver(self._handler, self._context, message)
 
     async def _read(self) -> BusMessage:

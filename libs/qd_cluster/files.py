@@ -15,6 +15,7 @@ from nats.js.object_store import ObjectStore
 
 from qd_cluster.streams import using_nats
 from qd_errors import BadInput, NotFound
+from qd_messages import say
 from qd_sheets.limits import MAX_FILE_BYTES, check_size
 
 _CHUNK_BYTES = 512 * 1024
@@ -45,11 +46,9 @@ class ObjectFiles:
                     digest.update(chunk)
                     check_size(name, content.tell(), MAX_FILE_BYTES)
             except (NotFoundError, BadObjectMetaError):
-                raise NotFound(
-                    f"the file {name} was never uploaded, or has expired; submit it again"
-                ) from None
+                raise NotFound(say("servers.file_missing", name=name)) from None
         if info.digest != f"SHA-256={base64.urlsafe_b64encode(digest.digest()).decode()}":
-            raise BadInput(f"the file {name} does not match its digest; upload it again")
+            raise BadInput(say("servers.file_damaged", name=name))
         return content.getvalue()
 
     async def delete(self, name: str) -> None:

@@ -9,6 +9,7 @@ from redis.exceptions import RedisError
 
 from qd_cluster.outage import outage_of
 from qd_errors import BadInput
+from qd_messages import say
 from qd_transport import Message
 
 EXPIRY_SECONDS = 3 * 86_400
@@ -32,7 +33,9 @@ class RedisHistory:
         try:
             redis = Redis.from_url(url, socket_timeout=_PATIENCE_SECONDS)
         except ValueError:
-            raise BadInput("QUOTEDISPATCH_REDIS_URL is not a usable Redis address") from None
+            raise BadInput(
+                say("servers.bad_address", variable="QUOTEDISPATCH_REDIS_URL", server="Redis")
+            ) from None
         async with redis:
             history = cls(redis)
             await history.ping()

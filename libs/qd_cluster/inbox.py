@@ -120,15 +120,15 @@ async def _stored(cluster: Cluster, submission: Submission) -> StoredFile:
 
 async def _content(cluster: Cluster, submission: Submission) -> bytes:
     if bool(submission.content_base64) == bool(submission.object):
-        raise BadInput("give the file as either content_base64 or object")
+        raise BadInput(say("servers.content_or_object"))
     if submission.object:
         if not submission.object.lower().startswith(submission.run_id):
-            raise BadInput("an object's name must start with the run_id, so that no other run can read it")
+            raise BadInput(say("servers.object_name"))
         return await ObjectFiles(cluster.nats.jetstream(), UPLOADS_BUCKET).get(submission.object)
     try:
         return base64.b64decode("".join((submission.content_base64 or "").split()), validate=True)
     except ValueError:
-        raise BadInput("content_base64 is not base64") from None
+        raise BadInput(say("servers.not_base64")) from None
 
 
 def _parsed(shape: type[Shape], body: bytes) -> Shape:
@@ -136,8 +136,8 @@ def _parsed(shape: type[Shape], body: bytes) -> Shape:
         return shape.model_validate_json(body)
     except ValidationError as error:
         first = error.errors()[0]
-        field = ".".join(map(str, first["loc"]))[:_LONGEST_FIELD_NAME] or "the message"
-        raise BadInput(f"{field}: {first['msg']}") from None
+        field = ".".join(map(str, first["loc"]))[:_LONGEST_FIELD_NAME] or say("servers.the_message")
+        raise BadInput(say("servers.bad_field", field=field, cause=first["msg"])) from None
 
 
 def _run_named_in(body: bytes) -> str | None:

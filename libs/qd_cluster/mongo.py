@@ -19,6 +19,7 @@ from pymongo.errors import (
 
 from qd_cluster.outage import outage_of
 from qd_errors import BadInput, TooLarge, Unavailable
+from qd_messages import say
 from qd_runtime.migration import upgrade
 from qd_runtime.ports import FORMAT_VERSION, INDEXES, LAST_TEXT, Document
 
@@ -46,7 +47,9 @@ class MongoDocuments:
                 socketTimeoutMS=3 * _PATIENCE_MS,
             )
         except (ConfigurationError, ValueError):
-            raise BadInput("QUOTEDISPATCH_MONGO_URL is not a usable MongoDB address") from None
+            raise BadInput(
+                say("servers.bad_address", variable="QUOTEDISPATCH_MONGO_URL", server="MongoDB")
+            ) from None
         try:
             yield await cls.opened(client.get_default_database("quotedispatch"))
         finally:
@@ -142,9 +145,7 @@ class MongoDocuments:
                 return_document=ReturnDocument.AFTER,
             )
             if found["version"] > FORMAT_VERSION:
-                raise BadInput(
-                    f"MongoDB holds format {found['version']}, from a later release; upgrade quotedispatch"
-                )
+                raise BadInput(say("servers.later_format", version=found["version"]))
             for collection, indexes in INDEXES.items():
                 if models := [IndexModel([f"index.{name}" for name in names]) for names in indexes]:
                     await self._database[collection].create_indexes(models)
@@ -158,7 +159,9 @@ def _faults_named() -> Iterator[None]:
     except (PyMongoError, InvalidDocument, OverflowError, UnicodeEncodeError) as error:
         # The driver lets through what is less than 16 KB over, and then the server refuses it.
         if isinstance(error, DocumentTooLarge) or getattr(error, "code", None) == _TOO_LARGE:
-            raise TooLarge("a record is larger than MongoDB's limit of 16 MB") from None
+            raise TooLarge(say("servers.record_too_large")) from None
         if not isinstance(error, PyMongoError):
-            raise BadInput(f"MongoDB cannot hold a record: {str(error)[:200]}") from None
-        raise Unavailable(f"cannot use MongoDB: {str(error).partition(', full error')[0]}") from error
+            raise BadInput(say("servers.record_refused", cause=str(error)[:200])) from None
+        raise Unavailable(
+            say("servers.cannot_use", server="MongoDB", cause=str(error).partition(", full error")[0])
+        ) from error

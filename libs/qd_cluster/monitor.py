@@ -17,6 +17,7 @@ from qd_cluster.cluster import Cluster
 from qd_cluster.settings import ClusterSettings
 from qd_cluster.streams import Queue, using_nats
 from qd_errors import BadInput, Unavailable
+from qd_messages import say
 
 _CHECK_SECONDS = 2
 
@@ -27,7 +28,7 @@ def monitor_socket(settings: ClusterSettings) -> socket.socket:
     try:
         return socket.create_server((settings.health_host, settings.health_port))
     except OSError as error:
-        raise BadInput(f"cannot listen on QUOTEDISPATCH_HEALTH_PORT: {error.strerror}") from None
+        raise BadInput(say("servers.cannot_listen", cause=error.strerror)) from None
 
 
 async def serve_monitor(cluster: Cluster, queues: Sequence[Queue], listener: socket.socket) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from qd_errors import Unavailable
+from qd_messages import say
 
 
 class Outage(Unavailable):
@@ -16,4 +17,4 @@ def outage_of(server: str, *signs: type[Exception]) -> Iterator[None]:
         yield
     except signs as error:
         cause = str(error).partition(" (configured timeouts")[0] or type(error).__name__
-        raise Outage(f"cannot use {server}: {cause}") from error
+        raise Outage(say("servers.cannot_use", server=server, cause=cause)) from error

@@ -4,13 +4,14 @@ from typing import Annotated
 
 from pydantic import AfterValidator, Field, SecretStr
 
+from qd_messages import say
 from qd_runtime.settings import EnvironmentSettings
 
 
-def _starting(*schemes: str) -> AfterValidator:
+def _starting(scheme: str, other: str) -> AfterValidator:
     def checked(url: SecretStr) -> SecretStr:
-        if not url.get_secret_value().startswith(schemes):
-            raise ValueError(f"the address must start with {' or '.join(schemes)}")
+        if not url.get_secret_value().startswith((scheme, other)):
+            raise ValueError(say("environment.wrong_scheme", scheme=scheme, other=other))
         return url
 
     return AfterValidator(checked)

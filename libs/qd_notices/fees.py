@@ -8,6 +8,7 @@ from itertools import product
 from qd_errors import BadInput
 from qd_messages import Sentence, say
 from qd_notices.notice import Adjustment, Notice
+from qd_reader.small_print.amendments import lineage
 from qd_tariff.addresses import Destinations, Unplaced
 from qd_tariff.charges import Charge, Condition
 from qd_tariff.rows import Row, Tariff
@@ -50,16 +51,12 @@ def _fee_rows(notice: Notice, step: Decimal) -> Iterator[Row]:
             yield _dated(Row(destination=place).model_copy(update=numbers), notice, adjustment, _name(notice))
 
 
-def _lineage(name: str) -> list[str]:
-    return [name, *place_named(name).within, ALL_OTHERS]
-
-
 def _named_apart(notice: Notice, adjustment: Adjustment) -> list[str]:
     """The places inside the adjustment's that the notice gives another change on the same days."""
     days = Dates(adjustment.valid_from, adjustment.valid_to)
     others = [one for one in notice.adjustments if days.overlaps(Dates(one.valid_from, one.valid_to))]
     named = (place for one in others for place in one.places if place not in adjustment.places)
-    return [place for place in named if set(_lineage(place)) & set(adjustment.places)]
+    return [place for place in named if set(lineage(place)) & set(adjustment.places)]
 
 
 def _further_rows(notice: Notice, tariff: Tariff) -> Iterator[Row]:
@@ -72,10 +69,10 @@ def _further_rows(notice: Notice, tariff: Tariff) -> Iterator[Row]:
         if adjustment.further_rate is None and not adjustment.per_further_kg:
             continue
         apart, name = _named_apart(notice, adjustment), f"{_name(notice)} further rate"
-        inside = [place for place in freight if set(_lineage(place)) & set(adjustment.places)]
+        inside = [place for place in freight if set(lineage(place)) & set(adjustment.places)]
         for place in dict.fromkeys([*adjustment.places, *inside]):
-            rows = next((freight[holder] for holder in _lineage(place) if holder in freight), [])
-            if not set(_lineage(place)) & set(apart):
+            rows = next((freight[holder] for holder in lineage(place) if holder in freight), [])
+            if not set(lineage(place)) & set(apart):
                 differences = (_difference(row, place, adjustment) for row in rows if row.served)
                 yield from (_dated(row, notice, adjustment, name) for row in differences)
         has_their_own = {
@@ -169,7 +166,7 @@ def _may_reach(places: list[str], destination: str) -> bool:
         return True
     # A parcel for 广东 may be going to 深圳.
     around = {name for place in places for name in place_named(place).within}
-    return any(lineage[0] in around or set(lineage) & set(places) for lineage in lineages)
+    return any(names[0] in around or set(names) & set(places) for names in lineages)
 
 
 def _may_apply(adjustment: Adjustment, destination: str | None, on: date | None) -> bool:

@@ -2,7 +2,7 @@
 
 import asyncio
 from datetime import date
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from qd_operations.download import Download, filename_of
 from qd_operations.operation import Route, operation
@@ -11,9 +11,6 @@ from qd_runtime.accounts import Account
 from qd_runtime.standing import as_they_stand, run_in_force
 from qd_tariff.diff import TariffDiff, diff
 from qd_tariff.rows import ExportedTariff
-
-if TYPE_CHECKING:
-    pass
 
 ExportForm = Literal["json", "csv", "xlsx"]
 ExportTable = Literal["rows", "zones", "charges", "weighing"]

@@ -95,12 +95,6 @@ class Band(Record):
     def amounts(self) -> dict[str, Amount]:
         return {name: amount for name in MONEY_FIELDS if (amount := getattr(self, name))}
 
-    @property
-    def has_weights(self) -> bool:
-        return any(
-            (self.above, self.up_to, self.first_weight, self.step_weight, self.least_weight, self.unit)
-        )
-
     @model_validator(mode="after")
     def _is_one_formula(self) -> Self:
         if (self.price or self.rate) and (self.first_price or self.step_price):

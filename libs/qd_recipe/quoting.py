@@ -22,11 +22,11 @@ def quoted(words: str, addresses: Sequence[str]) -> Sentence:
     )
 
 
-def listed(names: Sequence[str]) -> Sentence | list[str]:
+def listed(names: Sequence[str], most: int = _MOST_LISTED) -> Sentence | list[str]:
     """A value for a message: all the names, or the first few and how many more there are."""
-    if len(names) <= _MOST_LISTED:
+    if len(names) <= most:
         return list(names)
-    return say("general.and_more", names=list(names[:_MOST_LISTED]), count=len(names) - _MOST_LISTED)
+    return say("general.and_more", names=list(names[:most]), count=len(names) - most)
 
 
 def cited(addresses: Iterable[str]) -> list[str]:

@@ -58,9 +58,12 @@ def _exponent(tokens: list[str], digits: list[int]) -> int:
     marks = "".join("0" if index in digits else token for index, token in enumerate(tokens))
     thousands = re.search(r"0(,+)(?:[^0,]*$|\.0)", marks)
     shifted = re.search(r"""0(?:\\\.|"\.")(0+)(?![0"\\]*\.)""", marks)
-    return (
-        2 * ("%" in tokens) - 3 * len(thousands[1] if thousands else "") - len(shifted[1] if shifted else "")
-    )
+    exponent = 2 if "%" in tokens else 0
+    if thousands:
+        exponent -= 3 * len(thousands[1])
+    if shifted:
+        exponent -= len(shifted[1])
+    return exponent
 
 
 def _section(tokens: list[str]) -> _Section:

@@ -135,7 +135,9 @@ def _regular_grid(text: str, header_row: int, header: list[str]) -> pl.DataFrame
         )
     except pl.exceptions.PolarsError:
         return None
-    lines = content.count(b"\n") + (not content.endswith(b"\n")) - (header_row - 1)
+    lines = content.count(b"\n") - (header_row - 1)
+    if not content.endswith(b"\n"):
+        lines += 1
     if grid.height != lines or [(value or "").lstrip(" ") for value in grid.row(0)] != header:
         return None
     return grid.rename(dict(zip(grid.columns, _letters(len(header)), strict=True)))

@@ -16,7 +16,10 @@ def records(stream: bytes, start: int) -> Iterator[tuple[int, bytes]]:
     while start + 4 <= len(stream):
         kind, size = struct.unpack_from("<HH", stream, start)
         # A chart is a stream of its own within the worksheet's.
-        depth += (kind == _BOF) - (kind == _EOF)
+        if kind == _BOF:
+            depth += 1
+        elif kind == _EOF:
+            depth -= 1
         if depth == 0:
             return
         if depth == 1:

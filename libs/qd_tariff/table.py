@@ -52,7 +52,8 @@ def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
 def width_of(text: str) -> int:
     if text.isascii():
         return len(text)
-    return sum(0 if unicodedata.combining(c) else 1 + (unicodedata.east_asian_width(c) in "WF") for c in text)
+    spacing = (character for character in text if not unicodedata.combining(character))
+    return sum(2 if unicodedata.east_asian_width(character) in "WF" else 1 for character in spacing)
 
 
 def _heading(tariff: Tariff) -> str:

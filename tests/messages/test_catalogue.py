@@ -52,6 +52,27 @@ def test_every_code_in_the_source_is_in_the_catalogue_and_gets_its_values():
     assert lacking == []
 
 
+def test_every_message_in_the_catalogue_is_used():
+    paths = [*ROOT.glob("libs/**/*.py"), *ROOT.glob("services/**/*.py"), *ROOT.glob("services/**/*.js")]
+    source = "".join(path.read_text(encoding="utf-8") for path in paths)
+    literal = set(re.findall(r"\w+\.\w+", source))
+    # A code that is built, as in f"states.rule_{status}", may be any that starts in that way.
+    built = tuple(re.findall(r"""say\((?:f"|`)(\w+\.\w+)\$?\{""", source))
+    # Elsewhere the whole name is a value, so it must at least be a word of the source.
+    open_areas = set(re.findall(r"""(?:f"|`)(\w+)\.\$?\{""", source))
+    words = set(re.findall(r"\w+", source))
+    words |= {f"{word}s" for word in words}
+
+    def is_used(code):
+        area, _, name = code.partition(".")
+        if code in literal or code.startswith(built):
+            return True
+        # A name may start with its group, as the help of a command does with its module.
+        return area in open_areas and not words.isdisjoint([name, name.partition("_")[2]])
+
+    assert [code for code in TEMPLATES if not is_used(code)] == []
+
+
 class Told(Record):
     reason: Sentence
 

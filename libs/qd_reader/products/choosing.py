@@ -8,6 +8,7 @@ from qd_messages import Sentence, say
 from qd_reader.layout.kinds import places_in
 from qd_reader.products.product import Product
 from qd_recipe.questions import Item, Question
+from qd_recipe.quoting import listed
 from qd_sheets.cells import Sheet, address_of, position_of
 from qd_sheets.finding import names_matching
 from qd_text.spelling import fold
@@ -82,10 +83,7 @@ def product_question(products: Sequence[Product]) -> Question:
 
 def labels_of(products: Sequence[Product]) -> list[str] | Sentence:
     """The labels, for a message. A long list is cut short."""
-    labels = [product.label for product in products]
-    if len(labels) <= _MOST_SHOWN:
-        return labels
-    return say("general.and_more", names=labels[:_MOST_SHOWN], count=len(labels) - _MOST_SHOWN)
+    return listed([product.label for product in products], _MOST_SHOWN)
 
 
 def _names_of(product: Product) -> list[str]:

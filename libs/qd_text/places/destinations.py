@@ -69,11 +69,12 @@ def destination_items(text: str, *, codes: bool = True) -> tuple[DestinationText
     items = list(_items(_parts(folded)))
     if (
         any(item.unknown for item in items)
-        and (zones := zones_at(folded, 0))
-        and folded[zones[0] :][:1].isspace()
+        and (leading := zones_at(folded, 0))
+        and folded[leading[0] :][:1].isspace()
     ):
         # The words after a zone's name describe it, though some may be places.
-        return (DestinationText(zones[1], remark=folded[zones[0] :].strip()),)
+        end, zones = leading
+        return (DestinationText(zones, remark=folded[end:].strip()),)
     if len(items) == 2 and len(_without_china(items[0].places + items[1].places)) < len(
         _together(items).places
     ):

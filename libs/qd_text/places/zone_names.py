@@ -3,6 +3,7 @@
 import re
 from functools import cache, lru_cache
 
+from qd_text.chinese_numbers import chinese_number
 from qd_text.lexicon import spellings_of
 from qd_text.places.gazetteer import Place
 from qd_text.spelling import fold
@@ -20,8 +21,7 @@ _ZONE = re.compile(
 
 def zone_named(label: str) -> Place:
     if re.fullmatch(_NUMERAL, label):
-        tens, ten, units = label.rpartition("十")
-        label = str((_DIGITS.find(tens) + 1) * 10 * bool(ten) + (_DIGITS.find(units) + 1 if units else 0))
+        label = str(chinese_number(label))
     return Place(f"Zone {(label.lstrip('0') or '0').upper()}", "zone")
 
 

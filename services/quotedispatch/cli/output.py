@@ -4,10 +4,10 @@ import codecs
 import json
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from qd_errors import BadInput
 from qd_messages import cause_of, say, verbatim
@@ -15,6 +15,8 @@ from quotedispatch.cli.safe_writing import replace_file
 
 if TYPE_CHECKING:
     from pydantic import BaseModel
+
+Result = TypeVar("Result", bound="BaseModel | Sequence[BaseModel]")
 
 _CONTROL = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
@@ -41,12 +43,20 @@ def _worded(lines: Sequence[str]) -> str:
     return "\n".join(verbatim(line).worded() for line in lines)
 
 
-def say_json(document: "BaseModel | Sequence[BaseModel]") -> None:
+def write_json(document: "BaseModel | Sequence[BaseModel]") -> None:
     if isinstance(document, Sequence):
         text = f"[{','.join(record.model_dump_json() for record in document)}]"
     else:
         text = document.model_dump_json()
     print(_CONTROL.sub(lambda found: json.dumps(found[0])[1:-1], text))
+
+
+def write_result(result: Result, view: Callable[[Result], Iterable[str]], as_json: bool) -> None:
+    """Prints the result as JSON, or as the lines that `view` makes of it."""
+    if as_json:
+        write_json(result)
+    else:
+        write_lines(*view(result))
 
 
 def write(content: bytes, path: Path | None) -> None:

@@ -18,7 +18,7 @@ from quotedispatch.cli.arguments import (
 )
 from quotedispatch.cli.commands.bills import add_bill_options, bill_options_of
 from quotedispatch.cli.commands.runs import show_preview, show_result
-from quotedispatch.cli.output import Exit, say_json, write_lines
+from quotedispatch.cli.output import Exit, write_json, write_lines, write_result
 from quotedispatch.cli.wording import helped
 
 if TYPE_CHECKING:
@@ -73,7 +73,7 @@ def promote(dispatch: QuoteDispatch, options: Options) -> int:
         version=options.if_version,
     )
     if options.json:
-        say_json(promotion)
+        write_json(promotion)
     else:
         write_lines(*promotion_lines(promotion), *_timeline_now(dispatch, promotion.run_id))
     return Exit.DONE if promotion.promoted else Exit.DIFFERENCES
@@ -88,7 +88,7 @@ def withdraw(dispatch: QuoteDispatch, options: Options) -> int:
         return show_preview(dispatch.timeline_after(options.run, "withdraw"), options)
     result = dispatch.withdraw(options.run, by=options.by, version=options.if_version)
     if options.json:
-        say_json(result)
+        write_json(result)
     else:
         write_lines(say("command.withdrawn", run=result.run_id[:8]), *_timeline_now(dispatch, result.run_id))
     return Exit.DONE
@@ -98,7 +98,7 @@ def list_assets(dispatch: QuoteDispatch, options: Options) -> int:
     from quotedispatch.cli.views.assets import asset_list
 
     histories = dispatch.assets(search=options.search)
-    say_json(histories) if options.json else write_lines(*asset_list(histories))
+    write_result(histories, asset_list, options.json)
     return Exit.DONE
 
 
@@ -106,7 +106,7 @@ def show_asset(dispatch: QuoteDispatch, options: Options) -> int:
     from quotedispatch.cli.views.assets import asset_lines
 
     view = dispatch.asset(required_account(options), options.version)
-    say_json(view) if options.json else write_lines(*asset_lines(view))
+    write_result(view, asset_lines, options.json)
     return Exit.DONE
 
 
@@ -138,5 +138,5 @@ def _timeline_now(dispatch: QuoteDispatch, run: str) -> list[str]:
 def _show_history(found: AssetHistory, options: Options) -> int:
     from quotedispatch.cli.views.assets import history_lines
 
-    say_json(found) if options.json else write_lines(*history_lines(found))
+    write_result(found, history_lines, options.json)
     return Exit.DONE

@@ -18,7 +18,7 @@ from quotedispatch.cli.arguments import (
     add_command,
     output_file,
 )
-from quotedispatch.cli.output import Exit, say_json, tell, write, write_lines
+from quotedispatch.cli.output import Exit, tell, write, write_json, write_lines, write_result
 from quotedispatch.cli.wording import helped
 
 if TYPE_CHECKING:
@@ -103,7 +103,10 @@ def check_bill(dispatch: QuoteDispatch, options: Options) -> int:
         write(content or b"", path)
     if not outputs:
         report = check(progress=tell).report
-    say_json(report) if options.json else write_lines(report.describe())
+    if options.json:
+        write_json(report)
+    else:
+        write_lines(report.describe())
     return Exit.DONE if report.is_clean else Exit.DIFFERENCES
 
 
@@ -117,7 +120,7 @@ def compare(dispatch: QuoteDispatch, options: Options) -> int:
     report, content = dispatch.compare(options.runs, options.parcels, ParcelOptions(**named), form=form)
     if output:
         write(content or b"", output)
-    say_json(report) if options.json else write_lines(*cost_lines(report))
+    write_result(report, cost_lines, options.json)
     return Exit.DONE
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from qd_messages import say
 from quotedispatch.cli.arguments import Options, Subcommands
-from quotedispatch.cli.output import Exit, say_json, tell, write_lines
+from quotedispatch.cli.output import Exit, tell, write_json, write_lines
 from quotedispatch.cli.wording import helped, purpose_of
 
 if TYPE_CHECKING:
@@ -52,7 +52,10 @@ def console(options: Options) -> int:
 async def make_token(keeper: Tokens, options: Options) -> None:
     grant = await keeper.make_token(options.name, options.role)
     tell(say("command.new_token", role=grant.role, name=grant.name))
-    say_json(grant) if options.json else write_lines(grant.token)
+    if options.json:
+        write_json(grant)
+    else:
+        write_lines(grant.token)
 
 
 async def list_tokens(keeper: Tokens, options: Options) -> None:
@@ -61,12 +64,18 @@ async def list_tokens(keeper: Tokens, options: Options) -> None:
         f"{token.made_at:%Y-%m-%d}  {'revoked' if token.revoked_at else token.role:9}  {token.name}"
         for token in found
     ]
-    say_json(found) if options.json else write_lines(*lines or [say("command.no_tokens")])
+    if options.json:
+        write_json(found)
+    else:
+        write_lines(*lines or [say("command.no_tokens")])
 
 
 async def revoke_token(keeper: Tokens, options: Options) -> None:
     revoked = await keeper.revoke_token(options.name)
-    say_json(revoked) if options.json else write_lines(say("command.token_revoked", name=revoked.name))
+    if options.json:
+        write_json(revoked)
+    else:
+        write_lines(say("command.token_revoked", name=revoked.name))
 
 
 def _add_token_command(

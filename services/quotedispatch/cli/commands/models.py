@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from qd_errors import BadInput
 from qd_messages import say
 from quotedispatch.cli.arguments import Options, Subcommands, account_of, add_account, add_by, add_command
-from quotedispatch.cli.output import Exit, say_json, write, write_lines
+from quotedispatch.cli.output import Exit, write, write_json, write_lines, write_result
 from quotedispatch.cli.wording import helped, purpose_of
 
 if TYPE_CHECKING:
@@ -50,7 +50,7 @@ def doctor(options: Options) -> int:
     from quotedispatch.cli.views.models import checkup_lines
 
     checkups = asyncio.run(check_models(settings))
-    say_json(checkups) if options.json else write_lines(*checkup_lines(checkups))
+    write_result(checkups, checkup_lines, options.json)
     return Exit.DIFFERENCES if any(checkup.fault for checkup in checkups) else Exit.DONE
 
 
@@ -58,7 +58,7 @@ def list_rules(dispatch: QuoteDispatch, options: Options) -> int:
     from quotedispatch.cli.views.models import rule_list
 
     rules = dispatch.rules(status=options.status)
-    say_json(rules) if options.json else write_lines(*rule_list(rules))
+    write_result(rules, rule_list, options.json)
     return Exit.DONE
 
 
@@ -66,7 +66,7 @@ def replay(dispatch: QuoteDispatch, options: Options) -> int:
     from quotedispatch.cli.views.models import replay_lines
 
     rule = dispatch.replay_rule(options.rule)
-    say_json(rule) if options.json else write_lines(*replay_lines(rule))
+    write_result(rule, replay_lines, options.json)
     return Exit.DIFFERENCES if rule.replay and rule.replay.differing else Exit.DONE
 
 
@@ -88,7 +88,8 @@ def examples(dispatch: QuoteDispatch, options: Options) -> int:
 
 
 def _decided(rule: Proposal, options: Options) -> int:
-    say_json(rule) if options.json else write_lines(
-        say("command.rule_is", rule=rule.id, status=say(f"states.rule_{rule.status}"))
-    )
+    if options.json:
+        write_json(rule)
+    else:
+        write_lines(say("command.rule_is", rule=rule.id, status=say(f"states.rule_{rule.status}")))
     return Exit.DONE

@@ -18,7 +18,7 @@ from quotedispatch.cli.arguments import (
     day,
     output_file,
 )
-from quotedispatch.cli.output import Exit, say_json, tell, write, write_lines
+from quotedispatch.cli.output import Exit, tell, write, write_json, write_lines, write_result
 from quotedispatch.cli.wording import helped
 
 if TYPE_CHECKING:
@@ -106,7 +106,7 @@ def rate(dispatch: QuoteDispatch, options: Options) -> int:
         flags=[flag for given in options.flag for flag in flags_in(given)],
         draft=options.draft,
     )
-    say_json(priced) if options.json else write_lines(*price_lines(priced))
+    write_result(priced, price_lines, options.json)
     return Exit.DONE
 
 
@@ -134,7 +134,10 @@ def export(dispatch: QuoteDispatch, options: Options) -> int:
 
 def diff(dispatch: QuoteDispatch, options: Options) -> int:
     changes = dispatch.diff(options.old, options.new, draft=options.draft)
-    say_json(changes) if options.json else write_lines(*changes.lines())
+    if options.json:
+        write_json(changes)
+    else:
+        write_lines(*changes.lines())
     return Exit.DIFFERENCES if changes.has_changes else Exit.DONE
 
 
@@ -147,7 +150,7 @@ def _rate_parcels(dispatch: QuoteDispatch, options: Options) -> int:
     priced = _priced_parcels(dispatch, options, workbook=_form_of(output) == "xlsx")
     write(priced.workbook or priced.csv, output)
     if options.json:
-        say_json(priced.totals)
+        write_json(priced.totals)
     tell(*total_lines(priced.totals, priced.cautions))
     return Exit.DONE
 

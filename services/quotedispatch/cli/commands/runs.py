@@ -18,7 +18,7 @@ from quotedispatch.cli.arguments import (
     add_decision,
     day,
 )
-from quotedispatch.cli.output import Exit, say_json, tell, write_lines
+from quotedispatch.cli.output import Exit, tell, write_json, write_lines, write_result
 from quotedispatch.cli.wording import helped
 
 if TYPE_CHECKING:
@@ -136,7 +136,7 @@ def runs(dispatch: QuoteDispatch, options: Options) -> int:
         before=options.before,
         limit=options.limit,
     )
-    say_json(found) if options.json else write_lines(*run_list(found))
+    write_result(found, run_list, options.json)
     return Exit.DONE
 
 
@@ -148,13 +148,16 @@ def review(dispatch: QuoteDispatch, options: Options) -> int:
     from quotedispatch.cli.views.review import review_lines
 
     found = dispatch.review(options.run)
-    say_json(found) if options.json else write_lines(*review_lines(found))
+    write_result(found, review_lines, options.json)
     return Exit.DONE
 
 
 def cancel(dispatch: QuoteDispatch, options: Options) -> int:
     result = dispatch.cancel(options.run, by=options.by)
-    say_json(result) if options.json else write_lines(say("command.cancelled", run=result.run_id[:8]))
+    if options.json:
+        write_json(result)
+    else:
+        write_lines(say("command.cancelled", run=result.run_id[:8]))
     return Exit.DONE
 
 
@@ -163,7 +166,10 @@ def notice(dispatch: QuoteDispatch, options: Options) -> int:
 
     if options.dry_run and options.restate:
         read = dispatch.preview_notice(options.run, options.restate)
-        say_json(read) if options.json else write_lines(*map(adjustment_line, read))
+        if options.json:
+            write_json(read)
+        else:
+            write_lines(*map(adjustment_line, read))
         return Exit.DONE
     if options.dry_run:
         return show_preview(dispatch.timeline_after(options.run, "decide_notice", [options.notice]), options)
@@ -182,23 +188,27 @@ def notice(dispatch: QuoteDispatch, options: Options) -> int:
 def show_preview(timeline: Timeline, options: Options) -> int:
     from quotedispatch.cli.views.timelines import timeline_lines
 
-    say_json(timeline) if options.json else write_lines(
-        *timeline_lines(timeline, say("command.would_follow"))
-    )
+    if options.json:
+        write_json(timeline)
+    else:
+        write_lines(*timeline_lines(timeline, say("command.would_follow")))
     return Exit.DONE
 
 
 def _show_batch(batch: RunResults, options: Options) -> int:
     from quotedispatch.cli.views.runs import batch_lines
 
-    say_json(batch) if options.json else write_lines(*batch_lines(batch.runs))
+    if options.json:
+        write_json(batch)
+    else:
+        write_lines(*batch_lines(batch.runs))
     statuses = {result.status for result in batch.runs}
     return next((status for name, status in _EXIT_OF.items() if name in statuses), Exit.DONE)
 
 
 def show_result(result: RunResult, options: Options, *, whole: bool = False) -> int:
     if options.json:
-        say_json(result)
+        write_json(result)
     else:
         from quotedispatch.cli.views.runs import result_lines
 

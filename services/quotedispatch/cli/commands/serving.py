@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from qd_errors import BadInput
 from qd_messages import say, speaking
 from quotedispatch.cli.arguments import Options, Subcommands
-from quotedispatch.cli.output import Exit, say_json, write_lines
+from quotedispatch.cli.output import Exit, write_json, write_lines
 from quotedispatch.cli.wording import helped, purpose_of
 
 if TYPE_CHECKING:
@@ -72,7 +72,10 @@ async def list_dead_letters(options: Options) -> None:
         f"{letter.type or letter.subject}: {' '.join(letter.cause.split())}"
         for letter in letters
     ]
-    say_json(letters) if options.json else write_lines(*lines or [say("command.no_dead_letters")])
+    if options.json:
+        write_json(letters)
+    else:
+        write_lines(*lines or [say("command.no_dead_letters")])
 
 
 async def replay_dead_letters(options: Options) -> None:

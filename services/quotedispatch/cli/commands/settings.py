@@ -14,7 +14,7 @@ from quotedispatch.cli.arguments import (
     day,
     required_account,
 )
-from quotedispatch.cli.output import Exit, say_json, write_lines
+from quotedispatch.cli.output import Exit, write_json, write_lines
 from quotedispatch.cli.wording import helped
 
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ def _show(shown: SettingsShown, options: Options) -> int:
     from qd_tariff.charge_wording import show_charge
 
     if options.json:
-        say_json(shown)
+        write_json(shown)
     elif shown.charges or shown.settings:
         write_lines(*map(show_charge, shown.charges), *(setting.describe() for setting in shown.settings))
     else:

@@ -18,7 +18,7 @@ from quotedispatch.cli.arguments import (
     required_account,
 )
 from quotedispatch.cli.commands.runs import finish, show_preview
-from quotedispatch.cli.output import Exit, say_json, write_lines
+from quotedispatch.cli.output import Exit, write_json, write_lines, write_result
 from quotedispatch.cli.wording import helped
 
 if TYPE_CHECKING:
@@ -45,7 +45,10 @@ def timeline(dispatch: QuoteDispatch, options: Options) -> int:
     from quotedispatch.cli.views.timelines import timeline_lines
 
     found = dispatch.timeline(required_account(options))
-    say_json(found) if options.json else write_lines(*timeline_lines(found, say("command.timeline")))
+    if options.json:
+        write_json(found)
+    else:
+        write_lines(*timeline_lines(found, say("command.timeline")))
     return Exit.DONE
 
 
@@ -62,7 +65,7 @@ def recheck(dispatch: QuoteDispatch, options: Options) -> int:
     from quotedispatch.cli.views.timelines import recheck_lines
 
     found = dispatch.recheck(account=account_of(options))
-    say_json(found) if options.json else write_lines(*recheck_lines(found))
+    write_result(found, recheck_lines, options.json)
     return Exit.DIFFERENCES if found.doubtful else Exit.DONE
 
 
@@ -79,7 +82,7 @@ def log(dispatch: QuoteDispatch, options: Options) -> int:
     if bool(account) == bool(options.run):
         raise BadInput(say("command.run_or_account"))
     deeds = dispatch.log(account or options.run)
-    say_json(deeds) if options.json else write_lines(*log_lines(deeds))
+    write_result(deeds, log_lines, options.json)
     return Exit.DONE
 
 
