@@ -20,6 +20,8 @@ def conventions() -> dict[str, Sentence]:
         "rate_unit": say("conventions.rate_unit"),
         "worksheet_name": say("conventions.worksheet_name"),
         "dots_for_thousands": say("conventions.dots_for_thousands"),
+        "coins": say("conventions.coins"),
+        "year_in_title": say("conventions.year_in_title"),
         "day_submitted": say("conventions.day_submitted"),
     }
 

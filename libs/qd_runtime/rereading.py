@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Sequence
 
 from qd_errors import BadInput
+from qd_reader.completing.carrying import bound_to_places
 from qd_reader.drafting import propose
 from qd_reader.given import Given
 from qd_reader.reading import read
@@ -37,11 +38,15 @@ async def read_again(store: Store, run: Run) -> tuple[Recipe, Reading]:
 async def relearned(store: Store, asset: Asset) -> Asset:
     """An asset of stored format 1, with a layout of today's form. The stored asset is not changed.
 
-    It is returned as it is if its sheet now gives other prices: nobody has confirmed that reading.
+    It keeps its old layout if its sheet now gives other prices: nobody has confirmed that reading.
     """
     run = await store.run_starting(asset.run_id)
     recipe, reading = await read_again(store, run)
-    if not prices_alike(await tariff_at(store, run.round.reading, []), reading.tariff):
+    confirmed = await tariff_at(store, run.round.reading, [])
+    if confirmed:
+        answers = bound_to_places(asset.lesson.answers, confirmed)
+        asset = asset.model_copy(update={"lesson": asset.lesson.model_copy(update={"answers": answers})})
+    if not prices_alike(confirmed, reading.tariff):
         return asset
     quote = await store.get_quote(run.sheet)
     layout = await asyncio.to_thread(learn, recipe, reading, quote, run.pick_in_sheet, run.all_answers)

@@ -8,6 +8,7 @@ from qd_reader.small_print.restatements import stored_form
 from qd_recipe.questions import Answer, Question
 from qd_recipe.sources import Stated
 from qd_sheets.cells import Quote
+from qd_tariff.rows import Tariff
 from qd_text.lexicon import concepts_of
 from qd_text.phrases.bands import take_band
 from qd_text.phrases.vocabulary import label_tokens
@@ -25,6 +26,20 @@ def carried_over(answers: Sequence[Answer], questions: Sequence[Question], quote
     taken = {answer.topic for answer in answers}
     carried = (new for question in questions for new in _carried_to(question, answers, quote))
     return [answer for answer in carried if answer.topic not in taken]
+
+
+def bound_to_places(answers: Sequence[Answer], tariff: Tariff) -> list[Answer]:
+    """Format 1 kept no places with a first weight or a step. They are those of its tariff that took one."""
+    answered = (
+        row for row in tariff.details if any(one.startswith("answer") for one in row.sources.values())
+    )
+    places = list(dict.fromkeys(row.destination for row in answered))
+    return [
+        answer.model_copy(update={"places": places})
+        if _form(answer.topic) in ("first_weight", "step_weight") and not answer.places
+        else answer
+        for answer in answers
+    ]
 
 
 def restated_note(question: Question, text: str, quote: Quote) -> str | None:
@@ -65,7 +80,7 @@ def _carried_to(question: Question, answers: Sequence[Answer], quote: Quote) -> 
         old = [
             answer
             for answer in answers
-            if not answer.places and _was_asked_as(topic, answer, question, quote)
+            if not (answer.places and answer.key) and _was_asked_as(topic, answer, question, quote)
         ]
         if len({answer.value for answer in old}) == 1:
             value = old[-1].value.removeprefix("per ")

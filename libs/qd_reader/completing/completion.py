@@ -13,6 +13,7 @@ from qd_reader.completing.cell_accounts import CellAccount, account_of, joined_a
 from qd_reader.completing.charges import charges_of, source_at, weighing_of
 from qd_reader.completing.chart_country import with_country
 from qd_reader.completing.citing import cited_only
+from qd_reader.completing.coins import coins_in
 from qd_reader.completing.currencies import without_other_currencies
 from qd_reader.completing.days import DayReader
 from qd_reader.completing.doubts import ask_about_recognised, without_ignored_hidden
@@ -74,6 +75,8 @@ def complete(draft: Recipe, sent: Quote, answers: Sequence[Answer], given: Given
     regrouped = thousands_in(quote, draft.tables, inquiry)
     quote = with_corrections(quote, regrouped)
     labeller = Labeller(draft.statements, inquiry)
+    from_coins = coins_in(quote, draft.tables, labeller, inquiry)
+    quote = with_corrections(quote, from_coins)
     days = DayReader(quote, labeller, given.effective_date or given.submitted_on)
     offered = _offered(draft, quote, answers, labeller, days, inquiry)
 
@@ -97,7 +100,8 @@ def complete(draft: Recipe, sent: Quote, answers: Sequence[Answer], given: Given
         money_scale=small_print.money_scale,
         effective_date=small_print.effective_date or _day_submitted(given),
         end_date=last_day or small_print.end_date,
-        corrections=[*corrections, *regrouped],
+        # A scale for the whole sheet already covers the prices in coins.
+        corrections=[*corrections, *regrouped, *(() if small_print.money_scale else from_coins)],
         clauses=small_print.clauses,
     )
     asked = [*inquiry.questions(), *about_items(inquiry), *offered.zoning.questions, *small_print.questions]

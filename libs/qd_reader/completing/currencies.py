@@ -7,6 +7,7 @@ from typing import NamedTuple
 from qd_reader.completing import questions
 from qd_reader.completing.doubts import with_struck
 from qd_reader.completing.inquiry import IGNORE, Inquiry
+from qd_reader.completing.naming import price_words_beside
 from qd_reader.completing.questions import Subject
 from qd_reader.completing.rows import view_of
 from qd_reader.completing.slots import money_columns
@@ -70,6 +71,8 @@ def _entries(quote: Quote, table: Table) -> Iterator[_EntryMoney]:
     for row in view.rows_in(body):
         prices = [cell for column in columns if (cell := view.at(row, column))]
         own = [cell for column in beside if (cell := view.at(row, column)) and is_only(cell.text, "currency")]
+        names = [cell for column in named if view.across and (cell := view.at(row, column))]
+        own += [cell for cell in names if price_words_beside(cell.text) and _codes(cell)]
         naming = [cell for cell in prices[:3] if _codes(cell)] + own or headed
         if prices:
             codes = frozenset(code for cell in naming[:1] for code in _codes(cell))

@@ -12,6 +12,7 @@ from qd_sheets.cells import Cell
 from qd_text.numbers import parse_number
 from qd_text.phrases.bands import Bounds
 from qd_text.phrases.labels import read_label
+from qd_text.phrases.vocabulary import has_no_known_word
 
 _CORNER_ROLES = ("weight", "above", "up_to")
 
@@ -113,8 +114,11 @@ class TableHeader:
         unit: CitedWeight | None = next((one.shape.unit for one in units if one and one.shape.unit), None)
         if bounds and bounds.is_bare and corner:
             cited = cited._replace(label=cited.label._replace(bounds=bounds_under(corner, bounds)))
+        heading = self.view.at(level, self._first_money_column - 1) if edge and self.view.across else None
+        if heading and has_no_known_word(heading.text):
+            cited = cited.with_cue("unknown_heading")
         if self._says_per_weight:
-            cited = cited._replace(label=cited.label._replace(cues=cited.label.cues | {"corner_rate"}))
+            cited = cited.with_cue("corner_rate")
         if not unit or cited.label.unit or not any(weight.unit is None for weight in cited.shape.weights):
             return cited
         return cited._replace(

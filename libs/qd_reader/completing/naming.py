@@ -10,6 +10,7 @@ from qd_reader.completing.views import TableView
 from qd_recipe.questions import Item
 from qd_recipe.sources import CellSource, NamedSource, Source
 from qd_sheets.cells import Cell
+from qd_text.phrases.labels import read_label
 from qd_text.places.destinations import (
     DestinationText,
     codes_are_countries,
@@ -109,6 +110,14 @@ def places_in(text: str, source: Source) -> tuple[NamedPlace, ...]:
     read = read_destination(text)
     places = read.places if read.is_whole else (place_named(text),)
     return tuple(NamedPlace(place, source) for place in places)
+
+
+def price_words_beside(name: str) -> str:
+    """The words after a place that only say that prices follow: the EUR of `Zone 1 (EUR)`."""
+    read = read_destination(name)
+    label = read_label(read.remark)
+    is_a_bare_price = label.role == "price" and label.cues <= {"price", "filler"} and not label.bounds
+    return read.remark if read.places and is_a_bare_price and not label.parts[0].left_over else ""
 
 
 def parts_of_one_place(texts: Iterable[str]) -> set[str]:

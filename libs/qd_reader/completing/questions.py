@@ -95,6 +95,10 @@ def dots(about: Subject, topic: str) -> Question:
     )
 
 
+def coins(about: Subject, topic: str) -> Question:
+    return _question("other", topic, say("questions.coins", subject=about.quoted), about, (USE, IGNORE))
+
+
 def other_currency(about: Subject, topic: str) -> Question:
     return _question(
         "other", topic, say("questions.other_currency", subject=about.quoted), about, (USE, IGNORE)

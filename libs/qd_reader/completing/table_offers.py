@@ -20,6 +20,7 @@ from qd_reader.completing.naming import (
     parts_of_one_place,
     places_in,
     places_in_title,
+    price_words_beside,
     zones_of_one_country,
 )
 from qd_reader.completing.offers import OfferReader
@@ -34,11 +35,12 @@ from qd_recipe.sources import NamedSource, Stated
 from qd_sheets.cells import Quote
 from qd_tariff.charges import Weighing
 from qd_text.grammar import Rule
+from qd_text.phrases.vocabulary import label_tokens
 from qd_text.places.destinations import read_destination
 from qd_text.places.gazetteer import Place
 from qd_text.places.mentions import place_named
 from qd_text.places.zone_names import zone_of
-from qd_text.tokens import Tokens, tokens_in
+from qd_text.tokens import Tokens, text_of, tokens_in
 
 _MOST_TITLES = 6
 _ROUTE = Rule("place (!(route_word | route_origin))* route_word")
@@ -114,8 +116,11 @@ class TableOfferReader:
             offers, left_over = reader.read(entry, naming)
             found.offers.extend(offers)
             found.account.left_over.update(left_over)
+            headings = _price_headings(table, entry)
+            found.account.left_over.update(headings)
             for address in naming.remarks:
-                found.account.remarks[address] = Remark(places[entry.row])
+                if address not in headings:
+                    found.account.remarks[address] = Remark(places[entry.row])
             if zone := _zone_of(table, entry):
                 found.members.setdefault(zone, []).extend(places[entry.row])
             found.weighing.extend(_divisor(table, entry, places[entry.row]))
@@ -165,6 +170,16 @@ class TableOfferReader:
             if answer
             else (NamedPlace(UNNAMED, NamedSource("answer")),)
         )
+
+
+def _price_headings(table: OpenedTable, entry: TableEntry) -> dict[str, str]:
+    """By address, the currency that a place names where it heads a column of prices; empty for `Price`."""
+    worded = ((cell, price_words_beside(cell.text)) for cell in entry.naming if table.view.across)
+    return {
+        table.view.address(cell): text_of(tuple(token for token in label_tokens(words) if token.currencies))
+        for cell, words in worded
+        if words
+    }
 
 
 def _titled_places(table: OpenedTable) -> tuple[NamedPlace, ...]:

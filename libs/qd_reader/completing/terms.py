@@ -64,8 +64,8 @@ class Shape:
     # The unit of those that have none.
     unit: CitedWeight | None = None
     # Its labels' cues, and these: FIELD_field for each money field that it has a place for, `open_slot` where
-    # the formula is the labels' and not the author's, `unsaid_rate`, `by_weight`, `corner_rate` and
-    # `own_first_weight`.
+    # the formula is the labels' and not the author's, `unsaid_rate`, `by_weight`, `corner_rate`,
+    # `own_first_weight`, and `unknown_heading` where the words over its weights may name any unit.
     cues: frozenset[str] = frozenset()
     # The labels of the band's first amount and of its last, as a question quotes them.
     first_label: Subject = _NO_WORDS
@@ -152,6 +152,9 @@ class CitedLabel(NamedTuple):
     sources: tuple[Source, ...] = ()
     subject: Subject = Subject()
     stated: Shape | None = None
+
+    def with_cue(self, cue: str) -> "CitedLabel":
+        return self._replace(label=self.label._replace(cues=self.label.cues | {cue}))
 
     def cite(self, weight: WrittenWeight | None) -> CitedWeight | None:
         if not weight:

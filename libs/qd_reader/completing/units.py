@@ -118,7 +118,9 @@ class Units:
             for shape in self._shapes
             if shape.top and not (shape.top.unit or _unit_beside(shape))
         ]
-        if min(tops or values) < _LIGHTEST_IN_GRAMS or self._go_on_from_others(min(values)):
+        is_unexplained = any("unknown_heading" in one.cues and not _unit_beside(one) for one in self._shapes)
+        is_light = min(tops or values) < _LIGHTEST_IN_GRAMS and not is_unexplained
+        if is_light or self._go_on_from_others(min(values)):
             if named := self.in_labels & {KILOGRAM, POUND}:
                 return max(named)
             if OUNCE in self.in_labels:

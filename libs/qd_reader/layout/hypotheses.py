@@ -15,6 +15,7 @@ from qd_reader.layout.number_headers import header_choices, is_labelled
 from qd_reader.layout.roles import with_roles
 from qd_reader.layout.scoring import scored
 from qd_recipe.marks import Mark
+from qd_text.phrases.labels import read_label
 
 _SAMPLE = 60
 # A reading that scores this much has known destinations and known weights, and leaves nothing to weigh.
@@ -53,7 +54,18 @@ def _reading(grid: Grid, block: Block, header: range, below: range, marks: Seque
             for column in columns
         ]
     columns = with_marks(grid, header, columns, marks)
-    return Hypothesis(block, grid, header, rows, with_destination(grid, sample, columns) if rows else columns)
+    columns = with_destination(grid, sample, columns) if rows else columns
+    return Hypothesis(block, grid, header, rows, [_as_rate_if_no_ladder(one, columns) for one in columns])
+
+
+def _as_rate_if_no_ladder(column: BlockColumn, columns: Sequence[BlockColumn]) -> BlockColumn:
+    """Where each place has one row, numbers under a bare unit (公斤) may as well be prices for that unit."""
+    if column.role != "band" or column.is_marked or column.share("number") < 1 or not column.caption.unit:
+        return column
+    places = [other for other in columns if other.role == "destination"]
+    has_one_row_each = any(len({cell.text for cell in one.cells}) >= len(column.cells) for one in places)
+    says_weight = "weight" in read_label(*(cell.text for cell in column.header)).cues
+    return column.as_role("money") if has_one_row_each and not says_weight else column
 
 
 def _is_heading(upright: Grid, block: Block, row: int) -> bool:

@@ -16,10 +16,16 @@ from qd_recipe.sources import CellSource, NamedSource, Source, Stated
 from qd_text.clauses.meanings import SheetMoney
 from qd_text.clauses.particulars import is_a_currency, is_any_unit
 from qd_text.clauses.sentences import clause_tokens
+from qd_text.grammar import Rule
+from qd_text.phrases.coins import coin_in
 from qd_text.spelling import fold
 from qd_text.tokens import Token
 
 _ASSUMED = NamedSource("convention", "currency")
+_IN_COINS = Rule(
+    "(all_of | this_sheet | particle | open)* (freight | unit_label | currency_label)"
+    " (freight | particle | colon | open | toward | all_of | currency)* (hundredths | tenths)"
+)
 
 
 class Denomination(NamedTuple):
@@ -65,6 +71,11 @@ def scale_of(rulings: Sequence[ClauseRuling]) -> Stated[Decimal] | None:
     for claim in claims_in(rulings):
         if isinstance(claim.meaning, SheetMoney) and claim.meaning.scale:
             return Stated(claim.meaning.scale, claim.source)
+    # The words that were not understood beside `Prices are in cents` do not undo it.
+    for passage in (one.passage for one in rulings if one.verdict in ("shown", "waved")):
+        is_of_the_sheet = passage.line.kind == "note" and not passage.cell.worksheet
+        if is_of_the_sheet and _IN_COINS.at(passage.clause.tokens) and (coin := coin_in(passage.text)):
+            return Stated(coin.worth, passage.cell)
     return None
 
 

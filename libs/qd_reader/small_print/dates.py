@@ -1,5 +1,6 @@
 """The sheet's first and last day, or the question that its dates leave."""
 
+import re
 from collections.abc import Sequence
 from datetime import date, timedelta
 from typing import NamedTuple
@@ -13,7 +14,7 @@ from qd_reader.small_print.worksheet_names import FROM_THE_NAME, month_in_name
 from qd_recipe.questions import Answer, Question
 from qd_recipe.quoting import cited, listed, quoted
 from qd_recipe.sources import NamedSource, Stated
-from qd_text.clauses.meanings import SheetDate
+from qd_text.clauses.meanings import Plain, SheetDate
 from qd_text.clauses.periods import Dates, dates_of
 from qd_text.clauses.scopes import has_any
 from qd_text.dates import parse_date
@@ -22,6 +23,7 @@ from qd_text.dates import parse_date
 _EARLY_START = timedelta(31)
 # In tokens. A day with no year in a longer clause is a term of business, such as a yearly increase.
 _SHORT = 14
+_YEAR = re.compile(r"20[1-9]\d")
 _OF_FORCE = ("takes_effect", "start_label", "term_label")
 # A date beside one of these is that of a fee, a payment or the like.
 _OF_SOMETHING_ELSE = (
@@ -90,6 +92,8 @@ def days_in_force(rulings: Sequence[ClauseRuling], margins: Margins, overrides: 
         and dates.first
     ):
         first = Stated(dates.first, FROM_THE_NAME)
+    elif not first:
+        first = _start_of_past_year(titles, rulings, submitted_on)
     return InForce(first, _last_day(stated or titles, first), None if first else question)
 
 
@@ -115,6 +119,20 @@ def _names_a_start(title: _Mention, overrides: Overrides) -> bool:
     assert title.said.days.first
     parts = title.said.days.first.token.dates[0]
     return bool(parts.month) or parts.year > (overrides.submitted_on or date.today()).year
+
+
+def _start_of_past_year(
+    titles: Sequence[_Mention], rulings: Sequence[ClauseRuling], submitted_on: date
+) -> Stated[date] | None:
+    """A sheet for a year that is over cannot start on the day that it is submitted."""
+    years = [one.dates.first.year for one in titles if one.dates and one.dates.first]
+    for claim in claims_in(rulings):
+        is_a_title = isinstance(claim.meaning, Plain) and claim.meaning.about == "title"
+        if is_a_title and not claim.passage.cell.worksheet:
+            years += [int(token.text) for token in claim.passage.clause.tokens if _YEAR.fullmatch(token.text)]
+    if not years or max(years) >= submitted_on.year:
+        return None
+    return Stated(date(max(years), 1, 1), NamedSource("convention", "year_in_title"))
 
 
 def _is_unclear(candidates: Sequence[_Mention], titles: Sequence[_Mention]) -> bool:

@@ -23,6 +23,11 @@ def is_only(text: str, concept: str) -> bool:
     return len(tokens) == 1 and tokens[0].is_a(concept)
 
 
+def has_no_known_word(text: str) -> bool:
+    """Whether it has words, and no topic of the lexicon knows any of them."""
+    return {token.kind for token in tokens_in(text, lines=False)} == {"unknown"}
+
+
 def _cut_again(tokens: Sequence[Token]) -> Iterator[Token]:
     for are_words, group in groupby(tokens, key=lambda token: token.kind in ("word", "unknown")):
         run = tuple(group)

@@ -1,0 +1,39 @@
+"""Words which say that prices are in a currency's small coins: 续重(分/kg), `Zone 1 (pence)`."""
+
+from decimal import Decimal
+from typing import NamedTuple
+
+from qd_text.grammar import Rule
+from qd_text.phrases.labels import LONGEST_LABEL
+from qd_text.phrases.vocabulary import TOPICS
+from qd_text.tokens import tokens_in
+
+# These name nothing else, while 分 and 角 are also parts of other words.
+_SPELLED = Rule(
+    "(open | colon | comma | coin_in | weight | weight_unit | label_price) currency? coin:coin_spelled"
+)
+_SET_APART = Rule(
+    "(open | colon | comma | label_price | label_first | label_step | weight) currency?"
+    " coin:(coin_hundredth | coin_tenth | coin_letter) (close | comma | slash | label_per)"
+)
+
+
+class Coin(NamedTuple):
+    # As a share of the currency's unit.
+    worth: Decimal
+    # It is one letter, such as `p`, which may as well be a footnote's mark or a service's initial.
+    is_doubtful: bool
+
+
+def coin_in(label: str) -> Coin | None:
+    """The coin that a label names as its unit. The one in an amount, such as `5 cents`, is no unit."""
+    if len(label) > LONGEST_LABEL:
+        return None
+    # The brackets give the label's start and end a token to match.
+    tokens = tokens_in(f"({label})", places=False, lines=False, topics=(*TOPICS, "coins"))
+    if not (match := _SPELLED.search(tokens) or _SET_APART.search(tokens)):
+        return None
+    coin = match["coin"][0]
+    if coin.is_a("coin_letter") and len(label.strip()) == 1:
+        return None
+    return Coin(Decimal("0.1" if coin.is_a("coin_tenth") else "0.01"), coin.is_a("coin_letter"))
