@@ -93,7 +93,7 @@ def full_lengths(codes: Collection[str]) -> dict[int, int]:
 
 def names_places(text: str) -> bool:
     """Whether the cell is mostly the names of places other than zones."""
-    if text[0].isdigit():
+    if not text or text[0].isdigit():
         return False
     read = read_destination(text)
     named = sum(place.kind != "zone" for place in read.places)
