@@ -100,8 +100,8 @@ def read_to_the_end(content):
 def test_a_card_with_scrambled_cells_is_read(seed):
     chance = random.Random(seed)
     for _ in range(10):
-        rows = [*rows_in(chance.choice(CARDS)), [scramble(chance, 10)]]
+        # A lone `<` or `^` would be a merge.
+        rows = [*rows_in(chance.choice(CARDS)), [scramble(chance, 10).strip("<^")]]
         for row in chance.choices(rows, k=chance.randint(1, 5)):
-            # A lone `<` or `^` would be a merge.
             row[chance.randrange(len(row))] = scramble(chance, 3).strip("<^")
         assert cpu_seconds(read_to_the_end, as_xlsx({"Rates": rows})) < MOST_CPU_SECONDS, rows
