@@ -30,7 +30,12 @@ REASON = "Every destination, band, first weight and fee agrees with the sheet, a
 FRAMING_TOKENS = 4
 # A short prompt for the one call. It would have to explain the tariff's fields and conventions.
 ONE_CALL_PROMPT_TOKENS = 500
-WAVED_THROUGH = {"small_print": "ignore", "destination": "keep", "effective_date": "2020-01-01"}
+WAVED_THROUGH = {
+    "dispute": "accept",
+    "small_print": "ignore",
+    "destination": "keep",
+    "effective_date": "2020-01-01",
+}
 
 
 class Measure(NamedTuple):
