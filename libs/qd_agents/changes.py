@@ -6,7 +6,7 @@ from qd_tariff.diff import FieldChange
 
 
 def change_lines(changes: Iterable[FieldChange]) -> list[str]:
-    """Destinations with the same changes to a band share a line."""
+    """The changes as lines for a model. Destinations with the same changes to a band share a line."""
     moves: dict[tuple[str, str], list[str]] = {}
     for change in changes:
         row = (change.destination, f"{change.fee or ''} {change.band}".strip())

@@ -12,7 +12,7 @@ from qd_runtime.store import Store
 
 
 async def example_of(store: Store, run: Run) -> dict[str, JsonValue]:
-    """Where no model wrote the recipe, the prompt is the built-in one."""
+    """The run as an example to train on. Where no model wrote the recipe, the prompt is the built-in one."""
     assert run.round.recipe
     return {
         "run_id": run.run_id,

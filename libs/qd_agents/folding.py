@@ -60,7 +60,7 @@ def _lines(sheet: Sheet, folding: _Folding) -> list[str]:
     charts = [chart.body.spot for chart in find_charts(sheet)] if folding.numbers else []
 
     def pattern(row: list[Cell]) -> tuple[str, ...]:
-        """Rows with the same pattern fold together. One with no pattern is always shown."""
+        """The key by which neighbouring rows fold together. A row with an empty one is always shown."""
         own = [cell for cell in row if not any(chart.holds(cell.row, cell.column) for chart in charts)]
         words = [column_letters(cell.column) for cell in own if not _is_number(cell)]
         if not folding.numbers or (words and not (folding.entries and len(words) < len(own))):

@@ -7,7 +7,10 @@ from qd_transport import History, MemoryHistory, Message
 
 
 class DurableHistory:
-    """Each addition is a document, named by where it starts. `cache` may lose any session at any time."""
+    """Sessions kept in the document store.
+
+    Each addition is a document, named by where it starts. `cache` may lose any session at any time.
+    """
 
     def __init__(self, documents: Documents, cache: History | None) -> None:
         self._documents = documents

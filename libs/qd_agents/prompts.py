@@ -37,7 +37,7 @@ def prompt_named(settings: Settings, stem: str) -> str:
 
 
 def extractor_bundle(settings: Settings, rules: Sequence[str], edits: Sequence[PromptEdit] = ()) -> Bundle:
-    """What every account shares comes first, so that a provider can cache it."""
+    """The extractor's prompt. What every account shares comes first, so that a provider can cache it."""
     base = {"base": prompt_of(settings, "extractor"), "rules": _section("Rules", rules)}
     return extraction_bundle(base, {"edits": _section("For this sheet", [e.text for e in fitting(edits)])})
 

@@ -20,7 +20,10 @@ _MOST_LISTED = 40
 
 
 def block(tag: str, lines: Iterable[str]) -> str:
-    """Nothing inside can close the tag or start a line of its own. With no lines there is no block."""
+    """The lines inside a tag, or an empty text if there are none.
+
+    Nothing inside can close the tag or start a line of its own.
+    """
     inside = [printable(line).replace("</", "<\\/") for line in lines]
     return "\n".join([f"<{tag}>", *inside, f"</{tag}>"]) if inside else ""
 
@@ -108,5 +111,5 @@ def _is_earlier(answer: Answer) -> bool:
 
 
 def cells_named(addresses: Iterable[str], quote: Quote) -> list[str]:
-    """Those of a model's addresses that are cells of the quote."""
+    """The addresses, of those that a model gave, that are cells of the quote."""
     return [address for address in addresses if _ADDRESS.fullmatch(address) and quote.get(address)]

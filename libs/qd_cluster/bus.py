@@ -64,7 +64,10 @@ class NatsBus:
         self._news_of(event.subject.split(".")[-2]).set()
 
     def _news_of(self, run_id: str) -> asyncio.Event:
-        """Kept even while nobody waits: an event may come between a caller's look and its wait."""
+        """The flag that is set at the run's next event.
+
+        It is kept even while nobody waits, since an event may come between a caller's look and its wait.
+        """
         news = self._news[run_id] = self._news.pop(run_id, asyncio.Event())
         if len(self._news) > _WATCHED_RUNS:
             self._news.popitem(last=False)

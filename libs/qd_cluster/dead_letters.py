@@ -45,7 +45,7 @@ async def bury(cluster: Cluster, letter: DeadLetter, body: bytes, delivery_id: s
 
 
 async def dead_letters(cluster: Cluster) -> AsyncIterator[DeadLetter]:
-    """Oldest first."""
+    """The dead letters, oldest first."""
     number = 0
     while stored := await _first_from(cluster, number + 1):
         letter = _letter(stored)
@@ -54,7 +54,7 @@ async def dead_letters(cluster: Cluster) -> AsyncIterator[DeadLetter]:
 
 
 async def replay(cluster: Cluster, number: int) -> DeadLetter:
-    """Take up the run that it stalled, or else deliver it again. It then leaves the stream."""
+    """Resumes the letter's run, or else delivers its message again. The letter then leaves the stream."""
     stored = await _first_from(cluster, number) if number > 0 else None
     if not stored or stored.seq != number:
         raise NotFound(say("servers.no_dead_letter", number=number))

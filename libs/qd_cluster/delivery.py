@@ -102,7 +102,10 @@ class Delivery:
         return decode(self._raw.data)
 
     async def _is_stale(self, message: BusMessage) -> bool:
-        """Its run no longer waits for it. Worth a look-up only for a repeat, or to save a model call."""
+        """Whether the message is a command that its run no longer waits for.
+
+        The run is looked up only for a repeat, or to save a model call.
+        """
         if not (isinstance(message, Command) and (self._tries > 1 or self._queue.slow)):
             return False
         run = await self._cluster.store.run(message.run_id)
@@ -129,7 +132,10 @@ class Delivery:
 
 
 async def _despite_outages(work: Callable[[], Awaitable[None]]) -> None:
-    """The message stays in hand meanwhile, so the wait costs it no try."""
+    """Does the work, waiting out any outage.
+
+    The message stays in hand meanwhile, so the wait costs it no try.
+    """
     while True:
         try:
             return await work()

@@ -13,7 +13,10 @@ Result = TypeVar("Result")
 
 
 class FileWorkers(Executor):
-    """Started when first needed, and again after one dies: a file that exhausts memory fails alone."""
+    """Child processes that read files.
+
+    They start when first needed, and again after one dies, so a file that exhausts memory fails alone.
+    """
 
     def __init__(self, most: int) -> None:
         self._most = most
@@ -37,7 +40,7 @@ class FileWorkers(Executor):
 
 
 def _follow_parent() -> None:
-    """Outlast a Ctrl-C, which the parent answers by draining, but not the parent itself."""
+    """Makes this process end with its parent. It ignores Ctrl-C, which the parent answers by draining."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_exit_after_parent, daemon=True).start()
 

@@ -90,7 +90,11 @@ async def request_in(cluster: Cluster, subject: str, body: bytes, delivery_id: s
 
 
 async def _submitted(cluster: Cluster, body: bytes) -> SubmitSheet:
-    """One that cannot be used still makes a run, if it names one: its publisher is following that id."""
+    """The request that starts the submission's run.
+
+    A submission that cannot be used still makes a run if it names one, since its publisher is following
+    that id.
+    """
     try:
         submission = _parsed(Submission, body)
         return SubmitSheet(
@@ -111,7 +115,7 @@ async def _submitted(cluster: Cluster, body: bytes) -> SubmitSheet:
 
 
 async def _stored(cluster: Cluster, submission: Submission) -> StoredFile:
-    """The file is copied out of the publishers' reach before any event makes its run's id known."""
+    """The submission's file, copied out of the publishers' reach before any event reveals the run's id."""
     name = uuid.uuid4().hex
     if not await cluster.store.run(submission.run_id):
         await cluster.files.put(name, await _content(cluster, submission))

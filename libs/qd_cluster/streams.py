@@ -59,7 +59,10 @@ QUEUES = (
 
 
 def queue_of(message: BusMessage) -> Queue:
-    """What may wait on a model has a queue of its own, so that it never holds up the quick steps."""
+    """The queue that carries the message.
+
+    What may wait on a model has a queue of its own, so that it never holds up the quick steps.
+    """
     match message:
         case commands.Judge() | commands.Audit():
             slow = message.use_model
@@ -101,7 +104,10 @@ async def declare_streams(nats: Client, settings: ClusterSettings) -> None:
 
 
 async def declare_queue(jetstream: JetStreamContext, queue: Queue, settings: ClusterSettings) -> None:
-    """Declared here, since subscribing to a durable that exists would ignore a changed setting."""
+    """Creates or updates the queue's consumer.
+
+    Merely subscribing to one that exists would ignore a changed setting.
+    """
     config = ConsumerConfig(
         durable_name=queue.name,
         filter_subject=queue.subject,
@@ -126,7 +132,10 @@ def _bucket(name: str, days: float) -> StreamConfig:
 
 
 async def _declare(jetstream: JetStreamContext, config: StreamConfig) -> None:
-    """Adding comes first: NATS 2.9 crashes on an update of a stream that another service is still adding."""
+    """Adds the stream, or updates it if it exists.
+
+    Adding comes first: NATS 2.9 crashes on an update of a stream that another service is still adding.
+    """
     try:
         await jetstream.add_stream(config)
     except BadRequestError as error:

@@ -107,7 +107,7 @@ class AssetChange(Record):
 
 
 class AssetHistory(Record):
-    """One document for each account, so that one write settles which version is current."""
+    """An account's assets. They are one document, so that one write settles which version is current."""
 
     account: Account
     assets: list[Asset] = []
@@ -146,7 +146,7 @@ class AssetHistory(Record):
         return self._changed(change, [*self.assets, asset], version if is_current else self.current_version)
 
     def rolled_back(self, version: int | None, by: str, at: datetime) -> Self:
-        """Make `version` current; by default, the last usable one before the current."""
+        """The history with `version` as the current one; by default, the last usable one before it."""
         if version is None:
             earlier = self.assets[: self.current_version - 1] if self.current_version else self.assets
             version = max((asset.version for asset in earlier if asset.is_usable), default=None)
@@ -158,7 +158,10 @@ class AssetHistory(Record):
         return self._changed(change, self.assets, version)
 
     def revoked(self, version: int | None, by: str, at: datetime) -> Self:
-        """No earlier version takes its place: nothing is reused until a person chooses one."""
+        """The history with this version revoked.
+
+        No earlier version takes its place, so nothing is reused until a person chooses one.
+        """
         version = self.current_version if version is None else version
         if version is None:
             raise BadInput(say("accounts.nothing_to_revoke", account=self.account))
@@ -173,7 +176,10 @@ class AssetHistory(Record):
         return self._changed(change, assets, current)
 
     def outdated(self, version: int, by: str, at: datetime) -> Self:
-        """It is not used again, but withdraws nothing: what was reused from it is read again."""
+        """The history with this version marked as outdated.
+
+        It is not used again. Nothing is withdrawn: what was reused from it is read again.
+        """
         assets = [
             asset.model_copy(update={"outdated": True}) if asset.version == version else asset
             for asset in self.assets

@@ -18,7 +18,10 @@ async def habits_of(store: Store, account: Account) -> BillHabits:
 
 
 async def keep_habits(store: Store, account: Account, habits: BillHabits) -> None:
-    """Of two checks that end at the same moment, either one's habits may be kept."""
+    """Stores what a bill check learnt for the account.
+
+    Of two checks that end at the same moment, either one's habits may be kept.
+    """
     kept = _Kept(version=(await _kept(store, account)).version + 1, habits=habits)
     await store.documents.put(_COLLECTION, account.key, kept.version, as_document(kept, {}))
 

@@ -70,7 +70,7 @@ async def _chart(store: Store, listings: list[Document]) -> Ref | None:
 
 
 async def _from_its_rounds(store: Store, run: Run) -> dict[str, object]:
-    """What a run now keeps itself, and format 1 had only in its rounds and its reading."""
+    """The fields that a run now keeps itself, and that format 1 had only in its rounds and its reading."""
     by_position = {each.position: each for each in [*await store.rounds(run.run_id), *run.unsaved_rounds]}
     rounds = [by_position[position] for position in sorted(by_position)]
     answered = [pair for each in rounds for pair in each.human_answers]
@@ -88,7 +88,10 @@ async def _from_its_rounds(store: Store, run: Run) -> dict[str, object]:
 
 
 def _with_products(run: Run) -> Run:
-    """Format 1 chose among a worksheet's tables by an answer. Now each is a product, chosen by a pick."""
+    """The run with its question about tables turned into one about products.
+
+    Format 1 chose among a worksheet's tables by an answer. Now each is a product, chosen by a pick.
+    """
     asked = next((question for question in run.questions if question.topic.startswith(_TABLE)), None)
     if not (asked and run.worksheet):
         return run.model_copy(update={"pick_in_sheet": [*run.pick_in_sheet, *picks_in(run.answers)]})

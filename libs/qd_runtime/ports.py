@@ -62,7 +62,10 @@ class Documents(Protocol):
         words: Sequence[str] = (),
         limit: int,
     ) -> list[Document]:
-        """Those that match and have the field `order`, highest first. Each of `words` is in that field."""
+        """The documents that match and have the field `order`, highest first.
+
+        Each of `words` must be in that field.
+        """
 
     async def keys_starting(self, collection: str, start: str, limit: int) -> list[str]: ...
 
@@ -77,7 +80,7 @@ class Files(Protocol):
     async def put(self, name: str, source: Path | bytes) -> None: ...
 
     async def get(self, name: str) -> Path | bytes:
-        """Raises `NotFound` when the file has expired."""
+        """The file's path or content. Raises `NotFound` when the file has expired."""
 
     async def delete(self, name: str) -> None:
         """A file that is already gone is no error."""

@@ -100,7 +100,7 @@ class Proposals:
         return from_document(Proposal, document)
 
     async def listed(self, status: RuleStatus | None = None) -> list[Proposal]:
-        """Oldest first."""
+        """The proposals, oldest first."""
         where = {"status": status} if status else {}
         found = await self._documents.find("proposals", where, "proposed", limit=_MOST_RULES)
         return [from_document(Proposal, document) for document in reversed(found)]

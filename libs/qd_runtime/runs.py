@@ -175,7 +175,7 @@ class Run(BaseModel):
 
     @property
     def all_answers(self) -> list[Answer]:
-        """With the picks, which are a person's word too, and where the picked product's prices are."""
+        """The run's answers, with its picks and the area of the picked product's prices as answers too."""
         product = self.worksheet.product if self.worksheet else None
         is_picked = product and product.areas and self.pick_in_sheet and self.pick_in_sheet == product.picks
         # A model that is given only a label could take it for another table's.
@@ -245,7 +245,7 @@ class Run(BaseModel):
 
     @property
     def needs(self) -> list[Need]:
-        """What it waits for a person to do."""
+        """The things that the run waits for a person to do."""
         if self.stalled and not self.is_cancelled:
             return ["resuming"]
         if self.withdrawn_by or self.revised_in or self.is_cancelled or self.status == "running":

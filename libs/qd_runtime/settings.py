@@ -36,7 +36,10 @@ TokenPrices = Annotated[
 
 
 class EnvironmentSettings(Record):
-    """Each field is the variable of its name, in capitals, after the prefix."""
+    """Settings that are read from environment variables.
+
+    Each field is the variable of its name, in capitals, after the prefix.
+    """
 
     @classmethod
     def from_environment(cls, environment: Mapping[str, str]) -> Self:
@@ -92,7 +95,10 @@ class Settings(EnvironmentSettings):
         return [agent for agent in get_args(Agent) if self.model_of(agent)]
 
     def address_of(self, agent: Agent) -> str | None:
-        """`base_url` is one provider's address, so no other provider's key is sent there."""
+        """The address of the agent's model, or None for its provider's own.
+
+        `base_url` is one provider's address, so no other provider's key is sent there.
+        """
         own: str | None = getattr(self, f"{agent}_base_url")
         if agent == "auditor" and not self.auditor_model:
             own = own or self.main_base_url

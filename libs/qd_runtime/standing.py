@@ -22,7 +22,10 @@ async def timeline_of_account(store: Store, account: Account) -> Timeline:
 
 
 async def period_on(store: Store, account: Account, day: date) -> Period:
-    """What the timeline has on that day. Its own first and last days may reach further than this says."""
+    """The period of the account's timeline that holds this day.
+
+    Its tariff's own first and last days may reach further.
+    """
     # The latest few tariffs nearly always settle it, however many the account has.
     latest = await store.runs({"account": account.key}, "standing", below=f"{day} ~", limit=_LATEST)
     if not any(run.revised_in for run in latest):

@@ -73,7 +73,7 @@ class Store:
         return run
 
     async def save_run(self, run: Run) -> bool:
-        """False when another writer saved this version first."""
+        """Saves the run, and returns False if another writer saved this version first."""
         return await self.documents.put("runs", run.run_id, run.version, as_document(run, index_of(run)))
 
     async def runs(
@@ -85,7 +85,10 @@ class Store:
         search: str = "",
         limit: int,
     ) -> list[Run]:
-        """`search` is words, each of which is in the run's id, file name, worksheet, account or first day."""
+        """The runs that match.
+
+        `search` is words, each of which is in the run's id, file name, worksheet, account or first day.
+        """
         words = search.casefold().split()
         found = await self.documents.find("runs", where, order, below=below, words=words, limit=limit)
         return [from_document(Run, document) for document in found]

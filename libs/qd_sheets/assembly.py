@@ -51,7 +51,10 @@ def _covered(merge: Merge) -> Iterator[Position]:
 
 
 def _respelled_cells(cells: dict[Position, Cell]) -> Iterator[tuple[Position, Cell]]:
-    """Alone, `1,064` is over a thousand. Among numbers such as `2,6` it is not."""
+    """The cells whose numbers read otherwise among the worksheet's others.
+
+    Alone, `1,064` is over a thousand. Among numbers such as `2,6` it is not.
+    """
     changes = respelled({cell.text for cell in cells.values()})
     for position, cell in cells.items() if changes else ():
         if cell.text in changes:
@@ -113,7 +116,7 @@ class Assembly:
         return Sheet(self.name, tuple(sorted(cells.values())), merges)
 
     def _clipped_merges(self) -> tuple[Merge, ...]:
-        """Merges end where the cells end, so one down a whole column costs nothing."""
+        """The merges, cut off where the cells end, so that one down a whole column costs nothing."""
         if not self.merges:
             return ()
         bottom = max((row for row, _ in self.cells), default=0)

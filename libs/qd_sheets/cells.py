@@ -142,7 +142,7 @@ class Quote:
 
 @dataclass(frozen=True)
 class SheetPicture:
-    """Kept apart from `Sheet`, so that it cannot reach an agent by accident."""
+    """A picture in a file. It is kept apart from `Sheet`, so that it cannot reach an agent by accident."""
 
     anchor: str
     media_type: str

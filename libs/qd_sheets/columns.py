@@ -26,7 +26,10 @@ _YEAR_LAST = re.compile(r"([0-9]{1,2})[-/.]([0-9]{1,2})[-/.][0-9]{4}")
 
 
 def through_distinct(texts: pl.Series, read: Callable[[pl.Series], pl.Series]) -> pl.Series:
-    """`read` is given each distinct text once: a long column holds few. Null stays null."""
+    """The result of `read` for each text, and null for null.
+
+    `read` is given each distinct text once, since a long column holds few.
+    """
     distinct = texts.drop_nulls().unique()
     return read(distinct).gather(texts.cast(pl.Enum(distinct)).to_physical()).alias(texts.name)
 
@@ -46,7 +49,10 @@ def _rounded(number: Decimal | None) -> Decimal | None:
 
 
 def numbers(texts: pl.Series) -> pl.Series:
-    """Null where a cell is empty or unreadable. The column as a whole settles what a comma means."""
+    """The texts as numbers.
+
+    Null where a cell is empty or unreadable. The column as a whole settles what a comma means.
+    """
     plain = texts.str.contains(_PLAIN_NUMBER)
     if plain.all():
         return texts.cast(NUMBER)

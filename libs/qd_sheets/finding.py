@@ -80,7 +80,10 @@ def names_matching(pick: str, names: Sequence[str]) -> list[str]:
 
 
 def find_quotes(book: Workbook, picks: Sequence[str]) -> Found:
-    """Worksheets that picks rule out are not looked at. One picked by its full name is never a bill."""
+    """The worksheets that may be quotes, and those left out.
+
+    Worksheets that picks rule out are not looked at. One picked by its full name is never a bill.
+    """
     left_out = [say("products.hidden_left_out", worksheet=s.name) for s in book.worksheets if s.hidden]
     names = [sheet.name for sheet in book.worksheets if not sheet.hidden]
     named_in_full = set(map(fold, picks))

@@ -54,7 +54,10 @@ def _literal(token: str) -> str:
 
 
 def _exponent(tokens: list[str], digits: list[int]) -> int:
-    """`0%` shows hundredths, `0.0,` thousands, and `0\\.00` puts a point among the digits."""
+    r"""The power of ten by which the format scales a number.
+
+    `0%` shows hundredths, `0.0,` thousands, and `0\.00` puts a point among the digits.
+    """
     marks = "".join("0" if index in digits else token for index, token in enumerate(tokens))
     thousands = re.search(r"0(,+)(?:[^0,]*$|\.0)", marks)
     shifted = re.search(r"""0(?:\\\.|"\.")(0+)(?![0"\\]*\.)""", marks)
@@ -105,7 +108,7 @@ def _sections(number_format: str) -> list[_Section]:
 
 
 def shortest(number: float) -> str:
-    """7.1000000000000005 is 7.1: noise from binary arithmetic is no part of a price."""
+    """The number as text, without the noise of binary arithmetic: 7.1000000000000005 is 7.1."""
     if number == int(number):
         return str(int(number))
     return f"{Decimal(f'{round(number, DECIMAL_PLACES) + 0.0:.15g}'):f}"

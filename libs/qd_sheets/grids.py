@@ -90,7 +90,7 @@ def value_grid(reader: "ExcelReader", name: str) -> pl.DataFrame:
 
 
 def delimited_grid(text: str, header_row: int) -> pl.DataFrame:
-    """From the header on."""
+    """The text's cells, from the header row on."""
     header = next(islice(split_rows(text), header_row - 1, None))
     lines = text.count("\n") or text.count("\r")
     limits.check_count(say("sheets.table"), lines * len(header), limits.MAX_TABLE_CELLS, say("sheets.cells"))
@@ -104,7 +104,10 @@ def delimited_grid(text: str, header_row: int) -> pl.DataFrame:
 
 
 def _with_commas_settled(grid: pl.DataFrame) -> pl.DataFrame:
-    """Decimal commas in one column tell how to read `3,200` or `3.200` in another."""
+    """The grid with its decimal commas made plain.
+
+    Decimal commas in one column tell how to read `3,200` or `3.200` in another.
+    """
     has_comma = grid.lazy().select(pl.exclude(ROW).str.contains("[0-9],[0-9]").any()).collect()
     if not any(column.item() for column in has_comma):
         return grid
@@ -125,7 +128,7 @@ def _with_commas_settled(grid: pl.DataFrame) -> pl.DataFrame:
 
 
 def _regular_grid(text: str, header_row: int, header: list[str]) -> pl.DataFrame | None:
-    """By polars, where each line is a row that fits the header and is quoted by the book."""
+    """The grid as polars reads it; None unless each line is a regularly quoted row that fits the header."""
     separator, content = separator_of(text), text.encode()
     if not separator.isascii() or (b'"' in content and (b'="' in content or b' "' in content)):
         return None

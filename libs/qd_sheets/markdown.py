@@ -45,7 +45,10 @@ def _plain(text: str) -> str:
 
 
 def _runs(value: str) -> Iterator[tuple[str, bool]]:
-    """Marks pair up from the left; one left over is text."""
+    """The cell's runs of text, each with whether it is struck out.
+
+    Marks pair up from the left; one left over is text.
+    """
     value = _WRAPPED.sub(r"\2", value)
     marks = list(_STRIKE_MARK.finditer(value))
     start = 0

@@ -140,7 +140,10 @@ class LongTables:
 
 @contextmanager
 def long_tables(source: Path | bytes, filename: str) -> Iterator[LongTables]:
-    """Any error inside it becomes a refusal of the file, so do only the reading there."""
+    """Opens the file's long tables for a `with` block.
+
+    Any error inside it becomes a refusal of the file, so do only the reading there.
+    """
     with open_workbook(source, filename) as book, refusing(filename), ThreadPoolExecutor(1) as pool:
         yield LongTables(book, pool)
 

@@ -44,7 +44,7 @@ def _cause(error: Exception) -> Sentence:
 
 @contextmanager
 def refusing(filename: str) -> Iterator[None]:
-    """Whatever a parser makes of a bad file becomes one line that starts with the file's name."""
+    """Turns any error that a parser raises for a bad file into one line that starts with the file's name."""
     try:
         yield
     except Exception as error:

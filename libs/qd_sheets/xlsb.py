@@ -79,7 +79,10 @@ def _looks(part: bytes) -> _Looks:
 
 @contextmanager
 def _without_panic() -> Iterator[None]:
-    """Calamine panics at some damaged files, with an error that is no `Exception` and cannot be imported."""
+    """Turns a panic into a ValueError.
+
+    Calamine panics at some damaged files, with an error that is no `Exception` and cannot be imported.
+    """
     try:
         yield
     except BaseException as error:

@@ -15,7 +15,10 @@ from qd_transport._usage import Usage
 
 
 class TransportError(Exception):
-    """`usage` is what had been spent when it was raised: by the call, or by the whole `Session.ask`."""
+    """The root of the transport's errors.
+
+    `usage` is what had been spent when it was raised: by the call, or by the whole `Session.ask`.
+    """
 
     def __init__(self, message: str, *, status: int | None = None, usage: Usage | None = None) -> None:
         super().__init__(message)

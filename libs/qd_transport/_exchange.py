@@ -48,7 +48,7 @@ class Request(FrozenModel):
 
 
 class Reply(FrozenModel):
-    """Whatever was paid for, even if it is cut off or a refusal. `raw` is the provider's whole body."""
+    """A model's reply, even one that is cut off or a refusal. `raw` is the provider's whole body."""
 
     model: str
     message: Message

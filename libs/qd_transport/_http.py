@@ -125,7 +125,10 @@ async def _read(call: Call, response: httpx.Response, received: bytearray) -> No
 
 
 def _events(call: Call, response: httpx.Response, lines: bytes) -> list[Node]:
-    """Server-sent events and JSON Lines alike. A damaged one would leave a hole in the reply."""
+    """The events of a stream, server-sent or in JSON Lines.
+
+    A damaged one is an error, since it would leave a hole in the reply.
+    """
     events = []
     for line in lines.splitlines():
         data = line.removeprefix(b"data:").strip()

@@ -31,7 +31,7 @@ class ToolSpec(FrozenModel):
 
 
 class ToolCall(FrozenModel):
-    """`arguments` is JSON text as the model wrote it, and may be invalid."""
+    """A model's call of a tool. `arguments` is JSON text as the model wrote it, and may be invalid."""
 
     id: str
     name: str

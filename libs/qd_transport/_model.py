@@ -29,7 +29,10 @@ class Options(TypedDict, total=False):
 
 
 class Model(FrozenModel):
-    """Made by `Model.named`. The key and the headers are left out of its repr and its JSON."""
+    """A model and the way to reach it.
+
+    Made by `Model.named`. The key and the headers are left out of its repr and its JSON.
+    """
 
     provider: str
     name: str

@@ -49,7 +49,10 @@ def schema_of(output: type[BaseModel]) -> JsonObject:
 
 
 def _document(text: str) -> str:
-    """From the first opening to the very end, so that no part of a longer answer passes for the whole."""
+    """The text from where its JSON starts to the very end.
+
+    Nothing is cut off, so that no part of a longer answer passes for the whole.
+    """
     if fence := _OPENING_FENCE.match(text):
         inside, closed, after = text[fence.end() :].rpartition("```")
         return inside if closed else after

@@ -31,7 +31,7 @@ class _Recursive(Exception):
 
 
 def inlined(schema: JsonObject) -> JsonObject:
-    """With each `$ref` replaced by its definition. A recursive schema is returned as it is."""
+    """The schema with each `$ref` replaced by its definition. A recursive one is returned as it is."""
     definitions = Node(schema)["$defs"]
 
     def expand(part: JsonObject, within: tuple[str, ...]) -> JsonObject:
@@ -51,7 +51,10 @@ def inlined(schema: JsonObject) -> JsonObject:
 
 
 def without_patterns(schema: JsonObject) -> JsonObject:
-    """Servers that compile a schema into a grammar each reject some regular expressions."""
+    """The schema without its `pattern` keywords.
+
+    Servers that compile a schema into a grammar each reject some regular expressions.
+    """
     return _map_children(_without(schema, "pattern"), without_patterns)
 
 

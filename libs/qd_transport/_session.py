@@ -146,7 +146,7 @@ class Session:
         await self._write_once(Message(role="compaction", text=summary), key)
 
     async def messages(self) -> list[Message]:
-        """What the next request will begin with."""
+        """The messages that the next request will begin with."""
         return conversation(await self._history.load(self.name))
 
     def notify(self, event: Event) -> None:

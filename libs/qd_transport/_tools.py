@@ -21,7 +21,10 @@ _TRIGGER_BY_FLAG = {"reads_file": Trigger.FILE_READ, "changes_file": Trigger.FIL
 
 @dataclass(frozen=True)
 class Tool:
-    """`run` may be async. Sessions read the `metadata` flags needs_permission, reads_file, changes_file."""
+    """A function that a model may call.
+
+    `run` may be async. Sessions read the `metadata` flags needs_permission, reads_file, changes_file.
+    """
 
     name: str
     description: str
@@ -52,7 +55,10 @@ class Tool:
 
 @dataclass(frozen=True)
 class Hooks:
-    """Each may be async. `before_tool` may raise ToolError, and `after_tool` may replace the result."""
+    """Functions that run around each call of a tool.
+
+    Each may be async. `before_tool` may raise ToolError, and `after_tool` may replace the result.
+    """
 
     before_tool: Callable[[Tool, ToolCall], Awaitable[None] | None] | None = None
     after_tool: Callable[[Tool, ToolCall, str], str | Awaitable[str | None] | None] | None = None

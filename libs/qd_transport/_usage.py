@@ -9,7 +9,10 @@ Amount = TypeVar("Amount", int, Decimal)
 
 
 class Usage(FrozenModel):
-    """`Usage()` is that of no call at all. Input includes what was read from or written to the cache."""
+    """What calls of a model have used and cost.
+
+    `Usage()` is that of no call at all. Input includes what was read from or written to the cache.
+    """
 
     calls: int = 0
     input_tokens: int | None = 0

@@ -87,7 +87,7 @@ async def _by_reader(context: Context, command: Extract, quote: Quote) -> Extrac
 
 
 def _left_over(reading: Reading) -> list[Sentence]:
-    """What stops convergence although no question names it."""
+    """The faults that stop convergence although no question names them."""
     if reading.questions:
         return []
     if not (reading.tariff and reading.tariff.details):

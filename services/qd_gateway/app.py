@@ -22,7 +22,7 @@ from qd_operations.operations import Operations
 
 
 def create_app(operations: Operations, tokens: Tokens, host_names: Sequence[str] = ("*",)) -> FastAPI:
-    """`host_names` are those that it answers to."""
+    """The gateway's application, which answers only to `host_names`."""
     app = FastAPI(
         title="quotedispatch",
         summary="Turns a courier's quote sheet into a checked WMS tariff.",

@@ -80,7 +80,10 @@ async def _doubts_of_asset(store: Store, taught_by: Run, earlier: Run) -> list[S
 async def _doubts_of_date(
     store: Store, command: Compare, new: Tariff, changes: TariffDiff, *, is_dated: bool
 ) -> list[Sentence]:
-    """Sheets often keep a stale date, so one is trusted only if it follows the account's latest."""
+    """Reasons to doubt the new tariff's date.
+
+    Sheets often keep a stale date, so one is trusted only if it follows the account's latest.
+    """
     day = new.effective_date or date.min
     found = await store.runs({"account": command.account.key}, "standing", limit=_RECENT_RUNS)
     latest = next((run for run in await as_they_stand(store, found) if run.claims_days), None)
@@ -97,7 +100,10 @@ async def _doubts_of_date(
 
 
 def _falling(tariff: Tariff) -> set[str]:
-    """What was answered for a column, such as its first weight, may not hold for a row that is new."""
+    """The destinations in which a heavier parcel may cost less.
+
+    What was answered for a column, such as its first weight, may not hold for a row that is new.
+    """
     return {charge[0].destination for charge in ladders_of(tariff.details) if any(prices_rise(charge))}
 
 
@@ -117,7 +123,7 @@ def _goes_on(notice: Notice, holder: Run, command: Compare, day: date) -> bool:
 
 
 def _to_keep_or_end(notice: Notice) -> Notice:
-    """Only a person can tell whether the new prices have taken the fee in."""
+    """The notice, pending again. Only a person can tell whether the new prices have taken the fee in."""
     return notice.model_copy(update={"state": "pending", "decided_by": "", "hint": say("holds.keep_or_end")})
 
 

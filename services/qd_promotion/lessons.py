@@ -80,5 +80,9 @@ def _read_again(
 
 
 def _is_conditional(answer: Answer) -> bool:
-    """Main's own questions went into the writing of the recipe, where the use of an answer cannot be seen."""
+    """Whether the answer is dropped once a sheet has done without it.
+
+    Answers to main's own questions are not: they went into the writing of the recipe, where their use
+    cannot be seen.
+    """
     return answer.kind in _CONDITIONALS and not answer.topic.startswith("asked:")

@@ -47,7 +47,10 @@ async def promote(context: Context, command: Promote) -> Promoted | GateFailed:
 
 
 async def _becomes_current(store: Store, history: AssetHistory, command: Promote) -> bool:
-    """Mending an old sheet does not bring back its layout in place of a later one."""
+    """Whether the new asset replaces the current one.
+
+    Mending an old sheet does not bring back its layout in place of a later one.
+    """
     if not (command.first_sent_at and history.current):
         return True
     return (await store.run_starting(history.current.run_id)).sent_at <= command.first_sent_at

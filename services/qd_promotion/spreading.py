@@ -12,7 +12,10 @@ from qd_runtime.standing import runs_of_account
 
 
 async def spread(context: Context, command: SpreadChange) -> ChangeSpread:
-    """Safe to repeat: a later sheet takes the change once."""
+    """Takes a changed answer to the account's assets and later sheets.
+
+    Safe to repeat: a later sheet takes the change once.
+    """
     store, request_id = context.store, f"{command.run_id}.{command.id}"
     runs = await runs_of_account(store, command.account)
     resting = resting_on(command.old, command.sent_at, runs)

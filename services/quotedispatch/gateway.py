@@ -64,7 +64,7 @@ async def serve_gateway(operations: Operations, settings: Settings) -> None:
 
 @asynccontextmanager
 async def listening(operations: Operations, tokens: Tokens, settings: GatewaySettings) -> AsyncIterator[str]:
-    """Gives the address at which a browser on this machine finds it."""
+    """Serves within the block, and yields the address at which a browser on this machine finds it."""
     with _listener(settings) as listener:
         bound, port = listener.getsockname()[:2]
         address = ipaddress.ip_address(bound)
@@ -97,7 +97,7 @@ async def listening(operations: Operations, tokens: Tokens, settings: GatewaySet
 class _Server(uvicorn.Server):
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
-        """Signals belong to the process, which has more to stop than this server."""
+        """Captures none. Signals belong to the process, which has more to stop than this server."""
         yield
 
 

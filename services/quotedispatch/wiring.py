@@ -28,7 +28,10 @@ logger.addHandler(logging.NullHandler())
 
 
 def handler_of(service: Service) -> Handler:
-    """Imported on first use, so that a command loads only the services that it needs."""
+    """The service's handler.
+
+    It is imported on first use, so that a command loads only the services that it needs.
+    """
     handler: Handler = import_module(f"qd_{service}.handler").handle
     return handler
 
@@ -36,7 +39,10 @@ def handler_of(service: Service) -> Handler:
 def model_client(
     settings: Settings, service: str | None = None
 ) -> "AbstractAsyncContextManager[Client | None]":
-    """Checks the models of one service, or of all. Where there is none, nothing is loaded."""
+    """The client for the models of one service, or of all, with their settings checked.
+
+    Where there is no model it gives None, and loads nothing.
+    """
     agents = [
         agent
         for agent in settings.agents_with_models

@@ -68,7 +68,9 @@ def test_every_message_in_the_catalogue_is_used():
         if code in literal or code.startswith(built):
             return True
         # A name may start with its group, as the help of a command does with its module.
-        return area in open_areas and not words.isdisjoint([name, name.partition("_")[2]])
+        ending = name.partition("_")[2]
+        is_named = name in words or ending in words or f'"{ending.replace("_", " ")}"' in source
+        return area in open_areas and is_named
 
     assert [code for code in TEMPLATES if not is_used(code)] == []
 

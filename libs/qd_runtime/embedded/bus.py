@@ -36,7 +36,10 @@ class MemoryBus:
         self._wake()
 
     async def await_event(self, run_id: str) -> None:
-        """Raises what main could not record in the run itself, such as a fault of the store."""
+        """Waits for the run's next event.
+
+        Raises what main could not record in the run itself, such as a fault of the store.
+        """
         with suppress(TimeoutError):
             async with asyncio.timeout(_LOOK_AGAIN_SECONDS):
                 await self._news.wait()

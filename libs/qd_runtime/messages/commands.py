@@ -15,7 +15,7 @@ from qd_tariff.rows import Violation
 
 
 class Command(BusMessage):
-    """It stays in its run until a reply with its id arrives."""
+    """Work that main gives to a service. It stays in its run until a reply with its id arrives."""
 
 
 class OpenSheet(Command):

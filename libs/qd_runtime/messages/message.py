@@ -26,7 +26,7 @@ class BusMessage(Record):
 
     @property
     def delivery_id(self) -> str:
-        """What the bus knows a repeat by."""
+        """The id by which the bus recognises a repeat."""
         return f"{self.run_id}.{self.id}.{type(self).__name__}"
 
 

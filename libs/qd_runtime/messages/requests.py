@@ -65,7 +65,7 @@ class SubmitSheet(BusMessage):
 
 
 class RunRequest(BusMessage):
-    """Its outcome is recorded in the run, under its id."""
+    """A request to change a run. Its outcome is recorded in the run, under its id."""
 
     by: str = ""
     # The run's version as the person saw it. If the run has moved on, the request is refused.

@@ -37,7 +37,7 @@ def _respanned(placing: Placing, areas: list[Merge], spans: list[Merge]) -> Plac
 
 
 def _with_centred_headings(placing: Placing, lattice: Lattice, body: int) -> Placing:
-    """Where no rule shows it, a heading covers the columns that it is centred over."""
+    """The placing, with each heading widened to the unruled columns that it is centred over."""
     tracks = list(pairwise(lattice.columns))
     for row in range(body - 1):
         if any(lattice.is_ruled_before(row, column) for column in range(1, len(tracks))):
@@ -58,7 +58,7 @@ def _with_centred_headings(placing: Placing, lattice: Lattice, body: int) -> Pla
 
 
 def _with_centred_labels(placing: Placing, lattice: Lattice, body: int) -> Placing:
-    """Where no rule shows it, a label covers the rows that it is centred beside."""
+    """The placing, with each label stretched over the unruled rows that it is centred beside."""
     height = len(lattice.rows) - 1
     # The outer rows of an unruled table end with their text, and not half way to a neighbour.
     usual = median(bottom - top for top, bottom in pairwise(lattice.rows))
@@ -83,7 +83,7 @@ def _with_centred_labels(placing: Placing, lattice: Lattice, body: int) -> Placi
 
 
 def _with_wide_prose(placing: Placing, lattice: Lattice, body: int) -> Placing:
-    """Where no rule shows it, a price in words covers the empty columns that it is centred in."""
+    """The placing, with each price in words widened to the empty, unruled columns that it is centred in."""
     taken = {slot for area in placing for slot in slots(area)}
     widened: Placing = {}
     for area, phrases in placing.items():
@@ -114,7 +114,7 @@ def _with_wide_prose(placing: Placing, lattice: Lattice, body: int) -> Placing:
 
 
 def _with_straddling_cells(placing: Placing, lattice: Lattice) -> Placing:
-    """Where no rule shows it, text half way between two rows covers both."""
+    """The placing, with text that is half way between two unruled rows covering both."""
     taken = {slot for area in placing for slot in slots(area)}
     middles: dict[int, set[float]] = defaultdict(set)
     for area, phrases in placing.items():

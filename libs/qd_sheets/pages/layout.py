@@ -47,7 +47,7 @@ def _split(passages: list[_Passage], axis: int) -> list[tuple[float, list[_Passa
 
 
 def _in_reading_order(passages: list[_Passage]) -> list[_Passage]:
-    """Column by column where the page has columns, and otherwise from the top."""
+    """The passages in reading order: column by column where the page has columns, else from the top."""
     parts = [group for _, group in _split(passages, 0)]
     if len(parts) == 1:
         strips = _split(passages, 1)
@@ -81,7 +81,10 @@ def _without_spreadsheet_frame(cells: list[PageCell]) -> list[PageCell]:
 
 
 def _has_title_row(cells: list[PageCell], row: int) -> bool:
-    """Under zones A, B, C and beside a weight of 1 stand prices; under a spreadsheet's letters, words."""
+    """Whether the row holds no figure after its first column.
+
+    Under zones A, B, C and beside a weight of 1 stand prices; under a spreadsheet's letters, words.
+    """
     return not any(cell.area.top == row and cell.area.left and cell.content.is_figure for cell in cells)
 
 

@@ -34,7 +34,7 @@ def _is_crossed_out(word: Snippet, ink: np.ndarray) -> bool:
 
 
 def with_pounds(text: str) -> str:
-    """`41b` as `4lb`."""
+    """The text with a misread `lb` mended: `41b` becomes `4lb`."""
     return _POUNDS.sub("l", text)
 
 

@@ -52,7 +52,7 @@ def _shared(one: Bounds, other: Bounds) -> Bounds:
 
 
 def identity(piece: object) -> int | None:
-    """What tells one of PDFium's objects from another, whichever call gave it."""
+    """The address of one of PDFium's objects, which is the same whichever call gave the object."""
     return ctypes.c_void_p.from_buffer(piece).value  # type: ignore[arg-type]
 
 

@@ -88,7 +88,7 @@ def _ran_out_of_room(line: Snippet, following: Snippet, room: float) -> bool:
 
 
 def _wrap(line: Snippet, following: Snippet) -> str:
-    """What a line break stands for within a sentence: nothing beside Chinese, and otherwise a space."""
+    """The text that a line break within a sentence stands for: none beside Chinese, otherwise a space."""
     return "" if _HAN.match(line.text[-1:]) or _HAN.match(following.text) else " "
 
 

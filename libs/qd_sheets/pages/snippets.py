@@ -26,12 +26,12 @@ class Rect(NamedTuple):
 
     @property
     def centre(self) -> float:
-        """Half way across."""
+        """The position half way across."""
         return (self.left + self.right) / 2
 
     @property
     def middle(self) -> float:
-        """Half way down."""
+        """The position half way down."""
         return (self.top + self.bottom) / 2
 
     def holds(self, other: "Rect") -> bool:

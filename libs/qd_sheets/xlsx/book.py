@@ -61,7 +61,7 @@ class XlsxBook:
         self._cell_pictures[assembly.name] = reader.cell_pictures
 
     def survey(self, name: str) -> Assembly:
-        """Of a long table, only the merges and the cells that a reader of bare values would get wrong."""
+        """The merges of a long table, and only those cells that a reader of bare values would get wrong."""
         assembly = Assembly(name, limits.MAX_TABLE_CELLS)
         styles, epoch = self._shared.styles, self._shared.epoch
         odd_styles = [index for index, style in styles.items() if changes_meaning(style.number_format, epoch)]

@@ -36,7 +36,7 @@ def as_pictures(package: Package, placed: Iterable[tuple[Position, str]]) -> Ite
 
 
 def cell_picture_parts(package: Package) -> dict[str, str]:
-    """WPS keeps the pictures that its DISPIMG formula shows in one list, by name."""
+    """The part of each picture that WPS shows by its DISPIMG formula, by the picture's name."""
     listing = "xl/cellimages.xml"
     if listing not in package:
         return {}

@@ -34,7 +34,10 @@ def local_attribute(element: Element, name: str) -> str:
 
 
 def _without_markup_in_text(xml: bytes) -> bytes:
-    """After this, every `<` opens a tag, so that tags can be counted as bytes."""
+    """The XML without comments, and with CDATA escaped.
+
+    After this, every `<` opens a tag, so that tags can be counted as bytes.
+    """
     if b"!" not in xml or b"<!" not in xml:
         return xml
     if b"<!DOCTYPE" in xml:
@@ -100,7 +103,10 @@ class Package:
             yield block.replace(b"<" + prefix, b"<").replace(b"</" + prefix, b"</") if prefix else block
 
     def _chunks(self, part: str) -> Iterator[bytes]:
-        """Inflated by ISA-L, which is several times as fast as the zlib behind `zipfile`."""
+        """The part's content, in chunks.
+
+        It is inflated by ISA-L, which is several times as fast as the zlib behind `zipfile`.
+        """
         entry = self._entries[part.lower()]
         size = checksum = 0
         stored = entry.compress_type == zipfile.ZIP_STORED

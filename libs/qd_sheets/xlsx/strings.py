@@ -27,7 +27,7 @@ def unescaped(text: str) -> str:
 
 
 def runs_of(text: Element) -> Runs:
-    """Of a shared text, an inline one or a comment. Phonetic guides are left out."""
+    """The runs of a shared text, an inline one or a comment, without phonetic guides."""
     runs: Runs = []
     for child in text:
         if child.tag.endswith("}t"):
@@ -39,7 +39,10 @@ def runs_of(text: Element) -> Runs:
 
 
 class SharedStrings:
-    """Blocks are passed over by counting their tags. The part is inflated twice at most."""
+    """A workbook's shared texts, read when they are needed.
+
+    Blocks are passed over by counting their tags. The part is inflated twice at most.
+    """
 
     def __init__(self, package: Package, part: str | None) -> None:
         self._package, self._part = package, part
@@ -62,7 +65,7 @@ class SharedStrings:
         return self._parsed[index]
 
     def load(self, indexes: set[int]) -> None:
-        """In rising order, so that one pass serves a whole worksheet."""
+        """Reads these texts in rising order, so that one pass serves a whole worksheet."""
         for index in sorted(indexes):
             self[index]
 

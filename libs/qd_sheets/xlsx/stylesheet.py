@@ -21,7 +21,7 @@ def _indexed_colour(index: str) -> str:
 
 
 def _colour(colour: Element | None) -> str:
-    """As `RRGGBB`, or as a theme's number with any tint, such as `theme4+0.79`."""
+    """The colour as `RRGGBB`, or as a theme's number with any tint, such as `theme4+0.79`."""
     if colour is None:
         return ""
     if theme := colour.get("theme"):

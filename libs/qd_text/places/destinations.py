@@ -46,7 +46,10 @@ class DestinationText(NamedTuple):
 
 
 def read_destination(text: str, *, codes: bool = True) -> DestinationText:
-    """All that a cell says. Without `codes`, as under `State`, CA is an unknown name and not Canada."""
+    """The places, exceptions and other words of a destination cell.
+
+    Without `codes`, as under `State`, CA is an unknown name and not Canada.
+    """
     return _together(destination_items(text, codes=codes))
 
 
@@ -236,7 +239,10 @@ def _with_brackets(head: DestinationText, inside: str, text: str) -> Destination
 
 
 def _with_exceptions(text: str) -> DestinationText | None:
-    """`广东不含深圳`, `除新疆、西藏外`, or `all except UK`. With no other place, it is everywhere."""
+    """The places and exceptions of a text such as `广东不含深圳`, `除新疆、西藏外` or `all except UK`.
+
+    Where only exceptions are named, the place is everywhere.
+    """
     if _BRACKETED.search(text) or len(text) < 3:
         return None
     tokens = tokens_in(text)
@@ -258,7 +264,7 @@ def _with_exceptions(text: str) -> DestinationText | None:
 
 
 def _without_china(places: tuple[Place, ...]) -> tuple[Place, ...]:
-    """`Hong Kong, China` is one place."""
+    """The places without a China that only qualifies the one before it, as in `Hong Kong, China`."""
     is_one = [place.name for place in places[1:]] == ["China"] and places[0].name in OUTSIDE_MAINLAND.values()
     return places[:1] if is_one else places
 

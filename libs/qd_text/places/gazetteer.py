@@ -34,7 +34,10 @@ class Entry(NamedTuple):
 
 
 class Gazetteer:
-    """Spellings are filed under their first two characters, and a district's are worked out on first use."""
+    """Place names by their spellings.
+
+    Spellings are filed under their first two characters, and a district's are worked out on first use.
+    """
 
     def __init__(self) -> None:
         self.provinces: dict[str, Place] = {}

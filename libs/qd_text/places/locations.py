@@ -102,7 +102,10 @@ def _namesake_holding_next(text: str, start: int, end: int, place: Place) -> Pla
 
 
 def is_street(text: str, end: int) -> bool:
-    """南京路 is a street, but 唐山路南区 is a district of 唐山."""
+    """Whether the name that ends here is a street's.
+
+    南京路 is a street, but 唐山路南区 is a district of 唐山.
+    """
     named = (entry for _, entries in gazetteer().names_at(text, end) for entry in entries)
     return bool(_STREET.match(text, end)) and not any(entry.full for entry in named)
 

@@ -78,7 +78,7 @@ def only_meaning(entries: list[Entry], spelling: str, near: Place | None = None)
 
 
 def part_meant(places: list[Place]) -> Place | None:
-    """Of parts of one place that share a spelling, the city rather than its county."""
+    """The one part that a shared spelling means, such as the city rather than its county; or None."""
     meant = {place for place in places if place.kind == "city"} or set(places)
     return meant.pop() if len(meant) == 1 else None
 
@@ -98,7 +98,7 @@ def _mention_at(text: str, start: int, near: Place | None) -> Mention | None:
 
 
 def _with_parts(text: str, start: int, end: int, place: Place) -> Mention:
-    """Reads on while the text names a part of the place: 江苏省南京市 is one city."""
+    """The mention, extended while the text names a part of the place: 江苏省南京市 is one city."""
     while part := _part_at(text, end, place):
         end, place = part
     rest = _REST_OF_PLACE.match(text, end)
@@ -123,7 +123,7 @@ def _part_at(text: str, at: int, whole: Place) -> tuple[int, Place] | None:
 
 
 def _abbreviations_at(text: str, start: int) -> Mention | None:
-    """江浙沪皖, 京津冀 or 苏、浙、沪; never one character alone."""
+    """The provinces abbreviated here, as in 江浙沪皖 or 苏、浙、沪. One character alone is none."""
     end, letters = start, ""
     while found := _ABBREVIATION.match(text, end):
         if any(gazetteer().names_at(text, found.start(1))) if letters else found.start(1) > start:
@@ -137,7 +137,10 @@ def _provinces(letters: str) -> tuple[Place, ...]:
 
 
 def _narrowed(text: str, mentions: list[Mention]) -> list[Mention]:
-    """In 广东(深圳、广州), 广东:深圳 and a lone 广东 深圳, the province only says where the cities are."""
+    """The mentions without a province that only says where its cities are.
+
+    Examples are 广东(深圳、广州), 广东:深圳 and a lone 广东 深圳.
+    """
     joints = ("(", ":", "") if len(mentions) == 2 else ("(", ":")
     kept: list[Mention] = []
     for mention in mentions:
@@ -177,7 +180,7 @@ def _split(text: str) -> tuple[tuple[Place, ...], str]:
 
 
 def _token_places(token: str, near: Place | None, is_list: bool) -> tuple[Place, ...]:
-    """Names too short for prose, which a destination cell sets apart with separators."""
+    """The places of a name that is too short for prose, but that separators set apart in a cell."""
     entries = [entry for entry in gazetteer().meanings(token) if entry.in_prose or not entry.full]
     if entries:
         place = only_meaning(entries, token, near)

@@ -69,7 +69,7 @@ def turns(request: Request) -> list[Message]:
 
 
 def system_content(request: Request) -> JsonValue:
-    """Plain text or, where caching must be asked for, blocks with the marker after the base."""
+    """The system prompt: plain text, or blocks with a cache marker where caching must be asked for."""
     if not (request.system and request.model.quirks.cache_markers):
         return request.system + request.system_suffix
     blocks: list[JsonValue] = [{"type": "text", "text": request.system, "cache_control": CACHE_MARKER}]
@@ -99,7 +99,10 @@ def temperature(model: Model) -> float | None:
 
 
 def may_constrain(request: Request) -> bool:
-    """Most servers stop calling tools once the output's format is constrained."""
+    """Whether the request may set the output's format.
+
+    Most servers stop calling tools once the output's format is constrained.
+    """
     return request.output_schema is not None and (not request.tools or request.model.quirks.format_with_tools)
 
 

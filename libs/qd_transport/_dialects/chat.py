@@ -129,7 +129,10 @@ def _assistant(message: Message, request: Request) -> JsonObject:
 
 
 def _parseable(call: Node) -> JsonValue:
-    """llama.cpp and vLLM reject a whole request for broken arguments in an earlier call."""
+    """The tool call, with `{}` in place of broken arguments.
+
+    llama.cpp and vLLM reject a whole request for broken arguments in an earlier call.
+    """
     arguments = call["function"]["arguments"]
     if arguments.fields or Node.parse(arguments.text).fields:
         return call.value

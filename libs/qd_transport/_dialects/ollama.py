@@ -68,7 +68,10 @@ class OllamaChat:
 
 
 def _context_for(request: Request) -> int:
-    """Room for the request and its reply. It grows by doubling, because each change reloads the model."""
+    """The context size that holds the request and its reply.
+
+    It grows by doubling, because each change reloads the model.
+    """
     texts = [request.system, request.system_suffix, *(tool.model_dump_json() for tool in request.tools)]
     texts += [Node(message.raw).json if message.raw else message.text for message in request.messages]
     needed = int(_TOKENS_PER_BYTE * sum(len(text.encode()) for text in texts))

@@ -16,7 +16,10 @@ from qd_text.weights import show_weight
 
 
 def cited_weights(evidence: AuditEvidence) -> Iterator[Doubt]:
-    """Bounds are left to the check of labels, since bands that kiss take them from each other."""
+    """Doubts about weights that their cited cells do not state.
+
+    Bounds are left to the check of labels, since neighbouring bands take them from each other.
+    """
     weights = {
         weight
         for _, band in evidence.bands()

@@ -26,7 +26,7 @@ def contradicted(text: Sentence, *cells: str) -> Doubt:
 
 
 def unverifiable(text: Sentence, *cells: str) -> Doubt:
-    """Code cannot tell, so the model auditor or a person must."""
+    """A doubt that code cannot settle, so the model auditor or a person must."""
     return Doubt("unverifiable", text, cells)
 
 

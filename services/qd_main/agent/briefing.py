@@ -47,7 +47,10 @@ async def briefing(store: Store, command: Judge, quote: Quote, reading: Reading,
 
 
 def _flagged(changes: Sequence[FieldChange], targets: Sequence[str]) -> list[str]:
-    """Changes to other destinations and fees than `targets` are flagged, and come first."""
+    """The changes as lines.
+
+    Those to other destinations and fees than `targets` are flagged, and come first.
+    """
     places = [place.name for target in targets for place in split_places(target)[0]]
     wanted = set(map(fold, [*targets, *places])) - {""}
     asked: dict[bool, list[FieldChange]] = {True: [], False: []}

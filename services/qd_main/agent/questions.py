@@ -62,7 +62,10 @@ def _question(ask: Ask, command: Judge, quote: Quote, before: Sequence[Question]
 
 
 def _as_code_asks(topic: str, command: Judge, quote: Quote, recipe: Recipe) -> Question | None:
-    """Code acts on the answer to its own question, so the options and cells must be its own too."""
+    """The question that code itself asks on this topic, if any.
+
+    Code acts on the answer to its own question, so the options and cells must be its own too.
+    """
     others = [answer for answer in command.answers if answer.topic != topic]
     if len(others) == len(command.answers):
         return None
@@ -72,12 +75,15 @@ def _as_code_asks(topic: str, command: Judge, quote: Quote, recipe: Recipe) -> Q
 
 
 def _topic(about: str) -> str:
-    """Every number but a weight is masked, so that the topic holds no money and fits next month's sheet."""
+    """The topic of one of main's own questions.
+
+    Every number but a weight is masked, so that the topic holds no money and fits next month's sheet.
+    """
     return _OWN + masked(about)[:_LONGEST_TOPIC]
 
 
 def _is_open(question: Question, command: Judge) -> bool:
-    """Code asks it anyway, and only an answer to code's question can set a weight."""
+    """Whether code already asks this. Only an answer to code's own question can set a weight."""
     return any(
         question.kind == known.kind and not set(question.cells).isdisjoint(known.cells)
         for known in command.questions

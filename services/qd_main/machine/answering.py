@@ -92,7 +92,7 @@ def checked_texts(request: GiveAnswers, keys: list[str]) -> dict[str, str]:
 
 
 def accepted(pair: HumanAnswer, quote: Quote) -> list[Answer]:
-    """What a person's reply comes to. A refusal names the question's key."""
+    """The answers that a person's reply gives. A refusal names the question's key."""
     if pair.question.kind == "dispute":
         return [_decision(pair)]
     try:

@@ -127,7 +127,7 @@ def judge(progress: Progress) -> None:
 
 
 def out_of_money(progress: Progress) -> bool:
-    """Ends the run if it may make no more model calls."""
+    """Ends the run if it may make no more model calls, and returns whether it did."""
     limit = progress.run.policy.max_cost_usd
     spent = progress.run.usage.cost_usd >= limit
     if spent:
@@ -136,7 +136,10 @@ def out_of_money(progress: Progress) -> bool:
 
 
 def _read_notices(progress: Progress) -> None:
-    """Started after the first draft, whose date gives a year to a notice that states none."""
+    """Sends the unread notices to be read.
+
+    This follows the first draft, whose date gives a year to a notice that states none.
+    """
     run = progress.run
     pictures = run.worksheet.pictures if run.worksheet else {}
     unread = [notice for notice in run.notices if notice.state == "unread" and notice.id in pictures]

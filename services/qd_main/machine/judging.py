@@ -84,7 +84,10 @@ def retry(progress: Progress, reason: Sentence) -> None:
 
 
 def _unasked(run: Run, questions: list[Question]) -> list[Question]:
-    """Each question once. One of main's that was answered is not put again; code asks only what is open."""
+    """The questions still to be put, one for each topic.
+
+    One of main's that was answered is not put again; code asks only what is open.
+    """
     answered = {answer.topic for answer in run.answers if answer.key} - {
         open_.topic for open_ in run.draft_questions
     }
@@ -95,7 +98,10 @@ def _unasked(run: Run, questions: list[Question]) -> list[Question]:
 
 
 def _enforced(turn: Turn, questions: list[Question], faults: list[Sentence]) -> Turn:
-    """Main may always retry, but it can pass neither an open question nor a fault."""
+    """The turn, with its verdict overruled where code forbids it.
+
+    Main may always retry, but it can pass neither an open question nor a fault.
+    """
     allowed = "await_human_input" if questions else "retry" if faults else "ok"
     if turn.verdict in ("retry", allowed):
         return turn

@@ -71,7 +71,10 @@ def _recall(run: Run, lesson: Lesson) -> None:
 
 
 def _is_same_pick(run: Run, lesson: Lesson) -> bool:
-    """6月标快 takes the place of 5月标快, unless that worksheet is still in the file."""
+    """Whether the run and the lesson pick the same product, dates aside.
+
+    6月标快 takes the place of 5月标快, unless that worksheet is still in the file.
+    """
     if set(lesson.pick) & set(run.worksheets):
         return sorted(lesson.pick) == sorted(run.pick)
     return sorted(map(without_dates, lesson.pick)) == sorted(map(without_dates, run.pick))

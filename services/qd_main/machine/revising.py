@@ -143,7 +143,7 @@ def _change_answers(progress: Progress, request: GiveAnswers, quote: Quote | Non
 
 
 def _answered_questions(run: Run) -> list[Question]:
-    """What was answered for this run, and a stand-in for each question that an earlier sheet was asked."""
+    """The questions answered for this run, and a stand-in for each that an earlier sheet was asked."""
     inherited = [_stand_in(answer, run) for answer in run.answers if not answer.key]
     return [*inherited, *(pair.question for pair in run.answered)]
 
@@ -161,7 +161,7 @@ def _stand_in(answer: Answer, run: Run) -> Question:
 
 
 def _change_product(progress: Progress, given: list[HumanAnswer]) -> None:
-    """What was answered for one product does not hold for another."""
+    """Changes the run's product. What was answered for one product does not hold for another."""
     run = progress.run
     if [pair.question.key for pair in given] != [run.product_key]:
         raise BadInput(say("accounts.product_alone", key=run.product_key))
@@ -214,7 +214,10 @@ def _follow(progress: Progress, request: FollowChange) -> None:
 def _spread(
     progress: Progress, old: list[Answer], new: list[Answer], by: str, *, revokes: bool = False
 ) -> None:
-    """Only a run that was trusted has taught anything."""
+    """Sends a change on to the account's assets and later sheets.
+
+    Only a run that was trusted has taught anything.
+    """
     run = progress.run
     if run.account and run.revises and (old or revokes):
         progress.send(

@@ -50,7 +50,7 @@ def start(submitted: requests.SubmitSheet, policy: Policy, now: datetime) -> Run
 
 
 def step(run: Run, message: BusMessage, now: datetime, quote: Quote | None = None) -> Run:
-    """`quote` is the run's own, and is needed only to check answers."""
+    """The run after this message. `quote` is the run's own, and is needed only to check answers."""
     progress = Progress(run, now)
     if isinstance(message, requests.RunRequest):
         if run.has_taken(message.id):

@@ -26,7 +26,7 @@ class _Parser(argparse.ArgumentParser):
 
 
 def build_parser(wanted: str = "") -> argparse.ArgumentParser:
-    """With every command, or with at least the one that is wanted."""
+    """The parser, with every command, or with at least the one that is wanted."""
     parser = _Parser(
         prog="quotedispatch",
         description=helped("product"),

@@ -55,7 +55,7 @@ def add_by(parser: argparse.ArgumentParser) -> None:
 
 
 def add_decision(parser: argparse.ArgumentParser) -> None:
-    """For a command that may change the account's timeline."""
+    """Adds the options of a command that may change the account's timeline."""
     add_by(parser)
     parser.add_argument("--dry-run", action="store_true", help=helped("dry_run"))
     parser.add_argument("--if-version", metavar="N", type=int, help=helped("if_version"))
@@ -82,7 +82,7 @@ def day(text: str) -> date:
 
 
 def output_file(options: Options, *inputs: str | None) -> Path | None:
-    """`--output`, unless it would write over a file that the command reads."""
+    """The path of `--output`. One that would write over a file that the command reads is refused."""
     path: Path | None = options.output
     if path and any(given and Path(given).resolve() == path.resolve() for given in inputs):
         raise BadInput(say("command.output_is_input", path=path))

@@ -35,7 +35,7 @@ def write_lines(*lines: str) -> None:
 
 
 def tell(*lines: str) -> None:
-    """Progress and errors, on standard error."""
+    """Prints progress or an error on standard error."""
     print(_CONTROL.sub(" ", _worded(lines)), file=sys.stderr, flush=True)
 
 
@@ -60,7 +60,10 @@ def write_result(result: Result, view: Callable[[Result], Iterable[str]], as_jso
 
 
 def write(content: bytes, path: Path | None) -> None:
-    """To the file, or to standard output if there is none. A CSV file gets the mark that Excel needs."""
+    """Writes to the file, or to standard output if there is none.
+
+    A CSV file gets the byte order mark that Excel needs.
+    """
     try:
         if path:
             needs_mark = path.suffix.lower() == ".csv" and not content.startswith(codecs.BOM_UTF8)

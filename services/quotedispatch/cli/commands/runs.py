@@ -244,7 +244,7 @@ def _ask_in_place(dispatch: QuoteDispatch, result: RunResult) -> RunResult:
 
 
 def _progress(event: Event) -> None:
-    """Only a model's work is slow enough to be worth a line."""
+    """Prints a line for a step that a model took. Other steps are too quick to need one."""
     if event.data.get("by_model") or event.data.get("author") == "model":
         tell(
             say("command.progress", round=event.round, step=event.type, verdict=event.data.get("verdict", ""))

@@ -20,7 +20,7 @@ def indented(text: str) -> str:
 
 
 def table(headers: Sentence, rows: Iterable[Sequence[str]]) -> list[str]:
-    """`headers` has a `|` between one column's and the next."""
+    """The rows as aligned lines under their headers, which are separated by `|`."""
     return aligned([headers.worded().split("|"), *([worded(text) for text in row] for row in rows)])
 
 

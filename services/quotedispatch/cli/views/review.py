@@ -71,7 +71,7 @@ def _round(round_: ReviewedRound) -> Iterator[str]:
 
 
 def _field_changes(round_: ReviewedRound) -> list[str]:
-    """Destinations with the same change share a line."""
+    """The round's changes as lines. Destinations with the same change share a line."""
     shared: dict[tuple[str, bool], list[str]] = {}
     for change in sorted(round_.field_changes, key=lambda change: not change.suspected_regression):
         what = " ".join(filter(None, (change.fee, change.band, change.field)))
