@@ -5,7 +5,7 @@ import json
 from pydantic import JsonValue
 
 from qd_agents.prompts import extractor_bundle
-from qd_agents.showing import show_task
+from qd_agents.views import show_task
 from qd_runtime.runs import Run
 from qd_runtime.settings import Settings
 from qd_runtime.store import Store

@@ -9,7 +9,7 @@ from pydantic import Field
 from qd_errors import BadInput
 from qd_messages import LANGUAGES, say
 from qd_operations.operation import Route, operation
-from qd_operations.requesting import Requester
+from qd_operations.run_requests import Requester
 from qd_runtime.account_settings import AccountSettings, add_setting, settings_of
 from qd_runtime.accounts import Account
 from qd_runtime.tariffs import tariff_of

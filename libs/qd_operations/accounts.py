@@ -10,8 +10,8 @@ from qd_bills.options import BillOptions
 from qd_errors import BadInput, NotFound
 from qd_messages import Sentence, current_language, say
 from qd_operations.operation import Route, operation
-from qd_operations.requesting import Requester
 from qd_operations.results import Promotion, RunResult, confirmed_with, result_of
+from qd_operations.run_requests import Requester
 from qd_operations.upload import File
 from qd_runtime.accounts import Account, Asset, AssetHistory, EvidenceKind
 from qd_runtime.messages.requests import ConfirmRun

@@ -10,8 +10,8 @@ from qd_messages import say
 from qd_operations.notices import checked_adjustments
 from qd_operations.operation import Route, operation
 from qd_operations.products import MOST_PRODUCTS
-from qd_operations.requesting import Requester
 from qd_operations.results import RunResult, RunResults, result_of
+from qd_operations.run_requests import Requester
 from qd_recipe.marks import Mark
 from qd_runtime.messages import requests
 from qd_runtime.messages.commands import SpreadChange

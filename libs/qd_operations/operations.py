@@ -9,7 +9,7 @@ from qd_operations.exports import ExportOperations
 from qd_operations.parcel_lists import ParcelListOperations
 from qd_operations.prices import PriceOperations
 from qd_operations.products import ProductOperations
-from qd_operations.rechecking import RecheckOperations
+from qd_operations.rechecks import RecheckOperations
 from qd_operations.rules import RuleOperations
 from qd_operations.runs import RunOperations
 from qd_operations.sheets import SheetOperations

@@ -10,8 +10,8 @@ from typing import Literal
 from qd_errors import BadInput, TooLarge
 from qd_messages import say
 from qd_operations.operation import Route, operation
-from qd_operations.requesting import Requester
 from qd_operations.results import RunResults, result_of
+from qd_operations.run_requests import Requester
 from qd_operations.upload import File, Upload, as_upload
 from qd_reader.products.product import Product
 from qd_runtime.accounts import MAX_NAME_LENGTH, Account

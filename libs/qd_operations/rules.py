@@ -10,7 +10,7 @@ from qd_errors import BadInput, TooLarge, Unavailable
 from qd_messages import say
 from qd_operations.download import Download
 from qd_operations.operation import Route, operation
-from qd_operations.requesting import Requester
+from qd_operations.run_requests import Requester
 from qd_runtime.accounts import Account
 from qd_runtime.messages.commands import ReplayRule
 from qd_runtime.proposals import MAX_RULES_BYTES, Decision, Proposal, Proposals, RuleDecision, RuleStatus

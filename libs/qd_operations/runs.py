@@ -11,9 +11,9 @@ from pydantic import JsonValue
 from qd_errors import BadInput, WrongState
 from qd_messages import say
 from qd_operations.operation import Route, operation
-from qd_operations.requesting import Requester
 from qd_operations.results import RunResult, RunSummary, result_of
 from qd_operations.review import Review, review_of
+from qd_operations.run_requests import Requester
 from qd_operations.upload import File
 from qd_runtime.accounts import Account
 from qd_runtime.events import Event

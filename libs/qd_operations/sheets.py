@@ -6,8 +6,8 @@ from qd_notices.notice import Adjustment
 from qd_operations.download import MEDIA_TYPES, Download
 from qd_operations.notices import checked_adjustments
 from qd_operations.operation import Route, operation
-from qd_operations.requesting import Requester
 from qd_operations.results import reading_of
+from qd_operations.run_requests import Requester
 from qd_recipe.outcomes import Use
 from qd_runtime.runs import Run
 from qd_sheets.cells import Cell, Merge, Sheet

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from qd_errors import WrongState
 from qd_messages import Sentence, say, verbatim
-from qd_operations.requesting import Requester
+from qd_operations.run_requests import Requester
 from qd_runtime.account_settings import with_account_settings
 from qd_runtime.runs import Run
 from qd_runtime.tariffs import tariff_of

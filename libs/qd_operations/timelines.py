@@ -8,8 +8,8 @@ from qd_errors import BadInput, NotFound
 from qd_messages import say, verbatim
 from qd_operations.deeds import Deed, deeds_of_assets, deeds_of_run
 from qd_operations.operation import Route, operation
-from qd_operations.requesting import Requester
 from qd_operations.results import confirmed_with
+from qd_operations.run_requests import Requester
 from qd_runtime.accounts import Account, AssetHistory, Confirmation
 from qd_runtime.revisions import can_follow, resting_on
 from qd_runtime.runs import Run

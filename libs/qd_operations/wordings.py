@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from qd_errors import BadInput
 from qd_messages import Sentence, say
 from qd_operations.operation import Route, operation
-from qd_operations.requesting import Requester
+from qd_operations.run_requests import Requester
 from qd_runtime.tariffs import tariff_of
 from qd_tariff.charge_wording import show_charge, show_weighing
 from qd_tariff.records import Record

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 
 from qd_agents.calls import Calls
 from qd_agents.prompts import prompt_of
-from qd_agents.showing import block, cells_named, joined, show_answers, show_quote, show_tariff
+from qd_agents.views import block, cells_named, joined, show_answers, show_quote, show_tariff
 from qd_messages import Sentence, say
 from qd_recipe.outcomes import Finding, Reading
 from qd_runtime.context import Context

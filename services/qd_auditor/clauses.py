@@ -4,7 +4,7 @@ from pydantic import BaseModel
 
 from qd_agents.calls import Calls
 from qd_agents.prompts import prompt_named
-from qd_agents.showing import joined, show_clauses, show_quote, show_tariff
+from qd_agents.views import joined, show_clauses, show_quote, show_tariff
 from qd_reader.small_print.answers import harmless_answers
 from qd_recipe.outcomes import Reading
 from qd_runtime.context import Context

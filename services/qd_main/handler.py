@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from qd_errors import NotFound
-from qd_main.machine.revising import revision_of
+from qd_main.machine.revisions import revision_of
 from qd_main.machine.step import start, step
 from qd_main.verdict import verdict_by_rules
 from qd_messages import say

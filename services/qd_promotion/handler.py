@@ -1,7 +1,7 @@
 """The promotion service's commands."""
 
-from qd_promotion.comparing import compare
-from qd_promotion.spreading import spread
+from qd_promotion.changed_answers import spread
+from qd_promotion.comparison import compare
 from qd_runtime.context import Context
 from qd_runtime.messages.commands import Compare, Promote, SpreadChange
 from qd_runtime.messages.message import BusMessage
@@ -13,7 +13,7 @@ async def handle(context: Context, message: BusMessage) -> CommandReply:
         return await compare(context.store, message)
     if isinstance(message, SpreadChange):
         return await spread(context, message)
-    from qd_promotion.promoting import promote
+    from qd_promotion.promotion import promote
 
     assert isinstance(message, Promote)
     return await promote(context, message)

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from qd_agents.prompts import extractor_bundle
-from qd_agents.showing import show_task
+from qd_agents.views import show_task
 from qd_reader.products.workbook import find_products
 from qd_runtime.settings import Settings
 from qd_sheets.cells import Cell, Quote, Sheet

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from qd_agents.showing import show_quote
+from qd_agents.views import show_quote
 from qd_sheets.cells import Cell, Merge, Quote, Sheet
 from qd_transport._providers import PROVIDERS
 from tests.agents.playing import (

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from qd_messages import say
+from qd_reader.charts.entries import merged
 from qd_reader.charts.lines import ChartLine, Unread
-from qd_reader.charts.merging import merged
 from qd_reader.charts.zoning import Zoning
 from qd_recipe.questions import Question
 from qd_recipe.sources import CellSource, Stated

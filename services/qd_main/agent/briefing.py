@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 
 from qd_agents.changes import change_lines
-from qd_agents.showing import block, joined, listed, show_faults, show_questions, show_quote, show_tariff
+from qd_agents.views import block, joined, listed, show_faults, show_questions, show_quote, show_tariff
 from qd_recipe.outcomes import Reading
 from qd_runtime.messages.commands import Judge
 from qd_runtime.rounds import Turn

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from qd_agents.showing import cells_named
+from qd_agents.views import cells_named
 from qd_main.agent.reply import Ask, MainReply
 from qd_messages import joined, say
 from qd_reader.drafting import propose

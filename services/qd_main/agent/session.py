@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from qd_agents.calls import Calls
 from qd_agents.history import DurableHistory
 from qd_agents.prompts import extractor_bundle, prompt_of
-from qd_agents.showing import block, joined, quoted, show_answers, shown_clauses
+from qd_agents.views import block, joined, quoted, show_answers, shown_clauses
 from qd_main.agent.briefing import briefing
 from qd_main.agent.edits import vetted_edits
 from qd_main.agent.questions import own_questions

@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from qd_errors import BadInput, WrongState
-from qd_main.machine import answering, auditing, confirming, extracting, judging, noticing, opening, revising
+from qd_main.machine import answers, audits, confirmations, notices, revisions, rounds, submissions, verdicts
 from qd_main.machine.progress import Progress
 from qd_messages import Sentence, say, verbatim
 from qd_runtime.messages import commands, replies, requests
@@ -87,22 +87,22 @@ def _check_state(run: Run, request: requests.RunRequest) -> None:
 def _on_request(progress: Progress, request: requests.RunRequest, quote: Quote | None) -> None:
     match request:
         case requests.ConfirmRun():
-            confirming.confirm(progress, request)
+            confirmations.confirm(progress, request)
             return
-        case requests.GiveAnswers() if answering.are_all_open(progress.run, request):
-            answering.answered(progress, request, quote)
+        case requests.GiveAnswers() if answers.are_all_open(progress.run, request):
+            answers.answered(progress, request, quote)
         case requests.GiveAnswers() | requests.ChangeDates() | requests.FollowChange() | requests.ReadAgain():
-            revising.change(progress, request, quote)
+            revisions.change(progress, request, quote)
         case requests.MarkCells():
-            answering.marked(progress, request)
+            answers.marked(progress, request)
         case requests.CancelRun():
             _cancel(progress, request.by)
         case requests.ResumeRun():
             _resume(progress)
         case requests.WithdrawRun():
-            confirming.withdraw(progress, request)
+            confirmations.withdraw(progress, request)
         case requests.DecideNotice():
-            noticing.decide_notice(progress, request)
+            notices.decide_notice(progress, request)
     progress.settle(request.id, Outcome())
 
 
@@ -112,19 +112,19 @@ def _on_reply(progress: Progress, command: Command, reply: replies.CommandReply)
             progress.run.stalled = None if failed.bad_input else command
             progress.end(failed.cause, bad_input=failed.bad_input)
         case commands.OpenSheet(), replies.SheetOpened() as opened:
-            opening.opened(progress, opened)
+            submissions.opened(progress, opened)
         case commands.Extract() as extract, replies.Extracted() as extracted:
-            extracting.extracted(progress, extract, extracted)
+            rounds.extracted(progress, extract, extracted)
         case commands.Reflect(), replies.Reflected() as reflected:
-            extracting.reflected(progress, reflected)
+            rounds.reflected(progress, reflected)
         case commands.Judge(), replies.Judged() as judged:
-            judging.judged(progress, judged)
+            verdicts.judged(progress, judged)
         case commands.WeighClauses(), replies.ClausesWeighed() as weighed:
-            judging.clauses_weighed(progress, weighed)
+            verdicts.clauses_weighed(progress, weighed)
         case commands.Audit(), replies.Audited() as audited:
-            auditing.audited(progress, audited)
+            audits.audited(progress, audited)
         case commands.Compare(), replies.Compared() as compared:
-            auditing.compared(progress, compared)
+            audits.compared(progress, compared)
         case _:
             progress.end(say("loop.no_reply", reply=type(reply).__name__, command=type(command).__name__))
 
@@ -133,14 +133,14 @@ def _on_reply_beside_the_loop(progress: Progress, command: Command, reply: repli
     match command, reply:
         case commands.ReadNotices(), replies.NoticesRead() as read:
             progress.run.picture_usage += read.usage
-            noticing.notices_read(progress, read.notices)
+            notices.notices_read(progress, read.notices)
         case commands.ReadNotices() as reading, replies.Failed() as failed:
             hint = {"hint": say("accounts.notice_not_read", cause=failed.cause)}
-            noticing.notices_read(progress, [notice.model_copy(update=hint) for notice in reading.notices])
+            notices.notices_read(progress, [notice.model_copy(update=hint) for notice in reading.notices])
         case commands.Promote() as promote, replies.Promoted() as promoted:
-            confirming.promoted(progress, promote, promoted)
+            confirmations.promoted(progress, promote, promoted)
         case commands.Promote() as promote, replies.GateFailed() as failed_gate:
-            confirming.gate_failed(progress, promote, failed_gate)
+            confirmations.gate_failed(progress, promote, failed_gate)
         case commands.Promote() as promote, replies.Failed() as failed:
             _refuse(progress, promote.request.id, failed.cause)
         case commands.SpreadChange(), replies.ChangeSpread() as spread:

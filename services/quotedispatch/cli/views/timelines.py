@@ -4,7 +4,7 @@ from datetime import date
 
 from qd_messages import Sentence, say
 from qd_operations.deeds import Deed
-from qd_operations.rechecking import Recheck
+from qd_operations.rechecks import Recheck
 from qd_runtime.timeline import Period, Timeline
 from quotedispatch.cli.views.lines import section, table
 

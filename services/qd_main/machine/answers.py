@@ -1,10 +1,10 @@
 """A person's answers: a turn within the round, never a new round."""
 
 from qd_errors import BadInput, WrongState
-from qd_main.machine.auditing import ACCEPT, REJECT, dispute_decided
-from qd_main.machine.extracting import extract, judge
-from qd_main.machine.opening import product_chosen
+from qd_main.machine.audits import ACCEPT, REJECT, dispute_decided
 from qd_main.machine.progress import Progress
+from qd_main.machine.rounds import extract, judge
+from qd_main.machine.submissions import product_chosen
 from qd_messages import say
 from qd_reader.answering import LONGEST_ANSWER, accept_answer
 from qd_reader.corrections import correction

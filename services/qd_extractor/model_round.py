@@ -2,8 +2,8 @@
 
 from qd_agents.calls import Calls
 from qd_agents.prompts import extractor_bundle
-from qd_extractor.extracting import given_in, read_by
-from qd_extractor.writing import write_recipe
+from qd_extractor.agent import write_recipe
+from qd_extractor.extraction import given_in, read_by
 from qd_reader.completing.citing import cited_only
 from qd_runtime.context import Context
 from qd_runtime.messages.commands import Extract

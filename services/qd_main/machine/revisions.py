@@ -8,10 +8,10 @@ import uuid
 from datetime import date, datetime
 
 from qd_errors import BadInput, WrongState
-from qd_main.machine.answering import accepted, checked_texts, choose_product, corrections_in, read_again
-from qd_main.machine.auditing import REJECT
-from qd_main.machine.extracting import extract, fresh_author
+from qd_main.machine.answers import accepted, checked_texts, choose_product, corrections_in, read_again
+from qd_main.machine.audits import REJECT
 from qd_main.machine.progress import Progress
+from qd_main.machine.rounds import extract, fresh_author
 from qd_messages import say
 from qd_recipe.questions import Answer, Question
 from qd_runtime.messages.commands import Promote, ReadNotices, SpreadChange, StartRevision

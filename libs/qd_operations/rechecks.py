@@ -4,8 +4,8 @@ from collections.abc import AsyncIterator, Iterator
 
 from qd_messages import Sentence, say
 from qd_operations.operation import Route, operation
-from qd_operations.requesting import Requester
 from qd_operations.results import RunSummary
+from qd_operations.run_requests import Requester
 from qd_recipe.outcomes import Reading
 from qd_runtime.accounts import Account
 from qd_runtime.runs import Run

@@ -1,7 +1,7 @@
 """What a verdict leads to. Whatever main says, no draft converges except through the audit."""
 
-from qd_main.machine.extracting import extract, fresh_author, next_round, out_of_money
 from qd_main.machine.progress import Progress
+from qd_main.machine.rounds import extract, fresh_author, next_round, out_of_money
 from qd_main.verdict import blockers
 from qd_messages import Sentence, joined, say
 from qd_reader.small_print.answers import harmless_answers

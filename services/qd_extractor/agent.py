@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pydantic import JsonValue
 
 from qd_agents.calls import Calls
-from qd_agents.showing import joined, show_faults, show_questions, show_tariff, show_task
+from qd_agents.views import joined, show_faults, show_questions, show_tariff, show_task
 from qd_errors import BadInput
 from qd_messages import Sentence, say, verbatim
 from qd_promptkit import Bundle

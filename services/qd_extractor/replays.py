@@ -5,7 +5,7 @@ import asyncio
 from qd_agents.calls import Calls
 from qd_agents.prompts import extractor_bundle
 from qd_errors import BadInput
-from qd_extractor.writing import write_recipe
+from qd_extractor.agent import write_recipe
 from qd_reader.given import Given
 from qd_reader.reading import read
 from qd_recipe.outcomes import Reading

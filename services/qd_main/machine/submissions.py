@@ -1,7 +1,7 @@
 """From a submitted file to its quote, and what the account's asset already settles about it."""
 
-from qd_main.machine.extracting import first_round
 from qd_main.machine.progress import Progress
+from qd_main.machine.rounds import first_round
 from qd_messages import say
 from qd_reader.products.choosing import accept_product, product_question
 from qd_reader.products.product import Product

@@ -3,10 +3,10 @@
 from datetime import timedelta
 from functools import reduce
 
-from qd_main.machine.comparing import compare, take_comparison
-from qd_main.machine.extracting import judge
-from qd_main.machine.judging import can_retry, retry
+from qd_main.machine.comparisons import compare, take_comparison
 from qd_main.machine.progress import Progress
+from qd_main.machine.rounds import judge
+from qd_main.machine.verdicts import can_retry, retry
 from qd_messages import Sentence, joined, say
 from qd_recipe.outcomes import Finding
 from qd_recipe.questions import Answer, Question

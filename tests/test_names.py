@@ -1,0 +1,14 @@
+import ast
+from collections import Counter
+from pathlib import Path
+
+ROOT = Path(__file__).parents[1]
+# Both classes of each of these names are public: in a Python interface, OpenAPI or AsyncAPI.
+PUBLISHED_TWICE = {"Confirmation": 2, "Event": 2, "Usage": 2}
+
+
+def test_no_class_name_is_defined_twice():
+    paths = [*ROOT.glob("libs/**/*.py"), *ROOT.glob("services/**/*.py")]
+    nodes = (node for path in paths for node in ast.parse(path.read_text(encoding="utf-8")).body)
+    counts = Counter(node.name for node in nodes if isinstance(node, ast.ClassDef))
+    assert {name: count for name, count in counts.items() if count > 1} == PUBLISHED_TWICE
