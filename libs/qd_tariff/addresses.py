@@ -14,7 +14,7 @@ from qd_text.places.gazetteer import Place, gazetteer, is_mainland, place_code
 from qd_text.places.locations import Location, is_street, locate, locate_further_on, starts_with_addressee
 from qd_text.places.mentions import ALL_OTHERS, EVERYWHERE, find_places, place_named, split_places
 from qd_text.places.zone_names import zone_of
-from qd_text.spelling import fold
+from qd_text.spelling import fold, spelling_key
 
 __all__ = ["Destinations", "Lineage", "Unplaced", "destination_key", "is_mainland", "names_two_places"]
 
@@ -33,10 +33,6 @@ class Unplaced(Exception):
     def __init__(self, reason: str) -> None:
         super().__init__(reason)
         self.reason: Sentence = verbatim(reason)
-
-
-def spelling_key(name: str) -> str:
-    return "".join(fold(name).split())
 
 
 @lru_cache(maxsize=1 << 14)

@@ -43,3 +43,8 @@ def fold(text: str) -> str:
     if not text.isascii():
         text = _simplified(unicodedata.normalize("NFKC", _FOOTNOTE_MARK.sub("^", text)))
     return text.lower().strip()
+
+
+def spelling_key(text: str) -> str:
+    """The folded text without its spaces, by which two spellings of the same words are compared."""
+    return "".join(fold(text).split())

@@ -14,7 +14,7 @@ from qd_runtime.context import Context
 from qd_runtime.messages.commands import Audit
 from qd_runtime.messages.replies import Audited
 from qd_sheets.cells import Quote
-from qd_text.spelling import fold
+from qd_text.spelling import spelling_key
 from qd_transport import Session, TransportError
 
 _MOST_DOUBTS = 40
@@ -66,7 +66,7 @@ async def audit_by_model(context: Context, command: Audit, quote: Quote, by_code
 
 def _settled(doubts: Sequence[Finding], confirmations: Sequence[Confirmed], quote: Quote) -> list[Finding]:
     """A confirmation counts only with words that are really in one of the doubt's cells."""
-    quotes = {given.doubt: _bare(given.quote) for given in confirmations}
+    quotes = {given.doubt: spelling_key(given.quote) for given in confirmations}
     return [
         doubt
         for number, doubt in enumerate(doubts, 1)
@@ -76,15 +76,11 @@ def _settled(doubts: Sequence[Finding], confirmations: Sequence[Confirmed], quot
 
 def _words_near(doubt: Finding, quote: Quote) -> list[str]:
     cells = filter(None, map(quote.get, doubt.cells))
-    return [_bare(f"{cell.text} {cell.comment}") for cell in cells]
+    return [spelling_key(f"{cell.text} {cell.comment}") for cell in cells]
 
 
 def _is_from(words: str, text: str) -> bool:
     return bool(text) and words in text and len(words) >= min(len(text), 4)
-
-
-def _bare(text: str) -> str:
-    return "".join(fold(text).split())
 
 
 def _confirmed(doubt: Finding) -> Finding:

@@ -12,21 +12,16 @@ from qd_recipe.sources import NamedSource
 from qd_recipe.statements import Statement
 from qd_sheets.cells import Cell
 from qd_text.phrases.labels import Label, LabelRole, read_label
-from qd_text.spelling import fold
-
-
-def wording_key(text: str) -> str:
-    """What a draft's statements and places are looked up by."""
-    return "".join(fold(text).split())
+from qd_text.spelling import spelling_key
 
 
 class Labeller:
     def __init__(self, statements: Mapping[str, Statement], inquiry: Inquiry) -> None:
-        self._statements = {wording_key(words): statement for words, statement in statements.items()}
+        self._statements = {spelling_key(words): statement for words, statement in statements.items()}
         self._inquiry = inquiry
 
     def statement_on(self, cell: Cell) -> Statement | None:
-        return self._statements.get(wording_key(cell.text)) if self._statements else None
+        return self._statements.get(spelling_key(cell.text)) if self._statements else None
 
     def label(self, view: TableView, cells: Sequence[Cell]) -> CitedLabel:
         """The label of these cells, from the top."""

@@ -7,7 +7,7 @@ from qd_messages import say
 from qd_reader.completing.days import DayReader
 from qd_reader.completing.entries import BandReader
 from qd_reader.completing.inquiry import Inquiry
-from qd_reader.completing.labelling import Labeller, wording_key
+from qd_reader.completing.labelling import Labeller
 from qd_reader.completing.naming import Namer, places_in
 from qd_reader.completing.rows import view_of
 from qd_reader.completing.slots import BandSlot, MoneyColumn
@@ -22,6 +22,7 @@ from qd_sheets.cells import Cell, Quote
 from qd_text.places.destinations import read_destination
 from qd_text.places.gazetteer import Place
 from qd_text.places.mentions import EVERYWHERE
+from qd_text.spelling import spelling_key
 from qd_text.tokens import tokens_in
 
 
@@ -105,7 +106,7 @@ class LineReader:
             for named in self.namer.as_stated(name, source) or places_in(name, source)
         ]
         if any(
-            wording_key(name) not in wording_key(cell.text) and named.place not in mentioned
+            spelling_key(name) not in spelling_key(cell.text) and named.place not in mentioned
             for name, named in chosen
         ):
             raise UnreadableCell(view, cell)

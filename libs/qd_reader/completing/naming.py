@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from qd_reader.completing.inquiry import IGNORE, KEEP, Inquiry, source_of
-from qd_reader.completing.labelling import wording_key
 from qd_reader.completing.terms import NamedPlace
 from qd_reader.completing.views import TableView
 from qd_recipe.questions import Item
@@ -22,7 +21,7 @@ from qd_text.places.gazetteer import Place
 from qd_text.places.mentions import place_named
 from qd_text.places.near_misses import near_misses
 from qd_text.places.zone_names import zone_of
-from qd_text.spelling import fold
+from qd_text.spelling import fold, spelling_key
 from qd_text.tokens import tokens_in
 
 
@@ -35,7 +34,7 @@ class Naming(NamedTuple):
 
 class Namer:
     def __init__(self, stated: Mapping[str, Sequence[str]], inquiry: Inquiry) -> None:
-        self._stated = {wording_key(name): places for name, places in stated.items()}
+        self._stated = {spelling_key(name): places for name, places in stated.items()}
         self._inquiry = inquiry
 
     def name(
@@ -81,7 +80,7 @@ class Namer:
 
     def as_stated(self, name: str, source: CellSource) -> tuple[NamedPlace, ...] | None:
         """The places that the draft says this name means; None where it does not say."""
-        stated = self._stated.get(wording_key(name)) if self._stated else None
+        stated = self._stated.get(spelling_key(name)) if self._stated else None
         if stated is None:
             return None
         author = NamedSource("author", source.address)

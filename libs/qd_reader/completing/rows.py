@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from qd_reader.completing.headers import TableHeader
-from qd_reader.completing.labelling import wording_key
 from qd_reader.completing.terms import CitedLabel
 from qd_reader.completing.views import TableView
 from qd_reader.completing.weight_columns import is_blank
@@ -11,7 +10,7 @@ from qd_recipe.draft import Table
 from qd_recipe.references import Spot
 from qd_sheets.cells import Cell, Quote
 from qd_text.lexicon import concepts_of
-from qd_text.spelling import fold
+from qd_text.spelling import fold, spelling_key
 
 _LONGEST_DITTO = 20
 _NO_LABEL = CitedLabel()
@@ -68,8 +67,8 @@ class BodyRows:
     def is_wanted(self, row: int) -> bool:
         for pointer, texts in self._table.only.items():
             cell = self.carried(row, self.view.turned(pointer.spot))
-            wanted = map(wording_key, [texts] if isinstance(texts, str) else texts)
-            if wording_key(cell.text if cell else "") not in wanted:
+            wanted = map(spelling_key, [texts] if isinstance(texts, str) else texts)
+            if spelling_key(cell.text if cell else "") not in wanted:
                 return False
         return True
 
