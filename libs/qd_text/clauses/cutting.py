@@ -36,7 +36,9 @@ def best_parts(tokens: Tokens, read: Reader) -> list[SentencePart]:
             if end == cuts[first + 1] or (meanings and _may_be_one_part(tokens, start, end, meanings_of)):
                 (unread, count), following = best[end]
                 part = SentencePart(tokens[start:end], meanings)
-                choices.append(((unread + (not meanings), count + 1), [part, *following]))
+                if not meanings:
+                    unread += 1
+                choices.append(((unread, count + 1), [part, *following]))
         best[start] = min(choices, key=lambda choice: choice[0])
     return best[0][1]
 
