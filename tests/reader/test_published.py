@@ -9,7 +9,11 @@ from qd_text.weights import parse_weight
 from tests.reader.books import products_in
 from tests.reader.clerk import finish
 
-_, *SHEETS = (Path(__file__).parent / "published.txt").read_text(encoding="utf-8").split("\n## ")
+SHEETS = [
+    sheet
+    for name in ("published.txt", "ladders.txt")
+    for sheet in (Path(__file__).parent / name).read_text(encoding="utf-8").split("\n## ")[1:]
+]
 
 
 def marked(lines, mark):

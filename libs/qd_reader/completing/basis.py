@@ -59,6 +59,8 @@ def is_a_rate(
     is_said = weights.rule("per_weight", rung) is not None or "corner_rate" in rung.terms.shape.cues
     is_doubtful = not top or is_easing or (is_said and (not has_rates or top.value > KILOGRAM))
     is_doubtful = is_doubtful or (bool(weights.doubted) and DoubtedBand.of("flat", rung) in weights.doubted)
+    if "unknown_suffix" in rung.terms.shape.cues and totals:
+        is_doubtful = is_doubtful or price <= totals[-1]
     if totals and totals[-1] <= price and not is_doubtful:
         return False
     if weights.is_tier(span.bottom.value) and not rung.bounds.is_bare:
@@ -95,8 +97,14 @@ def is_said_rate(weights: PlaceWeights, span: BandSpan) -> bool | None:
     return _asked(weights, rung) if may_be_flat and not is_said else True
 
 
-def may_start_its_band(rung: Rung) -> bool:
-    """Over a rate, a bare 45KG is as likely where its band starts as where it ends."""
+def unclear_breaks(spans: Sequence[BandSpan]) -> list[Rung]:
+    """Over a rate, a bare 45KG is as likely where its band starts as where it ends. 11, 12, 13 are ends."""
+    heavy = [span for span in spans if span.rung and is_bare_and_heavy(span.rung)]
+    has_leaps = any(span.top and span.top.value - span.bottom.value > KILOGRAM for span in heavy)
+    return [span.rung for span in heavy if span.rung] if has_leaps else []
+
+
+def is_bare_and_heavy(rung: Rung) -> bool:
     top = rung.terms.shape.top
     return (
         rung.bounds.is_bare

@@ -6,7 +6,13 @@ from functools import partial
 from math import ceil
 
 from qd_reader.completing import questions
-from qd_reader.completing.basis import easing_spans, is_a_rate, is_said_rate, may_start_its_band
+from qd_reader.completing.basis import (
+    easing_spans,
+    is_a_rate,
+    is_bare_and_heavy,
+    is_said_rate,
+    unclear_breaks,
+)
 from qd_reader.completing.inquiry import USE
 from qd_reader.completing.ladders import KISS, BandSpan, Clash, Rung
 from qd_reader.completing.questions import Subject
@@ -57,8 +63,8 @@ class BandWriter:
             )
             if is_rate is None:
                 self._is_waiting = True
-            elif is_rate and may_start_its_band(rung):
-                raise Clash(*(one.rung for one in self._spans if one.rung and may_start_its_band(one.rung)))
+            elif is_rate and is_bare_and_heavy(rung) and (breaks := unclear_breaks(self._spans)):
+                raise Clash(*breaks)
             elif is_rate:
                 self._rated(span, rung, terms.price, None)
             else:
@@ -169,8 +175,8 @@ class BandWriter:
             return False
         per = shape.per.grams if shape.per else self._weights.units.of_rates
         whole = ceil((bottom + 1) / per) * rate.value if per else rate.value
-        if before.rate:
-            # After steps, a rate for heavier parcels is usually a little cheaper on the whole weight.
+        if before.rate or rung.bounds.is_bare:
+            # After steps, or in a ladder, a rate is usually a little cheaper on the whole weight.
             return whole * 3 < self._totals[-1] * 2 or "beyond" in shape.cues or not shape.bounds
         falls = whole < self._totals[-1]
         return falls or "beyond" in shape.cues or any(band.first_price for band in rung.offer.bands)

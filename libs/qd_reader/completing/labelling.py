@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from qd_reader.completing.counted_weights import counted_weight
 from qd_reader.completing.inquiry import IGNORE, Inquiry, source_of
 from qd_reader.completing.questions import Subject
 from qd_reader.completing.terms import CitedLabel, Shape, stated_shape
@@ -11,7 +12,7 @@ from qd_recipe.quoting import masked
 from qd_recipe.sources import NamedSource
 from qd_recipe.statements import Statement
 from qd_sheets.cells import Cell
-from qd_text.phrases.labels import Label, LabelRole, read_label
+from qd_text.phrases.labels import Label, LabelRole, label_of, read_label
 from qd_text.spelling import spelling_key
 
 
@@ -26,6 +27,8 @@ class Labeller:
     def label(self, view: TableView, cells: Sequence[Cell]) -> CitedLabel:
         """The label of these cells, from the top."""
         label = read_label(*(cell.text for cell in cells))
+        if label.parts and label.parts[-1].unknown and (counted := counted_weight(view, cells[-1])):
+            label = label_of([*label.parts[:-1], counted])
         subject = Subject(" ".join(cell.text for cell in cells), tuple(map(view.address, cells)))
         stated: Shape | None = None
         for at, cell in enumerate(cells):

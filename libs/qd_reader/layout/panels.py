@@ -1,19 +1,22 @@
 """A worksheet's layout: its charts, and each block with its best reading and its titles."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import groupby
 
 from qd_reader.charts.finding import find_charts
 from qd_reader.layout.blocks import Block, find_blocks
+from qd_reader.layout.captions import caption_of
 from qd_reader.layout.grid import Grid, columns_of, grid_of, rows_of
 from qd_reader.layout.hypotheses import hypotheses_of
 from qd_reader.layout.hypothesis import Hypothesis
-from qd_reader.layout.kinds import is_sentence, kind_of
+from qd_reader.layout.kinds import is_sentence, kind_of, price_kind
 from qd_reader.layout.limits import check_prose, check_tables
 from qd_reader.layout.marking import SET_ASIDE, outside_marks
 from qd_recipe.charts import Chart
 from qd_recipe.marks import Mark
+from qd_recipe.references import Spot
 from qd_sheets.cells import Cell, Sheet
 
 # Readings whose scores differ by less than this are asked about.
@@ -65,7 +68,7 @@ def _unnamed_layout(sheet: Sheet, marks: tuple[Mark, ...]) -> SheetLayout:
     check_prose(sheet)
     charts = outside_marks(find_charts(sheet), marks)
     set_aside = [mark.area.spot for mark in marks if mark.role in SET_ASIDE]
-    grid = grid_of(sheet, [*(spot for chart in charts for spot in chart.spots), *set_aside])
+    grid = grid_of(sheet, [*(spot for chart in charts for spot in chart.spots), *set_aside, *_fillers(sheet)])
     blocks = find_blocks(grid)
     check_tables(sheet, sum(bool(block.header) for block in blocks))
     taken = {
@@ -77,6 +80,15 @@ def _unnamed_layout(sheet: Sheet, marks: tuple[Mark, ...]) -> SheetLayout:
     }
     panels = [_panel(hypotheses_of(grid, block, marks), _titles(grid, block, taken)) for block in blocks]
     return SheetLayout(sheet, "", grid, charts, panels)
+
+
+def _fillers(sheet: Sheet) -> Iterator[Spot]:
+    """The dashes that only fill a row after a heading such as `Weight (pounds)`."""
+    for row, cells in groupby(sheet.cells, key=lambda cell: cell.row):
+        heading, *rest = cells
+        is_filled = bool(rest) and all(price_kind(cell) == "no_price" for cell in rest)
+        if is_filled and (caption := caption_of([heading])).unit and not (caption.band or caption.is_money):
+            yield Spot(row, rest[0].column, row, rest[-1].column)
 
 
 def _panel(readings: Sequence[Hypothesis], titles: Sequence[Cell]) -> Panel:

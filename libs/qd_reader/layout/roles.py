@@ -161,6 +161,11 @@ def _is_a_range(cell: Cell) -> bool:
     return band is not None and None not in band
 
 
+def _starts_at_nothing(cell: Cell) -> bool:
+    band = caption_of([cell]).band
+    return band is not None and not band.above
+
+
 def _is_a_bare_range(cell: Cell) -> bool:
     caption = caption_of([cell])
     return bool(caption.band) and not caption.unit
@@ -206,6 +211,11 @@ def _with_paired_bounds(columns: list[BlockColumn]) -> list[BlockColumn]:
     bands = [column for column in columns if column.role == "band"]
     if len(bands) < 2:
         return columns
+    finest = max(bands, key=lambda column: len({cell.text for cell in column.cells}))
+    limits = [column for column in bands if column.caption.role == "limit"]
+    if len(limits) == 1 and (limits[0] is not finest or all(map(_starts_at_nothing, limits[0].cells))):
+        # Beside the bands, a limit that is written as one (0-30) spans them all.
+        return _with_paired_bounds([c.as_role("limit") if c is limits[0] else c for c in columns])
     first, second = bands[:2]
     changed: dict[int, ColumnRole] = {column.at: "remark" for column in bands[1:]}
     if first.caption.unit and second.caption.unit and first.caption.unit != second.caption.unit:

@@ -37,6 +37,9 @@ def row_groups(reading: Hypothesis, rows: Sequence[int]) -> list[RowGroup]:
     """The sets of rows of which a parcel has one. Origins always part rows; other names where rows clash."""
     keys = [filled_down(reading, rows, column) for column in reading.having("destination", "within", "zone")]
     values = {column.at: _names(reading, rows, column) for column in reading.having("origin", "names")}
+    for column in reading.having("also", "names") if keys else ():
+        if services := _without_places(filled_down(reading, rows, column), keys[0]):
+            values[column.at] = services
     for column in reading.having("destination"):
         if with_services := _services(filled_down(reading, rows, column)):
             keys[0], values[column.at] = with_services
@@ -75,6 +78,13 @@ def _without_weight(text: str) -> str:
     while len(words) > 1 and any(token.kind == "weight" for token in label_tokens(words[-1])):
         words.pop()
     return " ".join(words)
+
+
+def _without_places(names: list[str], places: list[str]) -> list[str]:
+    """英国快线 and 德国快线 are one service. Empty unless most names have their row's place in them."""
+    services = [name.replace(place, "").strip(" -") for name, place in zip(names, places, strict=True)]
+    changed = sum(place in name and place != name for name, place in zip(names, places, strict=True))
+    return services if 2 * changed > len(names) else []
 
 
 def _services(texts: list[str]) -> tuple[list[str], list[str]] | None:

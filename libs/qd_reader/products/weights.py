@@ -31,8 +31,12 @@ def in_grams(reading: Hypothesis, money: Sequence[BlockColumn]) -> list[BlockCol
     corner = caption_of(reading.grid.cells_in(reading.header, range(reading.columns[0].at, money[0].at)))
     stated, heaviest = _KILOGRAM, 0.0
     columns = []
-    for column in money:
+    for before, column in zip([*money[:1], *money], money, strict=False):
         caption = column.caption
+        between = caption_of(reading.grid.cells_in(reading.header, range(before.at + 1, column.at)))
+        if between.unit and not (between.band or between.is_money):
+            # Part of the way down, the weights are headed again in another unit.
+            corner = between
         stated = caption.unit or stated
         if caption.band and not caption.unit and caption.band.edge[0] * stated < heaviest:
             # Ounces have become pounds.
