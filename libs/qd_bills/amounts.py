@@ -35,7 +35,7 @@ class MoneyColumns:
 
 
 def read_cents(texts: pl.Series) -> pl.Series:
-    """Null where a cell is empty or unreadable."""
+    """The amounts in cents. Null where a cell is empty or unreadable."""
 
     def read(distinct: pl.Series) -> pl.Series:
         amounts = pl.lit(numbers(distinct.str.replace(_CREDIT, "-${1}${2}")))

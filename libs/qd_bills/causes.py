@@ -77,7 +77,10 @@ def _measured(cause: Cause, cents: pl.Series) -> Cause:
 
 
 def _rounding(lines: pl.DataFrame) -> Patterns:
-    """Up to a few cents, or up to the coarser unit that the whole bill is written in."""
+    """The differences that rounding explains.
+
+    They are up to a few cents, or up to the coarser unit that the whole bill is written in.
+    """
     units = (unit for unit in (100, 10) if len(lines) >= 20 and (lines["charged"] % unit == 0).all())
     unit = next(units, None)
     is_rounded = (_difference % unit != 0) & (_difference.abs() < unit) if unit else pl.lit(False)

@@ -64,7 +64,7 @@ def check_bill(
     habits: BillHabits | None = None,
     progress: Callable[[Sentence], None] | None = None,
 ) -> BillCheck:
-    """Where the options say nothing, the account's `habits` do."""
+    """The check of a bill against its tariffs. Where the options say nothing, the account's `habits` do."""
     habits, tell, (filename, source) = habits or BillHabits(), progress or (lambda _: None), bill
     _check_options(options)
     tell(say("bills.reading", filenames=[name for name, _ in (bill, *shipments)]))

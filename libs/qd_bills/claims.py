@@ -50,7 +50,10 @@ def with_claims(
 
 
 def _without_waiting_days(entries: pl.DataFrame, basis: Basis) -> pl.DataFrame:
-    """On days for which a newer sheet is waiting, a line that differs may be right, so it gets no price."""
+    """The entries, unpriced on days for which a newer sheet is waiting.
+
+    A line that differs on such a day may be right.
+    """
     for sheet in basis.waiting if basis.by_date else ():
         if not sheet.first_day:
             continue
@@ -71,7 +74,10 @@ def _without_waiting_days(entries: pl.DataFrame, basis: Basis) -> pl.DataFrame:
 
 
 def _with_shipments(entries: pl.DataFrame, shipments: pl.DataFrame | None) -> pl.DataFrame:
-    """`is_unfounded` marks those of the lines in no list whose days the lists cover."""
+    """The entries, joined to the outbound lists.
+
+    `is_unfounded` marks a line that is in no list, although the lists cover its day.
+    """
     if shipments is None:
         return entries.with_columns(
             own_address=pl.lit(None, pl.String), is_not_shipped=False, is_unfounded=False
@@ -126,7 +132,10 @@ def _misdirected(lines: pl.DataFrame, pricer: BillPricer) -> pl.Series:
 
 
 def _are_apart(billed: str, own: str) -> bool:
-    """False where one may only be less exact than the other, as 广东 is beside 深圳."""
+    """Whether two addresses are different places.
+
+    False where one may only be less exact than the other, as 广东 is beside 深圳.
+    """
     one, other = place_named(billed), place_named(own)
     if "others" in (one.kind, other.kind):
         return not (one.within or other.within)

@@ -53,7 +53,10 @@ def find_columns(
     is_freight: bool,
     needs_waybill: bool = False,
 ) -> BillColumns:
-    """Lines of freight need a destination and a weight. Those of other charges need only an amount."""
+    """The columns of a bill's worksheet.
+
+    Lines of freight need a destination and a weight. Those of other charges need only an amount.
+    """
     finder = ColumnFinder(records, named)
     destination = finder.destination(tariffs, needed=is_freight)
     weight = finder.weight(prefer=["billed"], avoid=["own"]) if is_freight else None
@@ -89,7 +92,10 @@ def find_columns(
 
 
 def _extras(records: Records, tariffs: Sequence[Tariff]) -> dict[str, pl.Series]:
-    """Sizes are left out, since a bill's weight is already the chargeable one."""
+    """The postcodes and flags of the lines.
+
+    Sizes are left out, since a bill's weight is already the chargeable one.
+    """
     if not any(tariff.zones or tariff.charges for tariff in tariffs):
         return {}
     found = extra_columns(ColumnFinder(records), tariffs)

@@ -39,7 +39,10 @@ class Entries:
 
 
 def read_entries(records: Records, columns: BillColumns, near: date, charge: str | None = None) -> Entries:
-    """`near` gives a year to dates that have none. With `charge`, every line is of that kind."""
+    """The worksheet's entries.
+
+    `near` gives a year to dates that have none. With `charge`, every line is of that kind.
+    """
     frame = records.frame
     blank = pl.repeat(None, len(frame), dtype=pl.String, eager=True)
     headers = {

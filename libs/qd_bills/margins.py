@@ -41,7 +41,7 @@ class LooseAmount:
 
     @property
     def said(self) -> Said:
-        """What its label calls it."""
+        """The kind of amount that its label calls it."""
         words = words_of(self.label)
         if "margin_prepaid" in words.concepts and "margin_balance" not in words.concepts:
             return "prepaid"
@@ -55,7 +55,7 @@ class LooseAmount:
 
 
 def is_label(text: str) -> bool:
-    """False for a figure or a date, and true for `3月1日充值`."""
+    """Whether the text is a label. A figure or a date is not, and `3月1日充值` is."""
     return not text[0].isdigit() or _names_money(text)
 
 
@@ -67,7 +67,10 @@ def is_credit(label: str) -> bool:
 
 
 def prepaid_cents(stated: list[LooseAmount]) -> int:
-    """Their sum. A total of them, or one that is restated in another part of the bill, is not counted."""
+    """The sum of the prepayments.
+
+    A total of them, or one that is restated in another part of the bill, is not counted.
+    """
     parts: defaultdict[tuple[str, bool, bool], Counter[int]] = defaultdict(Counter)
     for one in stated:
         parts[one.worksheet, one.is_in_title, one.is_of_column][abs(one.cents)] += 1
@@ -93,7 +96,7 @@ def amounts_in_row(cells: dict[int, str], amount_columns: Collection[int]) -> It
 
 
 def _may_label_money(label: str) -> bool:
-    """False for the label of a count, a weight or the like."""
+    """Whether the label may be that of money, and not of a count, a weight or the like."""
     words = words_of(label)
     return words.role in ("", "amount") or bool(words.concepts & {"margin_prepaid", "margin_balance"})
 

@@ -79,7 +79,7 @@ def _shares(lines: pl.DataFrame, names: pl.Series, parcels: int) -> list[Share]:
 
 
 def _tiers(parcels: pl.DataFrame, basis: Basis) -> Iterator[Sentence]:
-    """For each calendar month, by the tariff that priced its last parcel."""
+    """Remarks on the volume tier of each calendar month, by the tariff that priced its last parcel."""
     if not any(period.labels or period.texts for period in basis.periods):
         return
     months = parcels.group_by(pl.col("date").dt.month_start().alias("month")).agg(

@@ -81,7 +81,10 @@ def _uncancelled(group: list[_Entry]) -> tuple[list[_Entry], list[_Entry]]:
 
 
 def _netted_freight(debits: list[_Entry]) -> Iterator[Netted]:
-    """Debits that together make the tariff's price, or that are labelled as different parts, are one line."""
+    """The outcome of each of a waybill's debits of freight.
+
+    Debits that together make the tariff's price, or that are labelled as different parts, are one line.
+    """
     total = sum(entry.charged for entry in debits)
     whole = next((entry for entry in debits if entry.expected == total), None)
     line = whole or debits[0]

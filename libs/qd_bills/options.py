@@ -49,7 +49,10 @@ class BillOptions(Record):
     claim_language: Language | None = None
 
     def bill_columns(self) -> dict[str, list[str]]:
-        """By role. The unit goes with them, since it too holds only while the headers do."""
+        """The bill's columns that were named, by role.
+
+        The unit goes with them, since it too holds only while the headers do.
+        """
         return self._columns((*BILL_ROLES, "weight_unit"), "")
 
     def shipment_columns(self) -> dict[str, list[str]]:
@@ -75,7 +78,7 @@ class BillHabits(Record):
     prepaid: Money | None = None
 
     def named_for(self, headers: list[str]) -> dict[str, list[str]]:
-        """What was named before in a table with just these headers."""
+        """The columns that were named before in a table with just these headers."""
         wanted = _as_key(headers)
         return next((choice.named for choice in self.choices if choice.headers == wanted), {})
 

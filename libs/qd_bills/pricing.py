@@ -52,7 +52,7 @@ class BillPricer:
         return price_frame(parcels, *self._schedules)
 
     def chargeable_weights(self, lines: pl.DataFrame) -> pl.Series:
-        """What the tariff makes of each line's `own_weight` and sides."""
+        """The weight that the tariff charges for, from each line's `own_weight` and sides."""
         parcels = lines.with_columns(weight="own_weight").select(*PARCEL_COLUMNS, *SIDES)
         return price_frame(parcels, *self._schedules).frame["weight"]
 

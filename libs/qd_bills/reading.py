@@ -65,7 +65,7 @@ def open_bill(
 
 
 def read_bill(file: BillFile, options: BillOptions, tariffs: Sequence[Tariff], near: date) -> Bill:
-    """`near` is a day close to the bill's, for dates that state no year."""
+    """The bill in a file. `near` is a day close to the bill's, for dates that state no year."""
     near = _day_near(file, options.year, near)
     first = read_entries(file.main.records, file.columns, near)
     if first.frame.is_empty():
@@ -117,7 +117,7 @@ def _day_near(file: BillFile, year: int | None, near: date) -> date:
 
 
 def _columns_of(worksheet: BillWorksheet, file: BillFile, tariffs: Sequence[Tariff]) -> BillColumns | None:
-    """None for a worksheet that has no column of amounts."""
+    """The worksheet's columns, or None if it has no column of amounts."""
     records = worksheet.records
     if not worksheet.has_header or records.frame.is_empty():
         return None
@@ -131,7 +131,11 @@ def _columns_of(worksheet: BillWorksheet, file: BillFile, tariffs: Sequence[Tari
 
 
 def _may_hold_freight(worksheet: BillWorksheet, file: BillFile, options: BillOptions) -> bool:
-    """False where a person named another worksheet, or columns of weights or amounts that this one lacks."""
+    """Whether the worksheet may hold lines of freight.
+
+    It may not where a person named another worksheet, or columns of weights or amounts that this one
+    lacks.
+    """
     named = [*file.named.get("weight", ()), *file.named.get("amount", ())]
     return not options.worksheet and all(map(worksheet.records.column_named, named))
 

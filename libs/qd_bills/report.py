@@ -45,7 +45,10 @@ class ShipmentColumns(Record):
 
 
 class BillLine(Record):
-    """`row` is its row number in the file, and `charged` is net of the waybill's reversals."""
+    """One line of a bill.
+
+    `row` is its row number in the file, and `charged` is net of the waybill's reversals.
+    """
 
     worksheet: str
     row: int
@@ -116,7 +119,10 @@ class ClaimTotal(Record):
 
 
 class BillStatement(Record):
-    """`parts` add up to `billed`, and `to_pay` is `billed` less `prepaid` and the `claims`."""
+    """What the bill comes to.
+
+    `parts` add up to `billed`, and `to_pay` is `billed` less `prepaid` and the `claims`.
+    """
 
     parts: list[BillPart]
     billed: Money
@@ -162,7 +168,10 @@ class MonthFigures(Record):
 
 
 class BillReport(Record):
-    """`lines` counts lines of freight, and is `matched` + `differing` + `unpriced`."""
+    """The result of checking a bill.
+
+    `lines` counts lines of freight, and is `matched` + `differing` + `unpriced`.
+    """
 
     # What to know before any figure, such as a sheet that is still waiting.
     warnings: list[Sentence]

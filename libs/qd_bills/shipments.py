@@ -75,7 +75,10 @@ def find_list_columns(
     tariffs: Sequence[Tariff],
     billed: pl.Series,
 ) -> ShipmentList:
-    """`billed` has the keys of the bill's waybills, which show which column holds the list's."""
+    """The outbound list with its columns found.
+
+    `billed` has the keys of the bill's waybills, which show which column holds the list's.
+    """
     # Lists may differ in layout, so a name that this one lacks is for another.
     given = {
         role: headers

@@ -118,7 +118,10 @@ def _sums(bill: Bill, lines: pl.DataFrame, parts: list[BillPart]) -> set[int]:
 
 
 def _sorted(loose: list[LooseAmount], sums: set[int], charged: int) -> _Margins:
-    """Whatever its label, an amount that equals a sum of entries restates them."""
+    """The amounts outside the entries, sorted by what they are.
+
+    Whatever its label, an amount that equals a sum of entries restates them.
+    """
     margins = _Margins([], [], [], [])
     for one in (one for one in loose if one.cents):
         is_like_total = (

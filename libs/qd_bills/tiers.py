@@ -46,7 +46,10 @@ def tiers_in(text: str) -> list[VolumeTier]:
 
 
 def tier_reached(priced_by: BillTariff, parcels: int, month: date | None) -> Iterator[Sentence]:
-    """Nothing for a quote that has no tiers. `month` is None for parcels with no date."""
+    """Remarks on the volume tier that the month reached; none for a quote that has no tiers.
+
+    `month` is None for parcels with no date.
+    """
     own = [tier for label in priced_by.labels for tier in tiers_in(label)]
     headed = {tier for text in priced_by.texts if len(text) <= _LONGEST_HEADING for tier in tiers_in(text)}
     if not own and len(headed) == 1:
@@ -70,7 +73,10 @@ def tier_reached(priced_by: BillTariff, parcels: int, month: date | None) -> Ite
 
 
 def _counts_volume(match: Match) -> bool:
-    """`3件以上` alone may count the items in a parcel, so a tier names a period or is in the hundreds."""
+    """Whether the range counts parcels sent.
+
+    `3件以上` alone may count the items in a parcel, so a tier names a period or is in the hundreds.
+    """
     counts_parcels = any(token.is_a("tier_parcels", "tier_volume") for token in match.tokens)
     has_period = any(token.is_a("tier_daily", "tier_monthly") for token in match.tokens)
     return counts_parcels and (has_period or any(token.value >= 100 for token in match.tokens))

@@ -27,7 +27,10 @@ def one_for_each_waybill(parcels: pl.DataFrame, *shared: str) -> pl.DataFrame:
 
 
 def waybill_keys(texts: pl.Series) -> pl.Series:
-    """Null where the cell cannot tell one parcel from another, as with `-`, `无` or `7.73012E+14`."""
+    """The key by which each waybill is matched.
+
+    Null where the cell cannot tell one parcel from another, as with `-`, `无` or `7.73012E+14`.
+    """
     is_odd = ~texts.str.contains(_PLAIN).fill_null(True)
     keys = (
         texts.clone().scatter(is_odd.arg_true(), _respelled(texts.filter(is_odd))) if is_odd.any() else texts

@@ -27,7 +27,10 @@ Rows = list[Sequence[Value]]
 
 
 def claim_workbook(check: BillCheck, form: TableForm = "xlsx", language: Language | None = None) -> bytes:
-    """Claims only. By default it is in Chinese if the bill's headers are. A CSV has no summary."""
+    """The file of claims for the courier.
+
+    By default it is in Chinese if the bill's headers are. A CSV has no summary.
+    """
     report, columns = check.report, check.report.columns
     headers = "".join((columns.weight, columns.amount, *columns.destination))
     is_chinese = re.search("[\u4e00-\u9fff]", headers)

@@ -58,7 +58,10 @@ def read_worksheets(
 
 
 def _rank(header: HeaderRow, given: dict[str, list[str]]) -> tuple[int, bool, int]:
-    """Higher for the likelier table of freight. Of two that rank alike, the earlier is the main one."""
+    """A key that is higher for the likelier table of freight.
+
+    Of two that rank alike, the earlier is the main one.
+    """
     titles = {fold(title) for title in header.titles.values()}
     roles = {words_of(title).role for title in header.titles.values()}
     named = {role for role, headers in given.items() if fold(headers[0]) in titles}
@@ -92,7 +95,7 @@ def _read(tables: LongTables, sheet: Worksheet, main: HeaderRow, score: HeaderSc
 
 
 def _nothing_on(worksheet: str) -> Records:
-    """Stands for a quote's worksheet, whose amounts are prices and no part of the bill."""
+    """An empty table in place of a quote's worksheet, whose amounts are prices and no part of the bill."""
     return Records(worksheet, 0, pl.DataFrame(), pl.Series(dtype=pl.UInt32), {})
 
 

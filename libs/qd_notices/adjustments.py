@@ -35,7 +35,10 @@ def propose_adjustments(text: str, *, near: date, is_typed: bool = True) -> list
 
 
 def with_text(notice: Notice, text: str, *, read_by: str, near: date) -> Notice:
-    """Text about prices waits for a person, whether or not it was understood."""
+    """The notice as read from this text.
+
+    Text about prices waits for a person, whether or not it was understood.
+    """
     read = notice.model_copy(
         update={"text": text, "read_by": read_by, "hint": verbatim(""), "adjustments": [], "state": "pending"}
     )

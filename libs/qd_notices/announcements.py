@@ -23,7 +23,7 @@ _AROUND = ("freight", "parcels", "charging", "all_of")
 
 @dataclass(frozen=True, kw_only=True)
 class NewRate(Meaning):
-    """续重调整为15元/kg."""
+    """A new further rate, as in 续重调整为15元/kg."""
 
     figure: Token
     per_weight: Decimal | None
@@ -31,12 +31,12 @@ class NewRate(Meaning):
 
 @dataclass(frozen=True, kw_only=True)
 class Unchanged(Meaning):
-    """海南价格不变."""
+    """A price that stays, as in 海南价格不变."""
 
 
 @dataclass(frozen=True, kw_only=True)
 class Restored(Meaning):
-    """7月1日起恢复原价."""
+    """The end of a change, as in 7月1日起恢复原价."""
 
 
 class Announcement(NamedTuple):
@@ -69,7 +69,7 @@ def announcements_in(text: str, near: date) -> list[Announcement]:
 
 
 def _with_todays_date(text: str, near: date) -> str:
-    """即日起 is from the day that the notice is signed."""
+    """The text with 即日起 replaced by the day on which the notice is signed."""
     tokens = notice_tokens(text)
     today = tokens[-1].text if tokens and tokens[-1].kind == "date" else near.isoformat()
     for token in reversed([token for token in tokens if token.is_a("from_today")]):

@@ -53,7 +53,10 @@ class PriceChange(NamedTuple):
 
 
 def changes_in(announcements: Sequence[Announcement], near: date, *, is_typed: bool) -> list[PriceChange]:
-    """Raises BadInput where any part would need a guess. Typed words must all be understood."""
+    """The changes of price that the announcements make.
+
+    Raises BadInput where any part would need a guess. Typed words must all be understood.
+    """
     priced = [at for at, one in enumerate(announcements) if isinstance(one.meaning, _AMOUNTS)]
     _check_understood(announcements, priced, is_typed=is_typed)
     changes: list[PriceChange] = []
@@ -165,7 +168,10 @@ def _nearest(announcements: Sequence[Announcement], at: int, says: Callable[[Sco
 
 
 def _closes_with_days(announcement: Announcement) -> bool:
-    """新疆加2元,6月1日起执行: such days are also those of the amounts before."""
+    """Whether an amount is followed by its days, as in 新疆加2元,6月1日起执行.
+
+    Such days are also those of the amounts before.
+    """
     kinds = [token.kind for token in announcement.tokens if token.is_a("date", "money", "percentage")]
     return isinstance(announcement.meaning, _AMOUNTS) and kinds[-1:] == ["date"]
 
@@ -191,7 +197,7 @@ def _dates(announcements: Sequence[Announcement], at: int, near: date) -> list[D
 
 
 def _last_day(announcements: Sequence[Announcement], at: int, near: date) -> date | None:
-    """One that is stated apart from the first: 至6月20日止, or 7月1日起恢复原价."""
+    """A last day that is stated apart from the first: 至6月20日止, or 7月1日起恢复原价."""
     for one in (*announcements[at:], *reversed(announcements[:at])):
         is_its_own = one is announcements[at] or not isinstance(one.meaning, _AMOUNTS)
         for days in one.meaning.scope.days if one.meaning and is_its_own else ():

@@ -99,7 +99,10 @@ def _difference(row: Row, place: str, adjustment: Adjustment) -> Row:
 
 
 def _percentages(notice: Notice, tariff: Tariff) -> Iterator[Charge]:
-    """Each is of the freight that is paid, so after any discount that every parcel gets."""
+    """The notice's percentages as charges.
+
+    Each is of the freight that is paid, so after any discount that every parcel gets.
+    """
     discounts = [
         charge.figure or Decimal(0)
         for charge in tariff.charges
@@ -125,7 +128,10 @@ def _is_a_notices(name: str | None) -> bool:
 
 
 def with_notices(tariff: Tariff, notices: Sequence[Notice]) -> Tariff:
-    """Each accepted notice is a fee of its own name, so two notices add up and one is never charged twice."""
+    """The tariff with its accepted notices.
+
+    Each is a fee of its own name, so two notices add up and one is never charged twice.
+    """
     accepted = {notice.id: notice for notice in notices if notice.state == "accepted"}.values()
     fees = [row for one in accepted for row in (*_fee_rows(one, _step(tariff)), *_further_rows(one, tariff))]
     charges = [charge for notice in accepted for charge in _percentages(notice, tariff)]

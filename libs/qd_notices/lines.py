@@ -35,7 +35,7 @@ def mended(text: str) -> str:
 
 
 def _plain(line: str) -> str:
-    """Without the rules of a Markdown table, as a vision model writes one."""
+    """The folded line, without the rules of a Markdown table, as a vision model writes one."""
     return "" if re.fullmatch(r"[-|: ]*", line) else " ".join(fold(line).replace("|", " ").split())
 
 

@@ -14,7 +14,7 @@ _JPEG_QUALITY = 90
 
 
 def _sendable(content: bytes) -> Picture:
-    """As a JPEG, which every provider takes, and without the original's metadata."""
+    """The picture as a JPEG, which every provider takes, and without the original's metadata."""
     buffer = io.BytesIO()
     open_picture(content).save(buffer, "JPEG", quality=_JPEG_QUALITY)
     return Picture.of(buffer.getvalue(), "image/jpeg")

@@ -65,5 +65,5 @@ def _laid_out(recipe: bytes) -> str:
 
 
 def _diff(old: str, new: str) -> list[str]:
-    """Nothing for the first of its kind, which has nothing to differ from."""
+    """The difference between two texts; empty for the first of its kind."""
     return list(difflib.unified_diff(old.splitlines(), new.splitlines(), lineterm="", n=2))[2:] if old else []

@@ -43,7 +43,7 @@ def destination_key(name: str) -> str:
 
 
 def names_two_places(address: str) -> bool:
-    """As 河北省 北京市东燕郊 does."""
+    """Whether the address names two rival places, as 河北省 北京市东燕郊 does."""
     text = fold(address[:_LONGEST_READ])
     found = locate(text)
     return found.rival is not None if found else len(split_places(text)[0]) > 1

@@ -10,7 +10,7 @@ from qd_text.weights import show_number, show_weight
 
 
 def show_charge(charge: Charge) -> Sentence:
-    """`Fuel: 14.5% of the freight (from 2026-06-01)`."""
+    """The charge in words, such as `Fuel: 14.5% of the freight (from 2026-06-01)`."""
     text = _with_condition(show_figure(charge), charge.when)
     return say("wording.labelled", label=show_name(charge.name), text=text)
 
@@ -52,7 +52,7 @@ def show_weighing(rule: Weighing) -> Sentence:
 
 
 def show_condition(when: Condition) -> Sentence:
-    """Empty for a condition that always holds."""
+    """The condition in words; empty for one that always holds."""
     parts = [show_some([*map(printable, when.places)]), show_dates(when)]
     if when.except_places:
         parts.append(say("wording.except", places=show_some([*map(printable, when.except_places)])))

@@ -105,7 +105,10 @@ class ColumnFinder:
     def weight(
         self, *, needed: bool = True, prefer: Sequence[str] = (), avoid: Sequence[str] = ()
     ) -> str | None:
-        """Of several, one with a trait to `avoid` gives way, and a well filled preferred one wins."""
+        """The column of weights.
+
+        Of several, one with a trait to `avoid` gives way, and a well filled preferred one wins.
+        """
         found = self.candidates("weight")
         found = [header for header in found if not words_of(header).has(*avoid)] or found
         most = max((self.sample[header].count() for header in found), default=0)
@@ -121,7 +124,7 @@ class ColumnFinder:
         return next(iter(self.candidates("unit")), None)
 
     def likely_unit(self, weight: str, tariff: Tariff) -> str:
-        """For weights that state none: pounds under a tariff in pounds, else by the size of the numbers."""
+        """The unit of weights that state none: pounds under a tariff in pounds, else by their size."""
         if is_in_pounds(tariff):
             return "lb"
         amounts = numbers(self.filled(weight)).drop_nulls().sort()
@@ -130,7 +133,7 @@ class ColumnFinder:
         return "g" if len(amounts) and is_whole and amounts[len(amounts) // 2] >= _GRAMS_FROM else "kg"
 
     def waybill(self) -> str | None:
-        """Of several columns of waybills, the one with most different numbers."""
+        """The column of waybills; of several, the one with most different numbers."""
         found = self.named("waybill") or self.candidates("waybill")
         return max(found, key=lambda header: self.sample[header].n_unique(), default=None)
 

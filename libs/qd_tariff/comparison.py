@@ -78,7 +78,7 @@ class Comparison:
         return self._only_in(self._old, self._new)
 
     def differences(self) -> list[Difference]:
-        """One for each pair of rows, however many addresses, days and bands of other fees it reaches."""
+        """The differences: one for each pair of rows, however many addresses, days and bands it reaches."""
         pairs: dict[tuple[Schedule, Schedule], date | None] = {}
         for address in self._addresses:
             for day in self._days:

@@ -37,7 +37,7 @@ def prices_used(terms: Iterable[BandTerm], weight: int) -> Tested:
 
 
 def prices_tested(agreed: pl.DataFrame, spans: list[WeightSpan]) -> Tested:
-    """Those that priced the lines which agreed with the evidence. Each line has a `span` and a `weight`."""
+    """The prices that the agreeing lines used. Each line has a `span` and a `weight`."""
     heaviest = agreed.group_by("span").agg(pl.col("weight").max())
     return {
         price for span, weight in heaviest.iter_rows() for price in prices_used(spans[span].terms, weight)
@@ -65,7 +65,10 @@ def untested_terms(tariff: Tariff, agreed: pl.DataFrame) -> list[Sentence]:
 
 
 def coverage_of(tariff: Tariff, tested: Tested) -> Coverage:
-    """Destinations with equal prices are one set of prices: testing a band for one tests it for all."""
+    """The share of the tariff that was tested, and what was not.
+
+    Destinations with equal prices are one set of prices: testing a band for one tests it for all.
+    """
     groups = equally_priced(
         ladder for ladder in ladders_of(tariff.details) if any(row.served for row in ladder)
     )

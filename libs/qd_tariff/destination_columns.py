@@ -87,7 +87,10 @@ class DestinationColumns:
         return chosen
 
     def _finer(self, chosen: list[str], candidates: list[str]) -> str | None:
-        """Cities come before districts, as in an address."""
+        """The next column that places the parcels more exactly, if any.
+
+        Cities come before districts, as in an address.
+        """
         depth, placed = self._depth(chosen), self._placed(chosen)
         better = [
             header

@@ -40,7 +40,7 @@ class TariffDiff(Record):
         return bool(self.moves or self.added or self.removed or self.terms or self.charges)
 
     def lines(self, most: int | None = None) -> list[str]:
-        """In the current language. What needs review comes first, marked `!`."""
+        """The differences as lines in the current language. What needs review comes first, marked `!`."""
         entries = [("!", say("diff.removed", names=show_some(self.removed, 30)))] if self.removed else []
         entries += [("!", change) for change in self.terms]
         entries += [(" ", change) for change in self.charges]

@@ -21,7 +21,10 @@ COLUMNS = [*_ROW_FIELDS, "currency", "effective_date", "volumetric_divisor", "so
 
 
 def exported(tariff: Tariff, *, run_id: str, on: date, freight_only: bool = False) -> ExportedTariff:
-    """Raises `NotFoldable` where rows alone would misprice an ordinary parcel on the day `on`."""
+    """The tariff with its charges folded into rows.
+
+    Raises `NotFoldable` where rows alone would misprice an ordinary parcel on the day `on`.
+    """
     if freight_only:
         return ExportedTariff.model_construct(**dict(tariff), run_id=run_id, freight_only=True)
     included = [charge for charge in tariff.charges if is_ordinary(charge)]

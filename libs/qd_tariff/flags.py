@@ -24,7 +24,7 @@ def flags_of(*tariffs: Tariff) -> list[str]:
 
 
 def flag_remark(flags: Iterable[str], *tariffs: Tariff) -> Sentence | None:
-    """Names the flags that the tariff does not know, since a misspelt one would silently lower a price."""
+    """A remark on flags that the tariff does not know, since a misspelt one would lower a price."""
     known = flags_of(*tariffs)
     unknown = [flag for flag in flags if flag_key(flag) not in map(flag_key, known)]
     if not unknown:

@@ -45,7 +45,7 @@ def decimal(number: int, places: int) -> Decimal:
 
 @lru_cache(maxsize=1 << 14)
 def trimmed(number: int, places: int) -> Decimal:
-    """As `decimal`, without trailing zeros."""
+    """The same as `decimal`, without trailing zeros."""
     return Decimal(show_number(decimal(number, places)))
 
 

@@ -15,12 +15,15 @@ _terms = attrgetter(
 
 
 def fee_of(row: Row) -> str | None:
-    """None for the freight."""
+    """The name of the row's fee, or None for the freight."""
     return (row.fee_name or "fee") if row.is_strip_fee else None
 
 
 def ladders_of(rows: Iterable[Row]) -> list[Ladder]:
-    """In the tariff's order, each with its bands rising. A fee is one ladder for each range of dates."""
+    """The rows as ladders, in the tariff's order.
+
+    In each the bands rise. A fee is one ladder for each range of dates.
+    """
     ladders: dict[Hashable, Ladder] = {}
     key_of = cache(destination_key)
     for row in rows:

@@ -4,7 +4,10 @@ from qd_tariff.records import Money, Record
 
 
 class ParcelOptions(Record):
-    """Each column is named by its header, and is found without it where there is no doubt."""
+    """How to read a list of parcels.
+
+    Each column is named by its header, and is found without it where there is no doubt.
+    """
 
     # Several make one address, the widest place first.
     destination: list[str] = []

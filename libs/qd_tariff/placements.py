@@ -72,7 +72,10 @@ def distinct_rows(keys: pl.DataFrame) -> tuple[pl.DataFrame, pl.Series]:
 
 
 def _stand_in(keys: pl.DataFrame, tariff: Tariff) -> pl.Expr:
-    """For each postcode, one that no range of the tariff tells from it: a chart has far fewer ranges."""
+    """A stand-in for each postcode, shared by all that the tariff's ranges treat alike.
+
+    A chart has far fewer ranges than a list has postcodes.
+    """
     ranges = [entry.postcodes for entry in tariff.zones if entry.postcodes]
     ranges += [listed for when in conditions_of(tariff) for listed in when.postcodes]
     postcode = pl.col("postcode")

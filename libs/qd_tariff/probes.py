@@ -32,7 +32,7 @@ class SharedRange(NamedTuple):
         return trimmed(self.bottom, WEIGHT_PLACES), top
 
     def weights(self) -> Iterator[int]:
-        """Both ends, and both sides of each first weight and of the first steps, in rising order."""
+        """The weights to test, rising: both ends, and both sides of each first weight and first steps."""
         yield self.lightest
         edges = {self.bottom + _FAR if self.top == HEAVIEST else self.top}
         for term in (*self.one.terms, *self.other.terms):
@@ -46,7 +46,10 @@ class SharedRange(NamedTuple):
 
 
 def stretches(one: Placement, other: Placement) -> Iterator[SharedRange]:
-    """Edges under a gram apart are one edge: 1lb may be written as 453.6g."""
+    """The ranges of weight in which neither placement changes band.
+
+    Edges under a gram apart are one edge: 1lb may be written as 453.6g.
+    """
     conditions = [charge.when for placement in (one, other) for charge in placement.provisions.charges]
     bounds = (bound for when in conditions for bound in (when.weight_above, when.weight_up_to) if bound)
     edges = {min(whole(bound, WEIGHT_PLACES), HEAVIEST) for bound in bounds}

@@ -17,7 +17,10 @@ Listing = tuple[int, ...] | None
 
 @dataclass(frozen=True, eq=False)
 class Provisions:
-    """Those that reach one address, in order. Each may still depend on a parcel's weight, size or flags."""
+    """The weighing rules and charges that reach one address, in order.
+
+    Each may still depend on a parcel's weight, size or flags.
+    """
 
     weighing: tuple[Weighing, ...] = ()
     charges: tuple[Charge, ...] = ()
@@ -30,7 +33,7 @@ class Provisions:
         return by_volume or any(charge.when.sizes for charge in self.charges)
 
     def remarks(self, *, has_size: bool) -> list[Sentence]:
-        """What a person should know beside a price that these gave."""
+        """The remarks that belong beside a price that these provisions gave."""
         remarks = [say("rating.size_unused")] if has_size and not self.uses_size else []
         if self.by_postcode:
             remarks.append(say("rating.postcode_needed", names=self.by_postcode))
@@ -58,7 +61,10 @@ def places_of(conditions: Iterable[Condition]) -> list[str]:
 
 
 class ProvisionFinder:
-    """Addresses that the same rules and charges reach share one `Provisions`."""
+    """Finds an address's provisions.
+
+    Addresses that the same rules and charges reach share one `Provisions`.
+    """
 
     def __init__(self, tariff: Tariff, destinations: Destinations) -> None:
         self._destinations = destinations

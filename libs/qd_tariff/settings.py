@@ -25,7 +25,10 @@ _FIGURE = re.compile(r"([-+]?)\s*(\d[\d.,]{0,20})\s*(%?)")
 
 
 class Setting(Record):
-    """Of those that cover a day, the one that starts last holds, and of equals the one that was set last."""
+    """An account's figure for a charge.
+
+    Of those that cover a day, the one that starts last holds, and of equals the one that was set last.
+    """
 
     name: str
     # Money, or a percentage's fraction. None takes the figure away again.
@@ -108,7 +111,7 @@ def _dated(charge: Charge, settings: Sequence[Setting]) -> Iterator[Charge]:
 
 
 def _stretches(settings: list[Setting]) -> list[tuple[date, date, Setting | None]]:
-    """All time, cut wherever another setting holds: the first day, the last, and the setting."""
+    """The periods in which one setting holds, or none: the first day, the last, and the setting."""
     latest_first = sorted(settings, key=lambda setting: setting.valid_from)[::-1]
 
     def holding(day: date) -> Setting | None:

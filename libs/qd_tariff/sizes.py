@@ -18,7 +18,7 @@ Size = tuple[Decimal, Decimal, Decimal]
 
 
 def parse_side(text: str, unit: Decimal = CENTIMETRE) -> Decimal | None:
-    """`30`, or `12 in`, in centimetres. A unit in the text wins over `unit`."""
+    """The centimetres in a side such as `30` or `12 in`. A unit in the text wins over `unit`."""
     if not (found := _SIDE.fullmatch(fold(text))):
         return None
     number, size = parse_number(found[1]), _centimetres_in(found[2]) if found[2] else unit
@@ -26,7 +26,10 @@ def parse_side(text: str, unit: Decimal = CENTIMETRE) -> Decimal | None:
 
 
 def parse_size(text: str, unit: Decimal = CENTIMETRE) -> Size | None:
-    """`40x30x20`, or `16 x 12 x 8 in`, in centimetres. The last side's unit is that of any bare side."""
+    """The centimetres in a size such as `40x30x20` or `16 x 12 x 8 in`.
+
+    The last side's unit is that of any bare side.
+    """
     texts = re.split("[x×*]", fold(text))
     if last := _SIDE.fullmatch(texts[-1]):
         unit = _centimetres_in(last[2]) or unit

@@ -64,7 +64,7 @@ class Schedule:
         return self.spans[bisect_left(self.tops, weight)]
 
     def prices(self) -> list[tuple[int, list[tuple[int, ...]]]]:
-        """Equal for two schedules that charge the same, wherever their rows came from."""
+        """A value that is equal for two schedules that charge the same, wherever their rows came from."""
         return [(span.top, [term.numbers for term in span.terms]) for span in self.spans]
 
 

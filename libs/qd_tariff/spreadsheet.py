@@ -33,7 +33,7 @@ def as_csv_text(text: str) -> str:
 
 
 def csv_bytes(rows: Iterable[Iterable[Value]]) -> bytes:
-    """UTF-8, with no byte-order mark."""
+    """The rows as CSV in UTF-8, with no byte-order mark."""
     text = io.StringIO()
     csv.writer(text).writerows(map(_csv_field, row) for row in rows)
     return text.getvalue().encode()

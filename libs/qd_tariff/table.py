@@ -19,7 +19,10 @@ Group = list[Ladder]
 
 
 def compact_table(tariff: Tariff, *, most_lines: int | None = None) -> str:
-    """In the current language. Equal prices share a line, and `most_lines` shortens a long grid."""
+    """The tariff as a short text table, in the current language.
+
+    Equal prices share a line, and `most_lines` shortens a long grid.
+    """
     groups = equally_priced(ladders_of(tariff.details))
     fees = [group for group in groups if group[0][0].is_strip_fee]
     freight = [group for group in groups if not group[0][0].is_strip_fee]
@@ -40,7 +43,7 @@ def compact_table(tariff: Tariff, *, most_lines: int | None = None) -> str:
 
 
 def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
-    """Columns padded by the width that a terminal gives each character."""
+    """The rows as lines, with columns padded by the width that a terminal gives each character."""
     widths = [max(map(width_of, column)) for column in zip(*rows, strict=True)]
     padded = (
         (text + " " * (width - width_of(text)) for text, width in zip(row, widths, strict=True))
@@ -86,7 +89,7 @@ def _names(group: Group) -> list[str]:
 
 
 def _grids(bands: tuple[str, ...], groups: list[Group]) -> Iterator[list[str]]:
-    """Bands run across where they fit, and otherwise down."""
+    """The prices as grids of text. Bands run across where they fit, and otherwise down."""
     prices = [[show_price(row).worded() for row in group[0]] for group in groups]
     room = WIDTH - 3 - max(map(width_of, aligned([bands, *prices])))
     rows = [["", *bands]]

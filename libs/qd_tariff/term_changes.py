@@ -22,7 +22,7 @@ class TermChange(NamedTuple):
 
 
 def term_changes(old: Tariff, new: Tariff) -> list[TermChange]:
-    """Only a moderate change in a charge's figure needs no review."""
+    """The changes outside the rows. Only a moderate change in a charge's figure needs no review."""
     changes = [*_weighing_changes(old, new), *_charge_changes(old, new), *_zone_changes(old, new)]
     if old.currency != new.currency:
         changes.insert(0, TermChange(say("diff.currency", old=old.currency, new=new.currency)))

@@ -39,7 +39,7 @@ def show_band(bottom: Decimal, top: Decimal | None) -> Sentence:
 
 
 def show_dates(dated: Row | Condition) -> Sentence:
-    """Empty for what has no dates."""
+    """The dates in words; empty for what has none."""
     first, last = dated.valid_from, dated.valid_to
     if first and last:
         return say("wording.from_until", first=first, last=last)
@@ -56,7 +56,7 @@ def show_fee_name(name: str) -> Sentence:
 
 
 def show_ladder(row: Row) -> Sentence:
-    """Whose prices the row is among: `上海`, or `上海 单带费 from 2026-06-15`."""
+    """The name of the row's ladder: `上海`, or `上海 单带费 from 2026-06-15`."""
     fee = (show_fee_name(row.fee_name or "") or say("wording.fee")) if row.is_strip_fee else ""
     return joined(map(printable, filter(None, (row.destination, fee, show_dates(row)))))
 
@@ -66,7 +66,7 @@ def show_row(row: Row) -> Sentence:
 
 
 def show_price(row: Row) -> Sentence:
-    """`1.65`, `8 first 1kg + 6/1kg`, `3 + 0.6/1kg` or `previous + 3.5/1kg`."""
+    """The row's price in words: `1.65`, `8 first 1kg + 6/1kg`, `3 + 0.6/1kg` or `previous + 3.5/1kg`."""
     if not row.served:
         return say("wording.not_served")
     parts: list[str] = [say("wording.previous")] if row.continues_previous else []

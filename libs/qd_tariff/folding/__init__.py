@@ -51,7 +51,10 @@ def folded(tariff: Tariff, on: date) -> Tariff:
 
 
 def _refuse_what_needs_a_postcode(tariff: Tariff) -> None:
-    """Under a zone chart the rows are looked up by zone, so they cannot tell a zone's places apart."""
+    """Refuses a rule that rows cannot hold, since it depends on more than the zone.
+
+    Under a zone chart the rows are looked up by zone, so they cannot tell a zone's places apart.
+    """
     listed = {destination_key(name) for name in {row.destination for row in tariff.details}} | {EVERYWHERE}
     rounding = [rule for rule in tariff.weighing if any(other.round_up_to for other in tariff.weighing)]
     rules: list[Charge | Weighing] = [*tariff.charges, *rounding]
@@ -96,7 +99,10 @@ def _periods(tariff: Tariff) -> list[_Period]:
 
 
 def _ladders(schedules: Schedules, place: str, period: _Period, on: date) -> Ladders | None:
-    """None where a charge has no figure, which is an error in the period of the day `on`."""
+    """The place's ladders in this period.
+
+    None where a charge has no figure, which is an error in the period of the day `on`.
+    """
     placement = schedules.find(place, period.first or period.last or on)
     if not placement.schedule.destination:
         return {}

@@ -13,7 +13,10 @@ Ladders = dict[str | None, Ladder]
 
 
 def ladders_from(pieces: list[Piece], destination: str) -> Ladders:
-    """Neighbouring pieces with the same numbers from the same cells make one row."""
+    """The pieces as ladders of rows.
+
+    Neighbouring pieces with the same numbers from the same cells make one row.
+    """
     bands: dict[str | None, list[tuple[int, int, RowPart | None]]] = {None: []}
     for piece in pieces:
         for part in piece.parts or [None]:

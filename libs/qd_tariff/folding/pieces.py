@@ -47,7 +47,7 @@ class RowPart(NamedTuple):
 
 
 class Piece(NamedTuple):
-    """bottom < weight <= top. It has no parts where there is no price."""
+    """The price of the weights above `bottom` and up to `top`. It has no parts where there is no price."""
 
     bottom: int
     top: int
@@ -130,7 +130,10 @@ def _with_minimum(piece: Piece, charge: Charge, least: int, base: Sequence[RowPa
 
 
 def _plus(piece: Piece, charge: Charge, added: list[RowPart]) -> Piece:
-    """Each added part joins the row that it was taken of. Only fees carry dates, so a dated one is a fee."""
+    """The piece with a charge added.
+
+    Each added part joins the row that it was taken of. Only fees carry dates, so a dated one is a fee.
+    """
     parts = {part.fee: part for part in piece.parts}
     sources = {charge.name: next(iter(charge.sources.values()))} if charge.sources else {}
     is_dated = charge.when.valid_from or charge.when.valid_to

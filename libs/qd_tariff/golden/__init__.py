@@ -17,7 +17,10 @@ OWN_EXPORT = say("golden.own_output")
 
 
 def compare_golden(tariff: Tariff, source: Path | bytes, filename: str, *, run_id: str) -> GateReport:
-    """Passes when every price agrees, enough of the tariff was tested, and the file is not our own."""
+    """The gate's report on a golden file.
+
+    It passes when every price agrees, enough of the tariff was tested, and the file is not our own.
+    """
     with open_workbook(source, filename) as book:
         content, text = book.content(), book.reader.text if isinstance(book.reader, TextBook) else ""
     if re.match(r"\s*(?:\{|\[\s*[{\]])", text):

@@ -25,7 +25,7 @@ _RIGHT_PRICES = {"price": "price", "价格": "price", "运费": "price", "freigh
 
 
 def read_table(content: bytes, filename: str, tariff: Tariff) -> ParcelTable | None:
-    """None for a table that `export` wrote."""
+    """The golden file's parcels, or None for a table that `export` wrote."""
     try:
         read_records(content, filename, headers=lambda headers: {*COLUMNS[:5], "sources"} <= {*headers})
     except NoHeader:

@@ -26,7 +26,10 @@ from qd_tariff.wording import printable
 
 
 def read_tariff(text: str, filename: str) -> tuple[Tariff, bool]:
-    """From a tariff, a run's result or a bare list of rows. Also whether it states its currency."""
+    """The tariff in a JSON file, and whether it states its currency.
+
+    The file may hold a tariff, a run's result or a bare list of rows.
+    """
     try:
         document = json.loads(text, parse_float=Decimal)
         if isinstance(document, dict):
@@ -44,7 +47,10 @@ def read_tariff(text: str, filename: str) -> tuple[Tariff, bool]:
 
 
 def against_tariff(tariff: Tariff, golden: Tariff, has_currency: bool, *, is_own: bool) -> Evidence:
-    """What the golden tariff leaves out is untested, not different: a destination, zones, weighing."""
+    """The evidence that a golden tariff gives.
+
+    What the golden tariff leaves out is untested, not different: a destination, zones, weighing.
+    """
     currency = golden.currency if has_currency else tariff.currency
     golden = golden.model_copy(update={"effective_date": tariff.effective_date, "currency": currency})
     differences = list(_differences_in_terms(tariff, golden))
