@@ -41,6 +41,15 @@ CHARTS = {
         "Country|国家|Zone//DOMINICA|多米尼加|1//Japan|日本|2//Peru|秘鲁|2//Chile|智利|2",
         {"DM": None, "DO": None, "JP": 2},
     ),
+    "misspelled names, and the rest of a country": (
+        "Country|Zone//Morroco|1//Bermudas|2//Spain|//Spain - rest of country|3//Japan|4//Jappan|1//Peru|2",
+        {"MA": 1, "BM": 2, "ES": 3, "JP": 4},
+    ),
+    "names that their codes settle, and codes that a carrier made up": (
+        "Code|Country|Zone//MM|Myanmar / Birmah|1//SY|Syrian Arab Lands|2//AC|Peru|3//CD|Congo|4//"
+        "GP|Guadeloupe, Martinique|2//JP|Japan|1//FR|France|1",
+        {"MM": 1, "SY": 2, "PE": 3, "AC": None, "CG": None, "GP": 2},
+    ),
     "repeated headings": (
         "Country|Zone//France|1//Spain|2// //Country|Zone//Japan|3//Peru|4",
         {"FR": 1, "PE": 4},
@@ -300,3 +309,18 @@ def test_the_narrowest_range_wins_however_the_entries_were_merged(lines):
         ]
         zones = {zone for span, zone in holding if not any(other < span for other, _ in holding)}
         assert find(f"DE/{prefix}123") == (f"Zone {zones.pop()}" if len(zones) == 1 else None)
+
+
+@pytest.mark.parametrize(
+    ("service", "zone"), [("World Saver Export", "Zone 1"), ("World Saver Express", "Zone 2")]
+)
+def test_a_column_may_be_headed_by_the_initials_of_its_service(service, zone):
+    zoning = zoning_of("Country|WS zone|WSE zone//France|1|2//Japan|2|1//Peru|3|3", ZONES, service=service)
+    assert zone_finder(zoning.entries, ZONES)("FR") == zone
+
+
+def test_a_name_left_where_a_merge_was_undone_makes_no_second_chart():
+    lines = [f"{name}|{'Malta' * (name == 'Peru')}|{1 + at % 3}" for at, name in enumerate(EIGHT)]
+    merges = [Merge(row, 1, row, 2) for row in range(1, 12) if row != 8]
+    (chart,) = find_charts(drawn("//".join(["Country||Zone", *lines]), merges=merges))
+    assert chart.places == ["A"]

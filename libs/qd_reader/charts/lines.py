@@ -5,14 +5,18 @@ from typing import NamedTuple
 
 from qd_reader.charts.keys import Span, full_lengths, is_blank_zone, spans_in
 from qd_sheets.cells import Cell
-from qd_text.lexicon import concepts_in
+from qd_text.lexicon import concepts_in, concepts_of
+from qd_text.places.countries import country_misspelled, country_named
 from qd_text.places.destinations import (
     DestinationText,
     country_and_postcodes,
     destination_items,
+    is_code,
     match_names,
     read_destination,
+    resembles,
 )
+from qd_text.places.gazetteer import Place
 from qd_text.places.mentions import place_named
 from qd_text.spelling import fold
 from qd_text.tokens import tokens_in
@@ -106,6 +110,9 @@ def read_places(cells: Sequence[Cell], zone: str | None, *, codes: bool = True) 
     )
     found: list[Finding] = []
     for item in items:
+        if codes and (country := _country_meant(item, texts)):
+            found.append(ChartLine(zone, country.name, None, cell, is_fallback=True))
+            continue
         if _only_qualifies(item.remark, cells):
             item = item._replace(remark="")
         found += _lines_of(item, zone, cell)
@@ -117,6 +124,31 @@ def read_places(cells: Sequence[Cell], zone: str | None, *, codes: bool = True) 
     return found
 
 
+def _country_meant(item: DestinationText, texts: Sequence[str]) -> Place | None:
+    """The country of a row that is not wholly its name. It counts where no other row names that country.
+
+    The name is misspelled, says `Spain - rest of country`, or disagrees with its code.
+    """
+    head, _, rest = fold(texts[0]).partition(" - ")
+    if rest and "rest_of_country" in concepts_of(rest):
+        return country_named(head)
+    if item.places or item.remark or len(item.unknown) != 1:
+        return None
+    return _country_beside_code(texts) if len(texts) > 1 else country_misspelled(fold(item.unknown[0]))
+
+
+def _country_beside_code(texts: Sequence[str]) -> Place | None:
+    """The code's country if the name lists it; or else the name's, since carriers make up codes."""
+    code, name, *others = sorted(texts, key=len)
+    coded, named = read_destination(code), read_destination(name)
+    if others or not (is_code(fold(code)) and coded.is_whole and named.is_whole):
+        return None
+    if coded.places[0] in named.places:
+        return coded.places[0]
+    is_plain = len(named.places) == 1 and not resembles(name, coded.places[0])
+    return named.places[0] if is_plain else None
+
+
 def _lines_of(item: DestinationText, zone: str | None, cell: Cell) -> Iterator[ChartLine]:
     given = None if item.remark and withholds(item.remark) else zone
     # Portugal (Azores) takes nothing from a line for Portugal itself.
@@ -126,7 +158,7 @@ def _lines_of(item: DestinationText, zone: str | None, cell: Cell) -> Iterator[C
     for name in item.unknown:
         # A known name is among these where the row's other names disagree with it.
         is_disputed = len(name) > 3 and place_named(name).kind != "unknown"
-        yield ChartLine(None if is_disputed else given, name, None, cell)
+        yield ChartLine(None if is_disputed else given, name, None, cell, is_fallback=is_disputed)
     yield from (ChartLine(None, place.name, None, cell, is_fallback=True) for place in item.exceptions)
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 
 from qd_reader.charts import neighbours
 from qd_reader.charts.assembly import SERVICE_TOPIC, ChartReading, zoning_from
@@ -39,11 +40,11 @@ def read_charts(
         else []
     )
     priced = PricedZones([*names, *codes])
+    titles = [quote.sheet.name, *islice((cell.text for cell in quote.sheet.cells if cell.text), 2)]
     labels = [
         *(answer.value for answer in answers if answer.topic == SERVICE_TOPIC),
         service,
-        quote.sheet.name,
-        *(cell.text for cell in quote.sheet.cells[:1]),
+        *titles[:2],
     ]
     sheets = {name: quote.worksheet(name) for name in {chart.worksheet for chart in charts}}
     grids = {name: columns_of(sheet) for name, sheet in sheets.items() if sheet}
@@ -52,7 +53,6 @@ def read_charts(
         for chart in charts
         if chart.worksheet in grids
     ]
-    titles = [quote.sheet.name, *(cell.text for cell in quote.sheet.cells[:2])]
     return zoning_from(
         [*parts, *_table_parts(located)], {name for name, _ in destinations}, _only_country(titles)
     )

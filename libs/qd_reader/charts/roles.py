@@ -60,6 +60,9 @@ class Sample(NamedTuple):
 def sample_of(column: Column, at: int, heading: str, rows: Sequence[int]) -> Sample:
     cells = [column[row] for row in rows if row in column]
     sample = Sample(at, heading, [cell.text for cell in cells if cell.column == at], len(rows))
+    if 4 * len(sample.texts) < len(cells) - len(sample.texts):
+        # What is left in a row or two where a merge was undone is no column of the chart.
+        return sample._replace(texts=[], role="merged")
     if not sample.texts:
         return sample._replace(role="merged" if cells else "label" if heading else "empty")
     return sample._replace(role=_role(sample))

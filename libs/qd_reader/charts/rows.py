@@ -101,13 +101,19 @@ def _rows_with_places(layout: ChartLayout, zones: Mapping[int, str | None]) -> l
         elif cells[0].text in headings:
             continue
         elif row not in starts:
-            found += read_places(cells, zones.get(row), codes=has_codes)
+            own = read_places(cells, zones.get(row), codes=has_codes)
+            found += own if row in zones else map(_as_fallback, own)
         else:
             key = (zones.get(row), *(cell.text for cell in cells))
             if key not in read:
                 read[key] = read_places(cells, zones.get(row), codes=has_codes)
             found += with_postcodes(read[key], starts[row], ends.get(row))
     return found
+
+
+def _as_fallback(finding: Finding) -> Finding:
+    """A country with an empty cell for its zone may only head the rows of its parts."""
+    return finding._replace(is_fallback=True) if isinstance(finding, ChartLine) else finding
 
 
 def _places_of_row(layout: ChartLayout, row: int) -> list[str]:

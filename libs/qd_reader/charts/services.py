@@ -5,12 +5,13 @@ from itertools import product
 
 from qd_reader.charts.keys import is_blank_zone, unmarked, zone_in
 from qd_tariff.addresses import destination_key
-from qd_text.lexicon import ATOM
+from qd_text.lexicon import ATOM, concepts_of
 from qd_text.places.destinations import read_destination
 from qd_text.spelling import fold
 
 # The share of a column's zones that must have prices, and by how much it must lead the next column.
 _LEAST_FIT, _CLEAR_LEAD = 0.3, 0.25
+_MOST_INITIALS = 4
 
 
 class PricedZones:
@@ -49,6 +50,9 @@ def labelled(headings: Mapping[int, str], labels: Sequence[str]) -> list[int]:
     for label, spellings in product(labels, (whole, telling)):
         if held := {at: len(words) for at, words in spellings.items() if _holds(_words(label), words)}:
             return [at for at, length in held.items() if length == max(held.values())]
+    for label in labels:
+        if held := {at: len(words[0]) for at, words in telling.items() if _abbreviates(words, label)}:
+            return [at for at, length in held.items() if length == max(held.values())]
     return []
 
 
@@ -62,6 +66,14 @@ def likeliest(fits: Mapping[int, float], headings: Mapping[int, str], labels: Se
 
 def _words(text: str) -> list[str]:
     return [atom for atom in ATOM.findall(fold(text)) if atom.isalnum() and atom not in ("zone", "zones")]
+
+
+def _abbreviates(heading: Sequence[str], label: str) -> bool:
+    """Whether the heading is the initials of words in the label, as IP is of International Priority."""
+    if len(heading) != 1 or not 2 <= len(heading[0]) <= _MOST_INITIALS:
+        return False
+    initials = "".join(" " if "not_in_initials" in concepts_of(word) else word[0] for word in _words(label))
+    return heading[0] in initials
 
 
 def _holds(words: Sequence[str], part: Sequence[str]) -> bool:

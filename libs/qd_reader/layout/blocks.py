@@ -103,7 +103,8 @@ def _stacked(grid: Grid, blocks: list[Block]) -> list[Block]:
 
 
 def _goes_on(grid: Grid, upper: Block, lower: Block) -> bool:
-    columns = columns_of(upper.body)
+    # The first rows may have no label, as the price of an envelope has no weight.
+    columns = range(min(upper.body.left, lower.body.left), upper.body.right + 1)
     between = range(upper.body.bottom + 1, lower.body.top)
     if _is_a_row_of_zones(grid, upper) and len(between) <= _LONGEST_BREAK // 2:
         return upper.amounts.right == lower.amounts.right and not _repeats_first_row(grid, upper, lower)

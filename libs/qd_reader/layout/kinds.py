@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import pairwise
 from typing import Literal
 
 from qd_reader.layout.captions import PLAIN_NUMBER, caption_of_words
@@ -25,6 +26,7 @@ from qd_text.spelling import fold
 CellKind = Literal["empty", "number", "formula", "no_price", "weight", "place", "words"]
 
 _COUNTRY_CODE = re.compile("[A-Z]{2}(?:[ ,;/]+[A-Z]{2})*")
+_LETTER = re.compile("[A-Z]")
 _TWO_AMOUNTS = re.compile(r"[\d.]+ ?(?:/ ?[\d.]+|\+ ?[\d(].*)")
 _LONGEST_LABEL = 80
 _LONGEST_FORMULA = 200
@@ -77,6 +79,13 @@ def is_caption(cell: Cell) -> bool:
     is_place = bool(caption.places) or (kind_of(cell) == "place" and bool(places_in(cell.text)))
     has_word = bool(caption.role or caption.unit or caption.topics - {"near"})
     return has_word and not is_place and not ("near" in caption.topics and not caption.role)
+
+
+def are_lettered(cells: Sequence[Cell]) -> bool:
+    """Whether most of them go A, B, C, as zones do. Among such letters, G is no unit."""
+    letters = [ord(text) for cell in cells if _LETTER.fullmatch(text := cell.text.strip())]
+    in_order = sum(later - earlier == 1 for earlier, later in pairwise(letters))
+    return in_order >= 2 and 2 * in_order >= len(letters) and 2 * len(letters) > len(cells)
 
 
 def is_sentence(cell: Cell) -> bool:

@@ -10,7 +10,7 @@ from qd_reader.layout.columns import BOUND_ROLES, BlockColumn, rising_share
 from qd_reader.layout.destinations import destination_evidence
 from qd_reader.layout.grid import columns_of
 from qd_reader.layout.hypothesis import Hypothesis
-from qd_reader.layout.kinds import goes_by_weight, is_caption, kind_of, number_in
+from qd_reader.layout.kinds import are_lettered, goes_by_weight, is_caption, kind_of, number_in
 from qd_sheets.cells import Cell
 
 _OF_PLACES = {"zone", "near", "remote"}
@@ -101,7 +101,9 @@ def _has_destinations_down(reading: Hypothesis, money: Sequence[BlockColumn]) ->
 
 def _oddity(reading: Hypothesis, money: Sequence[BlockColumn]) -> float:
     """What the reading would have to leave unexplained."""
-    oddity = 0.0
+    # A row of letters heads zones, whatever one of them may mean alone.
+    labels = [cell for column in reading.columns if column.at >= money[0].at for cell in column.header[-1:]]
+    oddity = 0.8 * are_lettered(labels)
     for destination in reading.having("destination"):
         first = reading.grid.at(reading.rows[0], destination.at)
         is_header = first is None or (kind_of(first) in ("words", "weight") and is_caption(first))

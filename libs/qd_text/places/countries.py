@@ -13,7 +13,9 @@ _WORD = re.compile(r"[^\W_]+")
 _ACCENT = re.compile("[\u0300-\u036f.'’]")
 _SAME_WORDS = {"st": "saint", "rep": "republic", "dem": "democratic", "is": "islands", "island": "islands"}
 _EMPTY_WORDS = frozenset({"the", "of", "and"})
+_DOUBLED = re.compile(r"([a-z])\1")
 _LONGEST_NAME = 70
+_SHORTEST_LOOSE_NAME = 6
 
 
 def country_named(folded: str) -> Place | None:
@@ -25,6 +27,25 @@ def country_named(folded: str) -> Place | None:
     plain = " ".join(word for word in key.split() if word != "republic")
     codes = english_names().get(key) or english_names().get(plain) or translated_names().get(key)
     return gazetteer().codes[min(codes).lower()] if codes and len(codes) == 1 else None
+
+
+def country_misspelled(folded: str) -> Place | None:
+    """The one country whose name differs from this only in doubled letters or a last s: `morroco`."""
+    key = _loose_key(name_key(folded))
+    codes = _loose_names().get(key) if len(key) >= _SHORTEST_LOOSE_NAME else None
+    return gazetteer().codes[min(codes).lower()] if codes and len(codes) == 1 else None
+
+
+def _loose_key(key: str) -> str:
+    return _DOUBLED.sub(r"\1", key).removesuffix("s")
+
+
+@cache
+def _loose_names() -> dict[str, set[str]]:
+    codes = defaultdict(set)
+    for key, own in english_names().items():
+        codes[_loose_key(key)] |= own
+    return dict(codes)
 
 
 def name_key(name: str) -> str:

@@ -102,18 +102,20 @@ def match_names(texts: Sequence[str], *, codes: bool = True) -> DestinationText:
     named = [reading for reading in named if not {place.name for place in reading.places} <= holding]
     meant = {frozenset(reading.places) for reading in named}
     remark = _together(readings).remark
+    # In `Myanmar / Birma`, a name that is known stands beside a spelling that is not.
     has_only_code = all(
-        _is_code(fold(text)) or read.unknown for text, read in zip(texts, readings, strict=True)
+        is_code(fold(text)) or (read.unknown and frozenset(read.places) not in meant)
+        for text, read in zip(texts, readings, strict=True)
     )
     # A territory is often listed under its state's code, so a code alone settles only a name like its own.
     is_settled = len(meant) == 1 and (
         not has_only_code
         or not any(reading.unknown for reading in readings)
-        or any(_resembles(name, named[0].places[0]) for reading in readings for name in reading.unknown)
+        or any(resembles(name, named[0].places[0]) for reading in readings for name in reading.unknown)
     )
     if is_settled:
         return _together(named)._replace(remark=remark)
-    name = next((text for text in texts if not _is_code(fold(text))), texts[0])
+    name = next((text for text in texts if not is_code(fold(text))), texts[0])
     return DestinationText(unknown=(" ".join(name.split()),), remark=remark)
 
 
@@ -223,13 +225,13 @@ def _with_brackets(head: DestinationText, inside: str, text: str) -> Destination
         return _together([head, excepting._replace(places=())])
     named = _plain_list(inside) or ((gazetteer().codes[inside],) if inside in gazetteer().codes else ())
     if not head.places:
-        if len(named) == 1 and any(_resembles(name, named[0]) for name in head.unknown) and _is_code(inside):
+        if len(named) == 1 and any(resembles(name, named[0]) for name in head.unknown) and is_code(inside):
             return DestinationText(named, remark=head.remark)
         if len(named) > 1 and all(map(is_mainland, named)):
             # 华南(广东、广西): the brackets say what the name means.
             return DestinationText(named, remark=head.remark)
-        return ambiguous if named or _is_code(inside) else _together([head, DestinationText(remark=inside)])
-    if set(named) <= set(head.places) and (named or not inside or (_is_code(inside) and len(inside) == 2)):
+        return ambiguous if named or is_code(inside) else _together([head, DestinationText(remark=inside)])
+    if set(named) <= set(head.places) and (named or not inside or (is_code(inside) and len(inside) == 2)):
         # Carriers make up codes of their own.
         return head
     if named:
@@ -269,13 +271,15 @@ def _without_china(places: tuple[Place, ...]) -> tuple[Place, ...]:
     return places[:1] if is_one else places
 
 
-def _is_code(folded: str) -> bool:
+def is_code(folded: str) -> bool:
     return 2 <= len(folded) <= 3 and folded.isascii() and folded.isalpha()
 
 
-def _resembles(name: str, country: Place) -> bool:
+def resembles(name: str, country: Place) -> bool:
     """Whether the name is a near miss for the country, or shares a long word with one of its names."""
     names = gazetteer().country_names.get(place_code(country), ())
     known_words = {word for known in names for word in name_key(known).split() if len(word) > 3}
     telling = set(name_key(name).split()) - {"saint", "islands", "republic"}
+    # Libyan is of Libya.
+    telling |= {word.removesuffix("n") for word in telling}
     return bool(telling & known_words) or country in near_misses(name)
