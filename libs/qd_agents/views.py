@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Sequence
 
-from qd_agents.folding import quote_lines
+from qd_agents.quote_view import quote_lines
 from qd_recipe.outcomes import Reading
 from qd_recipe.questions import Answer, Item, Question
 from qd_sheets.cells import Quote

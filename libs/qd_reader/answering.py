@@ -120,7 +120,10 @@ def _country(text: str) -> str:
 
 
 def _by_item(question: Question, text: str) -> Iterator[tuple[Item, str]]:
-    """`B4: 4.5; C5: /` names its items. Other replies are taken in order; a lone option is for the rest."""
+    """Each of the question's items with its part of the reply.
+
+    `B4: 4.5; C5: /` names its items. Other replies are taken in order; a lone option is for the rest.
+    """
     items = question.items
     pieces = [piece.strip() for piece in re.split("[;；\n]", text) if piece.strip()]
     keys = {fold(key): item for item in items for key in (*item.cells[:1], item.text) if key}

@@ -25,7 +25,7 @@ _NOTHING_GIVEN = Given()
 
 
 def read(draft: Recipe, quote: Quote, answers: Sequence[Answer], given: Given = _NOTHING_GIVEN) -> Reading:
-    """`quote` is as it was sent. Corrections are among the answers."""
+    """The reading of a quote by a draft. `quote` is as it was sent. Corrections are among the answers."""
     completion = complete(draft, quote, answers, given)
     while carried := carried_over(answers, completion.questions, quote):
         answers = [*answers, *carried]

@@ -20,7 +20,7 @@ Formula = Literal["flat", "first_weight", "whole_weight", "further", "not_served
 
 
 class FullBand(Record):
-    """above < weight <= up_to."""
+    """The prices of the weights over `above` and up to `up_to`."""
 
     formula: Formula
     above: Stated[Decimal]

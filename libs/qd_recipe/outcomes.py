@@ -18,7 +18,10 @@ class Assumption(Record):
 
 
 class Reading(Record):
-    """It may converge only with a tariff, no question, no problem and no unexplained cell."""
+    """What came of reading a quote by a recipe.
+
+    It may converge only with a tariff, no question, no problem and no unexplained cell.
+    """
 
     tariff: Tariff | None = None
     # What the tariff was evaluated from. Readings of stored format 1 have none.

@@ -53,7 +53,10 @@ class Question(Record):
 
 
 class Answer(Record):
-    """Safe to keep in an asset: an amount in `value` is a reference to a number in a cell."""
+    """A person's answer on one topic.
+
+    It is safe to keep in an asset: an amount in `value` is a reference to a number in a cell.
+    """
 
     topic: str
     kind: Kind

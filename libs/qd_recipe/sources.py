@@ -19,7 +19,7 @@ _FACTOR = re.compile(rf"([-+*]?)({_CELL})")
 
 
 def worksheet_prefix(name: str) -> str:
-    """`Terms!`, or `'page 2'!` for a name that needs quotes. Empty for an empty name."""
+    """The worksheet's part of an address: `Terms!`, `'page 2'!`, or nothing for an empty name."""
     if not name:
         return ""
     return f"{name}!" if re.fullmatch(r"\w+", name) else "'" + name.replace("'", "''") + "'!"
@@ -69,7 +69,7 @@ class CellSource(_WrittenAsText):
 
     @property
     def address(self) -> str:
-        """As a question lists it, and as `Quote.get` takes it."""
+        """The cell's address, as a question lists it and as `Quote.get` takes it."""
         within = address_of(self.row, self.column)
         return f"{self.worksheet}!{within}" if self.worksheet else within
 

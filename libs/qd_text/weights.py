@@ -41,7 +41,7 @@ def split_unit(text: str) -> tuple[str, str | None]:
 
 
 def parse_weight(text: str, unit: str | None = None) -> Decimal:
-    """Grams. `unit` is that of a bare number; a unit in the text wins."""
+    """The weight in grams. `unit` is that of a bare number; a unit in the text wins."""
     number, stated = split_unit(text)
     unit = stated or unit
     amount = None if re.search(r"[^\d\s.,]", number) else parse_number(number)
@@ -56,13 +56,13 @@ def parse_weight(text: str, unit: str | None = None) -> Decimal:
 
 
 def show_number(number: Decimal) -> str:
-    """With no exponent and no trailing zeros."""
+    """The number as text, with no exponent and no trailing zeros."""
     digits = f"{number:f}"
     return digits.rstrip("0").rstrip(".") if "." in digits else digits
 
 
 def show_weight(grams: Decimal) -> str:
-    """In the unit that the weight was most likely written in."""
+    """The weight as text, in the unit that it was most likely written in."""
     if grams != round(grams, 2):
         for unit, size, decimals in (("lb", POUND, 1 if grams >= POUND else 0), ("oz", OUNCE, 3)):
             count = round(grams / size, decimals)

@@ -30,7 +30,7 @@ class ChartReading(NamedTuple):
 
 
 def zoning_from(parts: Sequence[ChartReading], destinations: set[str], titled: str) -> Zoning:
-    """`titled` is the country that the product's title names, if any."""
+    """The zoning that the charts give. `titled` is the country that the product's title names, if any."""
     parts = _without_overruled(parts, destinations)
     unread = {
         _prefix(part) + one.cell.address: [

@@ -10,7 +10,10 @@ from qd_tariff.postcodes import PAST_THE_END
 
 
 def merged(lines: Sequence[ChartLine], prefix: str, home: str) -> list[ZoneEntry]:
-    """`prefix` is the worksheet's part of an address, and `home` the place of postcodes that have none."""
+    """The lines as zone entries.
+
+    `prefix` is the worksheet's part of an address, and `home` the place of postcodes that have none.
+    """
     others: dict[tuple[object, ...], ChartLine] = {}
     numeric: defaultdict[tuple[str, int], list[ChartLine]] = defaultdict(list)
     for line in lines:

@@ -33,7 +33,10 @@ class Fold:
 
     @cached_property
     def postcodes(self) -> list[Sample]:
-        """One column, or the two ends of ranges. A column before them that hardly varies is the origin."""
+        """The column of postcodes, or the two ends of their ranges.
+
+        A column before them that hardly varies is the origin.
+        """
         columns = self.having("postcodes")[-2:]
         return columns[1:] if len(columns) == 2 and _hardly_varies(columns[0]) else columns
 
@@ -58,7 +61,10 @@ class Fold:
 
     @property
     def has_prices(self) -> bool:
-        """Beside a column that says it is the zones, other small numbers are prices too."""
+        """Whether the fold has prices.
+
+        Beside a column that says it is the zones, other small numbers are prices too.
+        """
         unclaimed = [sample for sample in self.having("bare_zone") if sample not in self.zones]
         return bool(self.having("prices")) or any(sample.mostly(str.isdecimal) for sample in unclaimed)
 
@@ -141,5 +147,5 @@ def _is_headed(sample: Sample, concept: str) -> bool:
 
 
 def _is_headed_by_a_place(sample: Sample) -> bool:
-    """As the prices from each origin are."""
+    """Whether the column's heading is a place, as that of the prices from one origin is."""
     return len(sample.heading) > 1 and read_destination(sample.heading, codes=False).is_whole

@@ -122,7 +122,10 @@ def _read_list(chart: Chart, columns: Columns, priced: PricedZones, labels: Sequ
 
 
 def _zones_of_caption(text: str, priced: PricedZones, labels: Sequence[str]) -> list[str | None]:
-    """Of "Zone 44 for Ground, Zone 124 for Air", the product's. Two that both have prices are a conflict."""
+    """The product's zones in a caption such as "Zone 44 for Ground, Zone 124 for Air".
+
+    Two that both have prices are a conflict.
+    """
     if names_its_zone(text) or (len(text) < 30 and priced.named(text)):
         return [priced.named(text)]
     folded = fold(text)

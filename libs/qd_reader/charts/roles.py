@@ -129,7 +129,10 @@ def _counts_rows(texts: Sequence[str]) -> bool:
 
 
 def _are_postcodes(sample: Sample) -> bool:
-    """Without a heading, postcodes are nearly all different, and equally long or in ranges."""
+    """Whether a column holds postcodes.
+
+    Without a heading, postcodes are nearly all different, and equally long or in ranges.
+    """
     firsts = [spans[0][0] for text in sample.texts if (spans := spans_in(text))]
     if len(firsts) < 0.9 * len(sample.texts) or len(set(firsts)) < _MOST * len(firsts):
         return False

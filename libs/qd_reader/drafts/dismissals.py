@@ -59,7 +59,7 @@ def _reason_for(panel: Panel) -> Reason | None:
 
 
 def _inside(upright: Grid, kept: Sequence[ProductPart], others: Sequence[ProductPart]) -> Iterator[Dismissal]:
-    """In a block that the product has: the other products' sections and columns, and what is no price."""
+    """The dismissals within the product's own block: other products' parts, and what is no price."""
     reading = kept[0].reading
     grid, body = reading.grid, reading.block.body
     sections = {part.section.rows for part in kept}

@@ -32,7 +32,10 @@ def is_only_a_name(cell: Cell) -> bool:
 
 
 def title_of_other(panel: Panel, own: Sequence[ProductPart]) -> list[Cell]:
-    """Another product's title. It may be the sheet's, unless the chosen product has a title like it."""
+    """The title that belongs to another product alone.
+
+    A title may be the sheet's, unless the chosen product has one like it.
+    """
     own_titles = [cell for part in own for cell in part.panel.titles if cell not in panel.titles]
     titles = [cell for cell in panel.titles[:1] if all(cell not in part.panel.titles for part in own)]
     if not own_titles or (any(map(_is_dated, titles)) and not any(map(_is_dated, own_titles))):
@@ -43,7 +46,10 @@ def title_of_other(panel: Panel, own: Sequence[ProductPart]) -> list[Cell]:
 def notes_of_other(
     layout: SheetLayout, panel: Panel, own: Sequence[ProductPart], priced: Sequence[Panel]
 ) -> list[Cell]:
-    """Another product's notes. They may be the sheet's, unless the chosen product has notes too."""
+    """The notes that belong to another product alone.
+
+    Notes may be the sheet's, unless the chosen product has notes too.
+    """
     own_notes = {cell for part in own for cell in _notes_under(layout, part.panel, priced)}
     notes = [cell for cell in _notes_under(layout, panel, priced) if own_notes and cell not in own_notes]
     columns = columns_of(panel.block.area)

@@ -16,7 +16,10 @@ _MOST_HEADINGS = 20
 
 
 def table_of(part: ProductPart, destination: str | None, marks: Sequence[Mark]) -> Table:
-    """`destination` is the cell that names the place of a table that has no column of them."""
+    """The table as a recipe states it.
+
+    `destination` is the cell that names the place of a table that has no column of them.
+    """
     reading, grid = part.reading, part.reading.grid
     first, last = reading.columns[0].at, reading.columns[-1].at
     if grid.across:

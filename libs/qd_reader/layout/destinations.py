@@ -73,7 +73,8 @@ def destination_evidence(column: BlockColumn) -> float:
     )
     is_said = is_said or are_lettered(column.cells)
     unknown = 0.3 if len(column.cells) > 1 else 0.2
-    return max(unknown + (0.9 - unknown) * column.share("place"), 0.7 * is_said) + 0.1 * is_said
+    by_names = unknown + (0.9 - unknown) * column.share("place")
+    return max(by_names, 0.7) + 0.1 if is_said else by_names
 
 
 def _may_be_destination(column: BlockColumn, last_unknown: int) -> bool:
@@ -104,7 +105,11 @@ def _rank(grid: Grid, rows: Sequence[int], column: BlockColumn, bounds: list[int
         cell.text.isascii() and len(cell.text) <= 3 for cell in column.cells
     )
     is_said = bool(column.caption.topics & {"destination", "city"})
-    score = 2 * known + 1.5 * len(entries) / len(rows) + 0.5 * is_said - 0.7 * is_code
+    score = 2 * known + 1.5 * len(entries) / len(rows)
+    if is_said:
+        score += 0.5
+    if is_code:
+        score -= 0.7
     # Of equals, a list of places comes before its translations, and an unknown name after its region.
     return round(score, 1), -column.at if known > 0.5 else column.at
 

@@ -107,16 +107,19 @@ def _oddity(reading: Hypothesis, money: Sequence[BlockColumn]) -> float:
     for destination in reading.having("destination"):
         first = reading.grid.at(reading.rows[0], destination.at)
         is_header = first is None or (kind_of(first) in ("words", "weight") and is_caption(first))
-        oddity += 0.5 * is_header
+        if is_header:
+            oddity += 0.5
         if reading.grid.across and _has_destinations_down(reading, money):
             oddity += 0.5
         if not destination.share("place"):
             oddity += 0.5 * fmean(bool(column.caption.places) for column in money)
     if bounds := reading.having(*BOUND_ROLES):
         top = caption_of(reading.grid.cells_in(reading.rows[:1], [bounds[0].at]))
-        oddity += 0.5 * (top.role == "weight")
+        if top.role == "weight":
+            oddity += 0.5
         # Beside a column of weights, prices that are headed by places or by nothing are for destinations.
         oddity += 0.6 * fmean(bool(column.caption.places) or _is_bare(column.header) for column in money)
         are_names = fmean(not (column.caption.role or column.caption.topics - _OF_PLACES) for column in money)
-        oddity += 0.3 * (len(money) > 1 and not reading.having("destination")) * are_names
+        if len(money) > 1 and not reading.having("destination"):
+            oddity += 0.3 * are_names
     return oddity

@@ -29,7 +29,11 @@ _MOST_BY_CHANCE = 3
 
 
 def prices_in(text: str, quote: Quote, tariff: Tariff) -> list[str]:
-    """Any amount with a currency, and any bare number that is one of the quote's prices or is called one."""
+    """The prices in a text.
+
+    They are any amount with a currency, and any bare number that is one of the quote's prices or is
+    called one.
+    """
     prices, tokens = _prices(quote, tariff), tokens_in(_ADDRESSES.sub(" ", text))
     sentences = groupby(tokens, lambda token: token.is_a("stop", "semicolon", "line_break"))
     return list(

@@ -64,7 +64,7 @@ def _is_member(token: Token) -> bool:
 
 
 def _defines_a_zone(tokens: Tokens) -> bool:
-    """As 一区：江苏、浙江 does: a zone leads, other places follow, and there is no amount."""
+    """Whether a zone leads, other places follow, and there is no amount, as in 一区：江苏、浙江."""
     named = [token for token in tokens if token.places]
     has_amount = any(token.is_a("number", "money", "percentage", "factor") for token in tokens)
     return len(named) > 1 and not _is_member(named[0]) and any(map(_is_member, named)) and not has_amount

@@ -68,7 +68,10 @@ class Bounds(NamedTuple):
     is_bare: bool = False
 
     def is_same_band(self, other: "Bounds") -> bool:
-        """Also true of 5kg以上 and 5.01-50kg, where one only says more than the other."""
+        """Whether the two are one band.
+
+        So are 5kg以上 and 5.01-50kg, where one only says more than the other.
+        """
         if self.bottom and other.bottom and bool(self.top) != bool(other.top):
             return abs(self.bottom.value - other.bottom.value) <= Decimal("0.1")
         return self._edges() == other._edges()

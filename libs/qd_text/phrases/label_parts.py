@@ -124,7 +124,10 @@ def _without_unit_dots(tokens: Sequence[Token]) -> Tokens:
 
 
 def _without_formula_plus(tokens: Sequence[Token]) -> Tokens:
-    """In 首重1kg+续重 the plus joins two prices, and does not open a band as in 21KG+."""
+    """The tokens, with a plus that joins two prices turned into a comma.
+
+    In 首重1kg+续重 the plus joins two prices, and does not open a band as in 21KG+.
+    """
     joins = ("money", "number", "label_step", "label_waybill", "label_handling", "label_base")
     opens_a_band = len(tokens) > 1 and tokens[0].is_a("weight") and tokens[0].end == tokens[1].start
     return tuple(
@@ -139,7 +142,10 @@ def _without_formula_plus(tokens: Sequence[Token]) -> Tokens:
 
 
 def _without_names(tokens: Tokens) -> Tokens:
-    """In First Class, Next Day or 首发, the word that touches an unknown one is part of a name."""
+    """The tokens, with words that belong to a name marked as unknown.
+
+    In First Class, Next Day or 首发, the word that touches an unknown one is part of a name.
+    """
 
     def is_in_a_name(at: int) -> bool:
         token = tokens[at]
@@ -170,7 +176,10 @@ def _take_weight(rule: Rule, tokens: Tokens) -> tuple[Match | None, Tokens]:
 
 
 def _take_step(tokens: Tokens) -> tuple[Match | None, Tokens]:
-    """In 1kg续重 and 10 kg addizionali the weight is the step. In 3kg续重 the steps may start there."""
+    """The match that states a step, if any, and the other tokens.
+
+    In 1kg续重 and 10 kg addizionali the weight is the step. In 3kg续重 the steps may start there.
+    """
     match, rest = _take_weight(rules.STEP, tokens)
     if match:
         return match, rest
@@ -233,7 +242,10 @@ def _band_cues(tokens: Sequence[Token]) -> set[str]:
 
 
 def _fee_name(tokens: Tokens, *, is_stepped: bool) -> str:
-    """After 每增加1kg, 加 only leads to the further rate."""
+    """The name of the fee that the label is for, or an empty text.
+
+    After 每增加1kg, 加 only leads to the further rate.
+    """
     named = [token for token in tokens if token.is_a("label_fee")]
     if not named and not is_stepped:
         named = [token for token in tokens if token.is_a("label_added")]

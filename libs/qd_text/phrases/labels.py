@@ -58,7 +58,10 @@ class Label(NamedTuple):
 
     @property
     def may_be_a_weight(self) -> bool:
-        """首重 or 续重(kg), with no weight and no word of price. The columns beside it say which it is."""
+        """Whether the label may head weights, as 首重 or 续重(kg) may with no weight and no word of price.
+
+        The columns beside it say which it is.
+        """
         says_more = self.bounds or self.first_weight or self.per or self.cues & _OF_MONEY
         return self.role in ("first_price", "step_price") and not says_more
 
@@ -128,7 +131,10 @@ def _lowest(parts: Sequence[LabelPart], field: str) -> WrittenWeight | None:
 
 
 def _lowest_per(parts: Sequence[LabelPart]) -> WrittenWeight | None:
-    """续重0.5kg says more than 元/kg above it, and than a bare 元/kg under it."""
+    """The weight that the price is for, from the lowest part that says most.
+
+    续重0.5kg says more than 元/kg above it, and than a bare 元/kg under it.
+    """
     with_numbers = [part if part.per and not part.per.is_unit else LabelPart() for part in parts]
     return _lowest(with_numbers, "per") or _lowest(parts, "per")
 

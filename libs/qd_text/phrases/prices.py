@@ -117,7 +117,10 @@ def _amounts_in(clause: Tokens) -> list[int]:
 
 
 def _as_money(label: Label) -> Label:
-    """Beside an amount, 首重(kg) is a first price, and no word at all is a price."""
+    """The label as it reads beside an amount.
+
+    There 首重(kg) is a first price, and no word at all is a price.
+    """
     if label.is_money:
         return label
     if label.role in ("first_weight", "least_weight") and "first" in label.cues:

@@ -122,7 +122,7 @@ def match_names(texts: Sequence[str], *, codes: bool = True) -> DestinationText:
 def codes_are_countries(header: str) -> bool:
     """Whether two letters under this header are a country. Under `State` or `Unit` they are not."""
     concepts = concepts_in(fold(header))
-    others = {"state_heading", "postcode_heading", "unit_heading", "kilogram", "pound", "zone_word"}
+    others = {"state_heading", "postcode_heading", "label_unit", "kilogram", "pound", "zone_word"}
     return "country_heading" in concepts or concepts.isdisjoint(others)
 
 
