@@ -20,6 +20,8 @@ _AMOUNT = re.compile(
 )
 # As programs write it, with a sign and a small exponent: 3E5 is more likely a code.
 _SCIENTIFIC = re.compile(r"-?[0-9](?:\.[0-9]{1,20})?e[-+]0[0-9]")
+# Only before such an amount is a lone R the rand: R2 is more likely a code.
+_WITH_CENTS = re.compile(r".+[.,]\d\d")
 _EITHER_NUMBER = re.compile(r"\D*[1-9]\d{0,2}([.,])\d{3}\D*")
 
 
@@ -35,6 +37,8 @@ def parse_number(text: str, *, decimal_comma: bool = False) -> Decimal | None:
     before, digits, after = found.group("before", "digits", "after")
     if digits.startswith(".") and f"{before}." in currency_spellings():
         before, digits = f"{before}.", digits[1:]
+    if before == "r" and _WITH_CENTS.fullmatch(digits):
+        before = "rand"
     if not all(currency in currency_spellings() for currency in (before, after) if currency):
         return None
     sign = found["sign"] + found["minus"]

@@ -102,3 +102,37 @@ def test_a_first_weight_kept_by_release_0_2_does_not_reach_a_new_row():
     read(sheet, answers=kept).has_prices("上海 4kg 4")
     (question,) = read(sheet + "\n新疆|15|12", answers=kept).open
     assert (question.kind, question.places) == ("first_weight", ["新疆"])
+
+
+@pytest.mark.parametrize("header", ["priceCents", "price_cents", "Price in minor units"])
+def test_a_column_named_for_cents_is_in_cents(header):
+    sheet = f"Country|Weight|{header}\nFrance|0-1kg|869\nFrance|1-2kg|950\nSpain|0-1kg|700"
+    read(sheet, waves=True).has_prices("France 1kg 8.69")
+
+
+@pytest.mark.parametrize(
+    ("title", "currency"),
+    [
+        ("Kadar Penghantaran / Shipping Rates (RM)", "MYR"),
+        ("Speed Post tariff - Merchandise (in Indian Rs.)", "INR"),
+        ("Valores em R$", "BRL"),
+        ("澳大利亚专线 元/票\n丢件赔偿，最高不超过100美金", "CNY"),
+    ],
+)
+def test_a_title_gives_its_currency_whatever_its_other_words(title, currency):
+    assert read(f"{title}\nWeight (kg)|Zone 1|Zone 2" + LADDER, waves=True).tariff.currency == currency
+
+
+def test_a_lone_r_before_an_amount_with_cents_is_money():
+    sheet = "Rates in ZAR\nZone|0-2kg|2-5kg\nZone 1|R 69.00|R 80.00\nZone 2|R 91.00|R 114.00"
+    read(sheet).has_prices("Zone 2 3kg 114")
+
+
+def test_the_dot_in_a_column_of_grams_groups_thousands():
+    sheet = "Peso (g)|Zona 1|Zona 2\n0 a 500|20,48|26,89\n501 a 1.000|32,56|38,76\n1.001 a 2.000|39,43|46,86"
+    read(sheet, waves=True).has_prices("Zone 1 1kg 32.56; Zone 1 1001g 39.43")
+
+
+def test_the_dot_in_a_column_of_kilograms_starts_decimals():
+    sheet = "Weight (kg)|Zone 1|Zone 2\n0 - 1.000|3|4\n1.001 - 2.000|5|6"
+    read(sheet, waves=True).has_prices("Zone 1 1001g 5; Zone 1 3kg -")

@@ -28,7 +28,7 @@ from qd_reader.completing.questions import about_items
 from qd_reader.completing.rows import view_of
 from qd_reader.completing.table_offers import TableOfferReader, opened_tables, topics_of
 from qd_reader.completing.terms import PlaceOffer
-from qd_reader.completing.thousands import thousands_in
+from qd_reader.completing.thousands import grams_in_thousands, thousands_in
 from qd_reader.completing.units import Units
 from qd_reader.corrections import corrections_in
 from qd_reader.given import Given
@@ -72,7 +72,7 @@ def complete(draft: Recipe, sent: Quote, answers: Sequence[Answer], given: Given
     quote = without_ignored_hidden(with_corrections(sent, corrections), draft.tables, inquiry)
     corrected = frozenset(one.cell.address for one in corrections)
     quote = without_other_currencies(quote, draft.tables, inquiry)
-    regrouped = thousands_in(quote, draft.tables, inquiry)
+    regrouped = [*thousands_in(quote, draft.tables, inquiry), *grams_in_thousands(quote, draft.tables)]
     quote = with_corrections(quote, regrouped)
     labeller = Labeller(draft.statements, inquiry)
     from_coins = coins_in(quote, draft.tables, labeller, inquiry)

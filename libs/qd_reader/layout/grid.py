@@ -5,6 +5,8 @@ from itertools import groupby
 
 from qd_recipe.references import Spot
 from qd_sheets.cells import Cell, Sheet
+from qd_text.lexicon import concepts_of
+from qd_text.spelling import fold
 
 GridPosition = tuple[int, int]
 
@@ -50,12 +52,18 @@ def grid_of(sheet: Sheet, without: Sequence[Spot] = ()) -> Grid:
     kept: Sequence[Cell] = sheet.cells
     for top, left, bottom, right, *_ in without:
         kept = [cell for cell in kept if not (top <= cell.row <= bottom and left <= cell.column <= right)]
-    cells = {(cell.row, cell.column): cell for cell in kept if cell.text or cell.struck or cell.fault}
+    cells = {(cell.row, cell.column): cell for cell in kept if _counts(cell)}
     merges = {(merge.top, merge.left): Spot(*merge) for merge in sheet.merges}
     for position, merge in merges.items():
         if anchor := cells.get(position):
             cells.update(((row, column), anchor) for row in rows_of(merge) for column in columns_of(merge))
     return Grid(cells, merges)
+
+
+def _counts(cell: Cell) -> bool:
+    """Whether it holds anything but a link to the workbook's index, which may stand over any column."""
+    is_a_link = cell.text[:1].isalpha() and "link_back" in concepts_of(fold(cell.text))
+    return bool(cell.text or cell.struck or cell.fault) and not is_a_link
 
 
 def rows_of(spot: Spot) -> range:

@@ -64,6 +64,8 @@ def _may_be_header(grid: Grid, block: Block, row: int, cells: list[Cell], number
     corner = _corner(grid, block, row)[-1:]
     if any(kind_of(cell) == "place" and not is_caption(cell) for cell in corner):
         return False
+    if grid.across and _is_headed_as_prices(_corner(grid, block, row)):
+        return False
     if any(kind_of(cell) == "formula" for cell in cells):
         return not (block.header or grid.across or numbered)
     numbers = [cell for cell in cells if kind_of(cell) == "number"]
@@ -76,6 +78,16 @@ def _may_be_header(grid: Grid, block: Block, row: int, cells: list[Cell], number
     if numbered and not (has_own_label and caption.role and not caption.is_money):
         return _are_tops(grid, numbered[0], row, columns_of(grid.on_sheet(block.amounts)))
     return rising_share([number_in(cell) or 0 for cell in numbers[1:]]) >= 0.5
+
+
+def _is_headed_as_prices(labels: list[Cell]) -> bool:
+    """Whether a column stands under a word of money or under a place, and under no word of weight."""
+    caption = caption_of(labels[-1:])
+    if caption.unit or caption.band or (caption.role and not caption.is_money):
+        return False
+    return caption.names_money or any(
+        kind_of(cell) == "place" and not is_caption(cell) for cell in labels[-2:]
+    )
 
 
 def _only_counts(grid: Grid, block: Block, row: int) -> bool:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import pairwise
 
+from qd_reader.layout.captions import caption_of
 from qd_reader.layout.grid import Grid, around, columns_of, overlap, rows_of, runs_in, shared
 from qd_reader.layout.kinds import kind_of, price_kind, share_of
 from qd_recipe.references import Spot
@@ -125,7 +126,8 @@ def _is_ladder_beside(grid: Grid, left: Spot, right: Spot) -> bool:
     first, second = _corner_of(grid, left), _corner_of(grid, right)
     is_repeated = first is not None and second is not None and first.text == second.text
     is_wide = left.right > left.left and right.right > right.left
-    return is_wide and (is_repeated or kind_of(second) == "weight")
+    heads_prices = second is not None and caption_of([second]).prices_a_weight
+    return is_wide and not heads_prices and (is_repeated or kind_of(second) == "weight")
 
 
 def _corner_of(grid: Grid, patch: Spot) -> Cell | None:

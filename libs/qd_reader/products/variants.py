@@ -65,11 +65,22 @@ def _named(money: Sequence[BlockColumn], slots: Sequence[Hashable], repeated: li
         by_slot.setdefault(slots[at], []).append(set(words[at]))
     telling = {name for twins in by_slot.values() for name in set.union(*twins) - set.intersection(*twins)}
     names = [tuple(name for name in own if name in telling) for own in words]
+    names = _without_strays(names, slots)
     are_distinct = len({(names[at], slots[at]) for at in repeated}) == len(repeated)
     sizes = Counter(names[at] for at in repeated)
     if not (repeated and are_distinct) or 2 * sorted(sizes.values())[-2] <= len(by_slot):
         return []
     return [name if name or at in repeated else None for at, name in enumerate(names)]
+
+
+def _without_strays(names: list[tuple[str, ...]], slots: Sequence[Hashable]) -> list[tuple[str, ...]]:
+    """Stray words over a column do not part it from a set that has its other names and lacks its slot."""
+    filled = set(zip(names, slots, strict=True))
+    sets = [name for name in dict.fromkeys(names) if name]
+    return [
+        next((other for other in sets if set(other) < set(name) and (other, slot) not in filled), name)
+        for name, slot in zip(names, slots, strict=True)
+    ]
 
 
 def _variant(

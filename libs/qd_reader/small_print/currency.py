@@ -22,6 +22,7 @@ from qd_text.spelling import fold
 from qd_text.tokens import Token
 
 _ASSUMED = NamedSource("convention", "currency")
+_SET_APART = Rule("open toward? sign:currency stop? close | freight toward sign:currency")
 _IN_COINS = Rule(
     "(all_of | this_sheet | particle | open)* (freight | unit_label | currency_label)"
     " (freight | particle | colon | open | toward | all_of | currency)* (hundredths | tenths)"
@@ -57,6 +58,8 @@ def currency_of(
     mentioned = list(_mentions(rulings))
     in_the_name = [_naming(token, FROM_THE_NAME) for token in currencies_in_name(margins.quote)]
     direct = [one for one in own or in_the_name or stated if not one.is_loose]
+    direct = direct or list(_signs_in_headings(margins, rulings))
+    own += _yuan_as_a_unit(rulings)
     found = _named(direct, margins, mentioned) if direct else _assumed(own, mentioned, margins, overrides)
     if found:
         return Denomination(found)
@@ -93,6 +96,31 @@ def table_namings(margins: Margins, prices: Sequence[PriceList]) -> Iterator[_Na
                 _naming(token, source_at(address))._replace(is_a_bare_code=token.text == fold(cell.text))
                 for token in filter(is_a_currency, clause_tokens(cell.text))
             )
+
+
+def _signs_in_headings(margins: Margins, rulings: Sequence[ClauseRuling]) -> Iterator[_Naming]:
+    """`(RM)`, `R$` or `in Indian Rs.` in a title or a header whose other words are not understood."""
+    if _is_chinese(margins):
+        return
+    titles = [(one.passage.text, one.passage.cell) for one in rulings if _is_a_title(one)]
+    cells = ((margins.quote.get(address), address) for address in sorted(margins.table_cells))
+    headers = [(cell.text, source_at(at)) for cell, at in cells if cell and cell.text.endswith(")")]
+    for text, source in (*titles, *headers):
+        tokens = clause_tokens(text)
+        signs = [token for token in tokens if token.is_a("currency") and not token.text.isalpha()]
+        signs += [match["sign"][0] for match in _SET_APART.all(tokens)]
+        yield from (_naming(sign, source) for sign in signs if len(sign.currencies) == 1)
+
+
+def _yuan_as_a_unit(rulings: Sequence[ClauseRuling]) -> Iterator[_Naming]:
+    """The 元 of a title such as 澳洲专线 元/票."""
+    for passage in (one.passage for one in rulings if _is_a_title(one)):
+        units = (token for token in passage.clause.tokens if token.kind == "word" and token.currencies)
+        yield from (_naming(token, passage.cell) for token in units if is_any_unit(token.text))
+
+
+def _is_a_title(ruling: ClauseRuling) -> bool:
+    return ruling.passage.line.is_at_the_top and not ruling.passage.cell.worksheet
 
 
 def _naming(token: Token, source: Source) -> _Naming:

@@ -31,8 +31,8 @@ def read_part(tokens: Tokens, *, is_at_the_top: bool) -> list[Meaning] | None:
     if has_only(tokens, "dash", "slash", "stop", "equals") and not has_any(tokens, "particle"):
         return [Plain(about="heading")]
     if has_any(tokens, "unknown"):
-        money = read_money(tokens)
-        return [money] if money else read_letterhead(tokens, is_at_the_top=is_at_the_top)
+        meaning = read_money(tokens) or read_zone(tokens)
+        return [meaning] if meaning else read_letterhead(tokens, is_at_the_top=is_at_the_top)
     for whole_frame in _WHOLE_FRAMES:
         if meaning := whole_frame(tokens):
             return [meaning]

@@ -13,7 +13,8 @@ from qd_text.clauses.scopes import (
     without,
 )
 from qd_text.grammar import Rule
-from qd_text.tokens import Tokens
+from qd_text.places.destinations import read_destination
+from qd_text.tokens import Tokens, text_of
 
 _REFUSAL = Rule(
     "going (carrier | other_service)+ | refusal | not_serving | documents_only"
@@ -28,6 +29,7 @@ _LIMIT = Rule(
 )
 _HEAVIER_REFUSED = Rule("(overweight | band_over_before) particle? (refusal | not_serving)")
 _ZONE = Rule(f"zone:place (colon | open | equals | zone_has colon?) members:{PLACE_LIST} close?")
+_ZONE_IN_OTHER_WORDS = Rule("zone:place colon members:.+")
 _SAME = Rule(
     f"to:{PLACE_LIST}? (freight | colon | particle)* same_as other:place (particle | freight | charging)*"
     f"| to:{PLACE_LIST} (particle | charging)+ other:place particle? freight (charging | takes_effect)?"
@@ -42,10 +44,17 @@ def read_service(scope: Scope, tokens: Tokens) -> Meaning | None:
 
 
 def read_zone(tokens: Tokens) -> Meaning | None:
-    match = _ZONE.whole(tokens)
-    if not match:
+    if match := _ZONE.whole(tokens):
+        members = places_of(match["members"])
+    elif match := _ZONE_IN_OTHER_WORDS.whole(tokens):
+        # A country's name in another language is known only in a list that has nothing else.
+        listing = read_destination(text_of(match["members"]), codes=False)
+        if not listing.is_whole or listing.exceptions:
+            return None
+        members = listing.places
+    else:
         return None
-    zones, members = places_of(match["zone"]), places_of(match["members"])
+    zones = places_of(match["zone"])
     is_a_list = [zone.kind for zone in zones] == ["zone"] and all(place.kind != "zone" for place in members)
     return ZoneList(zone=zones[0], members=members) if is_a_list else None
 

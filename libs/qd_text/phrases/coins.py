@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 from qd_text.grammar import Rule
 from qd_text.phrases.labels import LONGEST_LABEL
-from qd_text.phrases.vocabulary import TOPICS
+from qd_text.phrases.vocabulary import TOPICS, label_tokens
 from qd_text.tokens import tokens_in
 
 # These name nothing else, while 分 and 角 are also parts of other words.
 _SPELLED = Rule(
-    "(open | colon | comma | coin_in | weight | weight_unit | label_price) currency? coin:coin_spelled"
+    "(open | colon | comma | coin_in | weight | weight_unit | label_price | currency) coin:coin_spelled"
+    " | !(number | money) coin:coin_spelled (close | slash | label_per)"
 )
 _SET_APART = Rule(
     "(open | colon | comma | label_price | label_first | label_step | weight) currency?"
@@ -29,8 +30,9 @@ def coin_in(label: str) -> Coin | None:
     """The coin that a label names as its unit. The one in an amount, such as `5 cents`, is no unit."""
     if len(label) > LONGEST_LABEL:
         return None
+    words = tokens_in(label, places=False, lines=False, topics=(*TOPICS, "coins"))
     # The brackets give the label's start and end a token to match.
-    tokens = tokens_in(f"({label})", places=False, lines=False, topics=(*TOPICS, "coins"))
+    tokens = (*label_tokens("("), *words, *label_tokens(")"))
     if not (match := _SPELLED.search(tokens) or _SET_APART.search(tokens)):
         return None
     coin = match["coin"][0]
