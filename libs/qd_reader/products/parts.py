@@ -20,6 +20,7 @@ from qd_recipe.references import Spot
 from qd_sheets.cells import Cell
 from qd_text.phrases.vocabulary import label_tokens
 from qd_text.places.destinations import read_destination
+from qd_text.places.gazetteer import Place
 from qd_text.spelling import fold
 
 _MOST_UNKNOWN_IN_A_HEADING = 4
@@ -92,16 +93,14 @@ class ProductPart:
     def place_title(self) -> Cell | None:
         """The title that names where a table with no destinations goes."""
         titles = [] if self.reading.having("destination") else [*self.section.headings, *self.panel.titles]
-        named = (
-            cell for cell in titles if places_mentioned(cell.text) and "origin" not in topics_in(cell.text)
-        )
+        named = (cell for cell in titles if _places_of_title(cell) and "origin" not in topics_in(cell.text))
         return next(named, None)
 
     @cached_property
     def places(self) -> frozenset[str]:
         destinations = self.reading.having("destination")
         if not destinations:
-            named = places_mentioned(self.place_title.text) if self.place_title else []
+            named = _places_of_title(self.place_title) if self.place_title else []
             return frozenset([place.name for place in named] or [""])
         texts = set(filled_down(self.reading, self.rows, destinations[0]))
         return frozenset(name for text in texts for name in _place_names(text))
@@ -224,6 +223,12 @@ def _under(heading: Caption, column: BlockColumn) -> BlockColumn:
     if heading.role in ("first_price", "step_price", "rate") and caption.role in ("", "price"):
         caption = caption._replace(role=heading.role) if not column.is_marked else caption
     return replace(column, caption=caption)
+
+
+def _places_of_title(title: Cell) -> Sequence[Place]:
+    """A country's name in another language is known only where it is the whole text."""
+    whole = read_destination(title.text, codes=False)
+    return places_mentioned(title.text) or (whole.places if whole.is_whole else ())
 
 
 def _place_names(text: str) -> list[str]:
