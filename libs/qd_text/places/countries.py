@@ -42,7 +42,7 @@ def _loose_key(key: str) -> str:
 
 @cache
 def _loose_names() -> dict[str, set[str]]:
-    codes = defaultdict(set)
+    codes: dict[str, set[str]] = defaultdict(set)
     for key, own in english_names().items():
         codes[_loose_key(key)] |= own
     return dict(codes)
@@ -67,7 +67,7 @@ def translated_names() -> dict[str, set[str]]:
 
 
 def _by_key(names: Mapping[str, Sequence[str]]) -> dict[str, set[str]]:
-    codes = defaultdict(set)
+    codes: dict[str, set[str]] = defaultdict(set)
     for code, spellings in names.items():
         for spelling in spellings:
             codes[name_key(spelling)].add(code)
