@@ -40,6 +40,11 @@ class LooseAmount:
         return bool(words_of(self.label).charge) or is_credit(self.label)
 
     @property
+    def may_be_rate(self) -> bool:
+        """Whether it may be a share of the bill and not money, as in `折扣 | 0.9`."""
+        return 0 < self.cents < 100 and words_of(self.label).has("discount")
+
+    @property
     def said(self) -> Said:
         """The kind of amount that its label calls it."""
         words = words_of(self.label)

@@ -131,7 +131,7 @@ def _sorted(loose: list[LooseAmount], sums: set[int], charged: int) -> _Margins:
             margins.prepayments.append(one)
         elif one.said == "total" or one.cents in sums or (is_like_total and not one.label):
             margins.totals.append(one)
-        elif one.said == "charge" and one.is_beside_lines and not is_like_total:
+        elif one.said == "charge" and one.is_beside_lines and not is_like_total and not one.may_be_rate:
             margins.charges.append(one)
         elif not one.is_in_title or one.is_under_amounts:
             margins.unknown.append(one)

@@ -311,3 +311,10 @@ def test_a_total_in_other_words_is_not_paid_a_second_time(label):
     statement = with_footer((label, round(FREIGHT * 0.9, 2)))
     assert float(statement.to_pay) == FREIGHT
     assert statement.difference or statement.not_understood
+
+
+@pytest.mark.parametrize("label", ["折扣", "Discount"])
+def test_a_discount_that_may_be_a_rate_is_not_taken_for_money(label):
+    statement = with_footer((label, 0.9))
+    assert float(statement.to_pay) == FREIGHT
+    assert [one.label for one in statement.not_understood] == [label]
