@@ -152,7 +152,7 @@ async def test_the_command_lists_and_replays_dead_letters(system, log_in):
         return [letter for letter in found if letter["run_id"] == run_id]
 
     [letter] = await eventually(listed)
-    assert letter["cause"] == f"there is no run {run_id}"
+    assert letter["cause"] == f"no run starts with {run_id!r}"
     assert run_id[:8] in output_of(system, *command, "replay", str(letter["number"]))
 
 
