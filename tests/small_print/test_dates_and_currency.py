@@ -87,6 +87,7 @@ def test_a_column_of_dates_is_the_sheets_only_if_every_entry_has_it():
         (f"{TABLE}\n\n币种：港币", "HKD", False),
         (f"{TABLE}\n\nMaximum liability is USD 100 per shipment.", "CNY", False),
         ("目的地|0-1kg\n江苏|4\n北京|7", "CNY", True),
+        ("目的地|0-1kg\n江苏|4\n北京|7\n\n北京加收RMB2/票\n丢件最高赔偿100美元", "CNY", True),
         ("Weight (lb)|Zone 2|Zone 3\n1|5|6\n2|6|7", "USD", True),
         ("Country|0-1kg (EUR)\nKR|4\nRS|7\nDE|3", "EUR", False),
     ],

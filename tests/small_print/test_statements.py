@@ -122,3 +122,21 @@ def test_a_row_of_discounts_is_shown_since_the_prices_may_have_them():
 def test_the_longest_cell_is_not_slow(piece):
     text = "".join(piece.format(number) for number in range(20_000 // len(piece)))
     assert read_quote(BASE + text + "某").shown == ["A8"]
+
+
+def test_a_least_weight_prices_the_parcels_under_the_first_band():
+    sheet = "国家|重量|运费(元/kg)|挂号费(元/票)|最低收费重\n德国|0.1-2KG|80|10|100克\n\n按克计费"
+    read_quote(sheet).has_prices("德国 20g 18; 德国 200g 26")
+
+
+def test_unread_words_after_a_rule_of_weight_do_not_undo_it_unless_they_may_limit_it():
+    read_quote(BASE + "抛比8000，请大家打包好，箱子请压紧", "ignore").has_prices("江苏 1kg 40x30x20 6")
+    read_quote(BASE + "抛比8000，这一条只是给散客们看的", "ignore").has_prices("江苏 1kg 40x30x20 4")
+
+
+@pytest.mark.parametrize(
+    "row", ["Discount|25%|25%", "Discount|25%", "VIP discount|25%|30%", "Discount|0.25|0.3"]
+)
+@pytest.mark.parametrize("sheet", ["{row}\n1|7|8\n2|9|10", "1|7|8\n2|9|10\n{row}"])
+def test_a_row_of_discounts_is_never_applied_unasked(sheet, row):
+    assert read_quote("Weight (lb)|Zone 2|Zone 3\n" + sheet.format(row=row)).questions

@@ -17,12 +17,14 @@ from qd_text.clauses.meanings import SheetMoney
 from qd_text.clauses.particulars import is_a_currency, is_any_unit
 from qd_text.clauses.sentences import clause_tokens
 from qd_text.grammar import Rule
+from qd_text.lexicon import concepts_in
 from qd_text.phrases.coins import coin_in
 from qd_text.spelling import fold
 from qd_text.tokens import Token
 
 _ASSUMED = NamedSource("convention", "currency")
 _SET_APART = Rule("open toward? sign:currency stop? close | freight toward sign:currency")
+_ALSO_IN_YUAN = {"HKD", "TWD", "MOP"}
 _IN_COINS = Rule(
     "(all_of | this_sheet | particle | open)* (freight | unit_label | currency_label)"
     " (freight | particle | colon | open | toward | all_of | currency)* (hundredths | tenths)"
@@ -40,6 +42,8 @@ class _Naming(NamedTuple):
     # 元, which yields to any currency that is named.
     is_loose: bool = False
     is_a_bare_code: bool = False
+    # In a clause about what the goods are worth: a declared value, duty or compensation.
+    is_of_goods: bool = False
 
 
 def currency_of(
@@ -153,7 +157,9 @@ def _statements(rulings: Sequence[ClauseRuling], *, has_a_currency: bool) -> Ite
 def _mentions(rulings: Sequence[ClauseRuling]) -> Iterator[_Naming]:
     """Every currency that the product's own worksheet names, in whatever clause."""
     for passage in (ruling.passage for ruling in rulings if not ruling.passage.cell.worksheet):
-        yield from (_naming(token, passage.cell) for token in filter(is_a_currency, passage.clause.tokens))
+        if named := list(filter(is_a_currency, passage.clause.tokens)):
+            is_of_goods = "goods_value" in concepts_in(fold(passage.text))
+            yield from (_naming(token, passage.cell)._replace(is_of_goods=is_of_goods) for token in named)
 
 
 def _named(namings: Sequence[_Naming], margins: Margins, mentioned: Sequence[_Naming]) -> Stated[str] | None:
@@ -173,9 +179,12 @@ def _assumed(
     """Yuan on a Chinese sheet, and US dollars on one in pounds or with a bare $, where no other is named."""
     usual = {one.codes[0] for one in mentioned}
     # A limit of 14USD on declared values does not make prices in 元 dollars. A sheet in 港币 writes 元 too.
-    if loose and not usual & {"HKD", "TWD", "MOP"}:
+    if loose and not usual & _ALSO_IN_YUAN:
         return Stated("CNY", loose[0].source)
-    if usual <= {"CNY"} and _is_chinese(margins):
+    # Goods are valued in the money of where they go, whatever the courier charges in.
+    of_charges = {one.codes[0] for one in mentioned if not one.is_of_goods}
+    is_in_yuan = "CNY" in usual and of_charges <= {"CNY"} and not usual & _ALSO_IN_YUAN
+    if (is_in_yuan or not usual) and _is_chinese(margins):
         return Stated("CNY", _ASSUMED)
     has_bare_dollars = any(len(one.codes) > 1 for one in mentioned)
     if (

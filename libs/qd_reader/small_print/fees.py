@@ -40,7 +40,8 @@ def with_fee(effects: Effects, claim: Claim, fee: Fee, given: Circumstances) -> 
         return held
     charges = effects.charges
     for dates in given.dates_of(claim):
-        charges = _with_charge(charges, _charge(claim, fee, given.condition_of(claim, dates)))
+        for when in _cases_of(given.condition_of(claim, dates), fee):
+            charges = _with_charge(charges, _charge(claim, fee, when))
     return replace(effects, charges=charges)
 
 
@@ -123,6 +124,16 @@ def _for_a_parcel_and_by_weight(one: PriceList, other: PriceList) -> PriceList |
     if not is_a_pair or one.model_copy(update={"bands": other.bands}) != other:
         return None
     return one.model_copy(update={"bands": [by_weight[0].model_copy(update={"price": flat.price})]})
+
+
+def _cases_of(when: Condition, fee: Fee) -> list[Condition]:
+    """A fee for heavy or large parcels is due on the heavy ones, and on the large ones that are not heavy."""
+    if not fee.scope.weight_or_size:
+        return [when]
+    return [
+        when.model_copy(update={"sizes": [], "any_size": False}),
+        when.model_copy(update={"weight_above": None, "weight_up_to": when.weight_above}),
+    ]
 
 
 def _charge(claim: Claim, fee: Fee, when: Condition) -> FullCharge:

@@ -79,9 +79,12 @@ def _as_it_can_be_read(passage: Passage) -> Passage:
     is_unclear = passage.has((ScopeOnly, BareAmount)) or (passage.has(PRICING) and not _may_set_prices(line))
     # 92折 on its own, beside a table, may be about anything.
     is_unclear |= passage.is_a_condition or (line.kind == "note" and _is_a_bare_factor(clause))
-    if line.kind == "remark" and clause.tokens[-1].is_a("percentage", "factor") and len(line.cells) > 1:
-        # A row of discounts often shows what is already in the prices.
-        is_unclear |= any(isinstance(one, Fee) and one.name == DISCOUNT for one in clause.meanings)
+    figures = ("percentage", "number", *(("factor",) if line.kind == "remark" else ()))
+    if clause.tokens[-1].is_a(*figures) and len(line.cells) > 1:
+        # A row of discounts often shows what is already in the prices, or is for some zones or customers.
+        is_unclear |= any(
+            isinstance(one, Fee) and (one.is_reduction or one.name == DISCOUNT) for one in clause.meanings
+        )
     if line.kind == "header":
         is_unclear |= not all(map(_fits_a_header, clause.meanings))
     return passage.unread() if is_unclear else passage

@@ -100,6 +100,10 @@ def _parts_of(scope: Scope, tokens: Tokens) -> _Parts | None:
     part, rest = _PART.take(tokens)
     per_weight, rest = PER_WEIGHT.take(rest)
     scope, rest = take_weights(scope, rest)
+    if scope.weights and scope.sizes:
+        if not (joined := _joined(scope, rest)):
+            return None
+        scope, rest = joined
     figures = [token for token in rest if token.is_a("money", "number", "percentage", "factor")]
     per_parcel, rest = PER_PARCEL.take(rest)
     if len(figures) != 1 or (per_weight and per_parcel):
@@ -117,6 +121,24 @@ def _parts_of(scope: Scope, tokens: Tokens) -> _Parts | None:
         bool(all_parcels) or scope.is_everywhere or leads,
         tuple(token for token in without(rest, PER_PARCEL) if token is not figures[0]),
     )
+
+
+def _joined(scope: Scope, tokens: Tokens) -> tuple[Scope, Tokens] | None:
+    """The scope as the word between its weight and its sizes makes it, and the tokens left.
+
+    None where no word says: 超30kg,超120cm may ask for both, or list two cases.
+    """
+    joints = [token for token in tokens if token.is_a("either", "both")]
+    rest = tuple(token for token in tokens if token not in joints)
+    if len(joints) != 1:
+        return None
+    if joints[0].is_a("both"):
+        return None if scope.any_size else (scope, rest)
+    # Ranges make classes of parcel, and one that is in two classes may pay both fees or the higher.
+    has_a_top = any(one.up_to for one in (scope.weights, *scope.sizes) if one)
+    if has_a_top or (len(scope.sizes) > 1 and not scope.any_size):
+        return None
+    return scope._replace(weight_or_size=True), rest
 
 
 def _fee(parts: _Parts, kind: FeeKind, unnamed: str) -> Fee | None:
@@ -207,6 +229,7 @@ def _percentage(parts: _Parts) -> Fee | None:
         or parts.reduces
         or has_any(parts.name, "fuel", "fee_name")
         or has_any(parts.rest, "liable")
+        or (has_any(parts.name, "tax") and has_any(parts.rest, "is_applicable"))
     )
     if not (is_due and has_only(parts.rest, *_FILLERS, *_VERBS, "discounting")) or parts.per_weight:
         return None

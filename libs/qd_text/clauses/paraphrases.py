@@ -154,7 +154,8 @@ def _parcels(scope: Scope, is_of_an_entry: bool) -> list[Sentence | str]:
         ]
     if scope.excepted:
         parts.append(say("meaning.except", places=[place.name for place in scope.excepted]))
-    parts += [*map(_days, scope.days), *_weights(scope.weights or Weights()), *map(_size, scope.sizes)]
+    measures = [*_weights(scope.weights or Weights()), *map(_size, scope.sizes)]
+    parts += [*map(_days, scope.days), *([joined(measures, " / ")] if scope.weight_or_size else measures)]
     return [*parts, say("meaning.flagged", flag=scope.flag)] if scope.flag else parts
 
 

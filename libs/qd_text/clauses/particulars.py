@@ -57,8 +57,8 @@ def read_date(tokens: Tokens) -> Meaning | None:
         return SheetDate(role="issued", days=days) if is_one_day else None
     is_until = not days.first and has_any(rest, "freight") and has_any(rest, "this_sheet")
     if not (
-        (is_until or has_any(rest, *_IN_FORCE))
-        and has_only(rest, *_SHEET, *_IN_FORCE, "date_word", "when_word")
+        (is_until or has_any(rest, *_IN_FORCE) or has_any(tokens, "in_force_from"))
+        and has_only(rest, *_SHEET, *_IN_FORCE, "date_word", "when_word", "before_a_date")
     ):
         return None
     if is_one_day:

@@ -17,6 +17,8 @@ _OF_A_LETTER = Rule("party | particle | comma | offering | this_sheet")
 _LEAD_IN = Rule(
     f"{_OF_A_LETTER}* (following {_OF_A_LETTER}* (freight | title_word) | (freight | title_word) following)"
 )
+_TOPIC = Rule("aspect | weight_word | parcels | each_parcel | freight | joining | list_comma | particle")
+_OF_AN_ASPECT = Rule(f"open? {_TOPIC}* (aspect {_TOPIC}* (requirement | weight_limit) | size_rules) close?")
 _SIZES = Rule(f"(weight_limit | {PER_PARCEL} | parcels | particle | list_comma | joining | {SIZE})+")
 _LONGEST_ALLOWED = Rule("length_limit colon? length")
 
@@ -40,8 +42,11 @@ def _is_a_heading(tokens: Tokens) -> bool:
         tokens, "adding", "fee_name", "freight", "reducing", "discounting"
     ):
         return False
-    words = ("heading_word", "following", "number", "joining", "parcels")
-    return (has_any(tokens, "heading_word") and has_only(tokens, *words)) or bool(_LEAD_IN.whole(tokens))
+    words: tuple[str, ...] = ("heading_word", "following", "number", "joining", "parcels")
+    # 重量限制 heads a list beside another heading. On its own it is the label of a figure.
+    words += ("weight_limit", "weight_word", "volume_weight") if has_any(tokens, "joining") else ()
+    is_of_heading_words = has_any(tokens, "heading_word") and has_only(tokens, *words)
+    return is_of_heading_words or bool(_LEAD_IN.whole(tokens) or _OF_AN_ASPECT.whole(tokens))
 
 
 def _is_a_reason(tokens: Tokens) -> bool:
@@ -61,7 +66,9 @@ def _says_in_service(tokens: Tokens) -> bool:
 def _is_a_size_limit(tokens: Tokens) -> bool:
     """最长边不超过120cm, and not 最长边超过120cm or 120cm以内, which head what such parcels pay."""
     sizes = list(SIZE.all(tokens)) if _SIZES.whole(tokens) else []
-    are_limits = all(size["up_to"] and not has_any(size.tokens, "band_at_most_after") for size in sizes)
+    are_limits = all(
+        size["up_to"] and not (size["start"] or has_any(size.tokens, "band_at_most_after")) for size in sizes
+    )
     return bool((sizes and are_limits) or _LONGEST_ALLOWED.whole(tokens))
 
 

@@ -12,6 +12,7 @@ from qd_text.clauses.neighbours import (
     may_have_its_own_minimum,
 )
 from qd_text.clauses.scopes import has_any
+from qd_text.tokens import Tokens
 
 # A sentence with one of these has a subject of its own, even where some of its words are unknown.
 _SUBJECTS = tuple(
@@ -22,6 +23,10 @@ _SUBJECTS = tuple(
 # In tokens.
 _FRAGMENT = 4
 _NARROWING = ("excepted", "excepting", "only_word", "not_adding", "not_takes_effect", "refusal", "voided")
+_OF_WEIGHING = (
+    *("place", "weight", "length", "number", "factor", "percentage", "date", "negated", "when_word"),
+    *("volume_weight", "by_volume", "not_by_volume", "half_volume", "bulky", "actual_weight", "takes_effect"),
+)
 
 
 def may_limit_each_other(one: SentencePart, following: SentencePart) -> bool:
@@ -62,6 +67,8 @@ def independent_at(parts: Sequence[SentencePart]) -> int:
         has_its_own_amount = has_any(rest, "money") and not has_any(rest, "weight")
         if has_any(parts[head].tokens, *_SUBJECTS) or (has_its_own_amount and not any(map(is_a_price, read))):
             return head
+        if not any(map(is_a_price, read)) and _leaves_weighing_alone(rest):
+            return head
     tail = unread[-1] + 1
     before = tuple(token for part in parts[:tail] for token in part.tokens)
     is_of_scales = has_any(parts[tail - 1].tokens, "about_scales") and before[-1].is_a("comma")
@@ -70,6 +77,11 @@ def independent_at(parts: Sequence[SentencePart]) -> int:
         if is_of_scales and not has_any(before, "place", "weight", *_NARROWING) and unread == [tail - 1]
         else 0
     )
+
+
+def _leaves_weighing_alone(tokens: Tokens) -> bool:
+    """Whether unread words after a rule of weight are long enough to stand alone, and name no condition."""
+    return len(tokens) > _FRAGMENT and not has_any(tokens, *_OF_WEIGHING)
 
 
 def _start_of_its_clause(parts: Sequence[SentencePart], at: int) -> int:

@@ -61,6 +61,8 @@ class Scope(NamedTuple):
     weights: Weights | None = None
     sizes: tuple[Size, ...] = ()
     any_size: bool = False
+    # The weight or a size is enough, as in "over 30 kg or longer than 120 cm".
+    weight_or_size: bool = False
     flag: str = ""
 
     @property
@@ -99,7 +101,7 @@ def take_scope(tokens: Tokens) -> tuple[Scope, Tokens]:
         places = (place_named(excepted[0].within[0]),)
     if (everywhere or excepted) and [place.kind for place in places] == ["others"]:
         places = ()
-    return Scope(places, excepted, bool(everywhere), days, None, sizes, any_size, flag), rest
+    return Scope(places, excepted, bool(everywhere), days, None, sizes, any_size, flag=flag), rest
 
 
 def take_weights(scope: Scope, tokens: Tokens) -> tuple[Scope, Tokens]:

@@ -11,9 +11,15 @@ from qd_text.clauses.meanings import BareAmount, Fee, Meaning
 from qd_text.clauses.neighbours import SentencePart, read_together, stands_alone
 from qd_text.clauses.parts import read_part
 from qd_text.clauses.riders import independent_at, may_limit_each_other
+from qd_text.grammar import Rule
 from qd_text.tokens import Token, Tokens, tokens_in
 
 CLAUSE_TOPICS = ("marks", "units", "negation", "bands", "notes", "plain")
+# `2.2 计费方式`: a number that no mark shows to be an item's, before words that no figure goes before.
+_NUMBERED = Rule("number (comma | list_comma)? (formula_word | weight_limit | weight_word | volume_weight)")
+_MOST_ITEMS = 20
+# In letters.
+_LONGEST_ABBREVIATION = 3
 
 
 class Clause(NamedTuple):
@@ -37,7 +43,7 @@ def clauses_in(text: str, *, is_at_the_top: bool = False) -> tuple[Clause, ...]:
     """`is_at_the_top` is for text above the tables, where titles and bare names are expected."""
     clauses = []
     for item, tokens in enumerate(_items(clause_tokens(text))):
-        mark = tokens[0].text if tokens[0].kind == "list_mark" else ""
+        mark = tokens[0].text if tokens[0].kind == "list_mark" or _is_numbered(tokens) else ""
         sentences = [
             clause._replace(item=item, list_mark=mark, ending=ending)
             for sentence, ending in _sentences(tokens[1:] if mark else tokens)
@@ -51,6 +57,10 @@ def sentences_in(tokens: Tokens) -> Iterator[Tokens]:
     """The sentences of every line, without the numbers of a list."""
     for item in _items(tokens):
         yield from (sentence for sentence, _ in _sentences(item[1:] if item[0].kind == "list_mark" else item))
+
+
+def _is_numbered(item: Tokens) -> bool:
+    return bool(_NUMBERED.at(item)) and 1 <= item[0].value < _MOST_ITEMS
 
 
 def _with_what_limits_them(sentences: list[Clause]) -> list[Clause]:
@@ -122,7 +132,8 @@ def _is_inside_a_sentence(tokens: Tokens, at: int) -> bool:
         return False
     before, after = tokens[at - 1], tokens[at + 1]
     is_in_a_word = after.start == tokens[at].end and before.text.isascii() and after.text.isascii()
-    return is_in_a_word or before.kind == after.kind == "place"
+    are_words = all(one.kind == "word" and len(one.text) > _LONGEST_ABBREVIATION for one in (before, after))
+    return (is_in_a_word and not are_words) or before.kind == after.kind == "place"
 
 
 def _read(tokens: Tokens, *, is_at_the_top: bool) -> list[Clause]:

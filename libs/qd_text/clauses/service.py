@@ -22,12 +22,13 @@ _REFUSAL = Rule(
 )
 _AROUND_A_REFUSAL = ("serving", "for_now", "freight", "this_sheet", "parcels", "weight_word", "all_of")
 _LIMIT = Rule(
-    "weight_limit+ colon? particle? (band_at_most_before | less_or_equal)? top:weight band_at_most_after?"
+    f"weight_limit+ {PER_PARCEL}? close? colon? (parcels? weight_word weight_limit?)? particle?"
+    " (band_at_most_before | less_or_equal | bottom:number dash)? top:weight band_at_most_after?"
     "| (band_at_most_before | less_or_equal) top:weight"
     "| this_sheet? freight only_word takes_effect particle? each_parcel? top:weight band_at_most_after"
     "| weight_limit colon? number less band_variable less_or_equal top:weight"
 )
-_HEAVIER_REFUSED = Rule("(overweight | band_over_before) particle? (refusal | not_serving)")
+_HEAVIER_REFUSED = Rule("(overweight | band_over_before) particle? (refusal | not_serving | sent_back)")
 _ZONE = Rule(f"zone:place (colon | open | equals | zone_has colon?) members:{PLACE_LIST} close?")
 _ZONE_IN_OTHER_WORDS = Rule("zone:place colon members:.+")
 _SAME = Rule(
@@ -69,13 +70,13 @@ def read_same_price(tokens: Tokens) -> Meaning | None:
 def _limit(scope: Scope, tokens: Tokens) -> NoService | None:
     """限重20kg, or 单件重量不超过20kg."""
     limit, rest = _LIMIT.take(tokens)
-    if not limit or scope.days:
+    if not limit or scope.days or any(bottom.value for bottom in limit["bottom"]):
         return None
     # 不超过3kg on its own may head the prices of light parcels.
     is_of_parcels = (
         has_any(tokens, "weight_limit", "only_word")
         or PER_PARCEL.search(rest)
-        or has_any(tokens[:1], "weight_word")
+        or has_any(tokens[: 2 if tokens[0].is_a("parcels") else 1], "weight_word")
     )
     if tokens[-1].is_a("particle", "parcels") and not has_any(tokens, "weight_limit", "only_word"):
         return None

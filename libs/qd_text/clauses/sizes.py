@@ -28,15 +28,19 @@ _SIDES: dict[Side, str] = {
 }
 _SIDE = Rule(" | ".join(f"{side}:({pattern})" for side, pattern in _SIDES.items()))
 _VALUE = Rule(f"length | number (quote | {' | '.join(CUBIC_CENTIMETRES)})?")
+_INCLUDED = Rule("open band_including close")
 _BOUND = Rule(
-    f"(band_over_before | greater)+ over:{_VALUE} | greater_or_equal from:{_VALUE}"
-    f"| over:{_VALUE} band_over_after"
+    f"(band_over_before | greater)+ (over:{_VALUE} | from:{_VALUE} {_INCLUDED})"
+    f"| (greater_or_equal | band_at_least_before | reaching) from:{_VALUE} band_at_least_after?"
+    f"| over:{_VALUE} band_over_after | from:{_VALUE} (band_at_least_after | {_INCLUDED} band_over_after)"
+    f"| start:{_VALUE} (dash | band_to) up_to:{_VALUE}"
     f"| (band_under_before | less) under:{_VALUE} | (band_at_most_before | less_or_equal) up_to:{_VALUE}"
-    f"| up_to:{_VALUE} band_at_most_after"
+    f"| band_at_most_before up_to:{_VALUE} {_INCLUDED} | up_to:{_VALUE} {_INCLUDED}? band_at_most_after"
 )
 SIZE = Rule(
     f"(over:{_VALUE} less | from:{_VALUE} less_or_equal) {_SIDE} {_BOUND}?"
     f"| {_SIDE} fee_word? particle? {_BOUND} (joining? {_BOUND})?"
+    "| band_over_before over:(number volume:(cubic_foot | cubic_metre | cubic_inch))"
 )
 
 
@@ -61,7 +65,7 @@ def size_of(match: Match) -> Size | None:
         and not any(token.kind == "length" for token in match.tokens)
     ):
         return None
-    values = {name: match[name] for name in ("over", "from", "under", "up_to") if match[name]}
+    values = {name: match[name] for name in ("over", "from", "start", "under", "up_to") if match[name]}
     if any(len(match.each(name)) > 1 for name in values):
         return None
     units = [unit for value in values.values() if (unit := _unit(value))]
@@ -71,6 +75,12 @@ def size_of(match: Match) -> Size | None:
         return None
     shared = units[0] if units else Decimal(1)
     sizes = {name: value[0].value * (_unit(value) or shared) for name, value in values.items()}
+    if "start" in sizes:
+        # 101-120cm goes on from a range that ends at 100.
+        start = values["start"][0].value
+        sizes["over"] = sizes["start"] / start * (start - 1) if start % 10 == 1 else sizes["start"]
+        if sizes["over"] >= sizes["up_to"]:
+            return None
     above = sizes["from"] - HAIR if "from" in sizes else sizes.get("over", Decimal(0))
     return Size(side, above, sizes["under"] - HAIR if "under" in sizes else sizes.get("up_to"))
 

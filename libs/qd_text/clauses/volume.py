@@ -2,35 +2,42 @@
 
 from decimal import Decimal
 
+from qd_text.clauses.fees import PER_PARCEL
 from qd_text.clauses.meanings import Meaning, Volumetric
 from qd_text.clauses.scopes import Scope, has_any, has_only, take_weights, without
-from qd_text.clauses.sizes import CUBIC_CENTIMETRES, Size
+from qd_text.clauses.sizes import CUBIC_CENTIMETRES, HAIR, Size
 from qd_text.grammar import Rule
 from qd_text.tokens import Token, Tokens
 from qd_text.units import KILOGRAM, POUND
 
 _IN_A_UNIT = Rule("toward length_unit")
-_UNIT = Rule("open? (length_unit | weight_unit | cubic_centimetre | cubic_inch) close?")
+_UNIT = Rule("open? (unit_label colon?)? (length_unit | weight_unit | cubic_centimetre | cubic_inch) close?")
 _TIMES = Rule("times | multiplied")
 _BOX = Rule(
     f"length_word {_UNIT}? {_TIMES} width_word {_UNIT}? {_TIMES} height_word {_UNIT}? | three_sides {_UNIT}?"
+    f"| length_word {_UNIT}? {_TIMES} height_word {_UNIT}? {_TIMES} width_word {_UNIT}?"
 )
 _DIVISOR = Rule(
     f"({_BOX} close? | volume_weight) {_UNIT}? (divided | divided_by) by:number"
     "| divisor_word (colon | particle | equals)* (divided | divided_by)? (number colon)? by:number"
+    " (cubic_centimetre slash kilogram)?"
     "| divisor_word greater cube:number by:number"
-    "| by:number particle? (divisor_word | by_volume) | by_volume (colon | divided) by:number"
+    "| by:number particle? (divisor_word | by_volume) | by_volume (colon | divided)? by:number"
+    "| greater_one comma? divided_by by:number"
 )
 _DENSITY = Rule(
     "one:number? cubic_metre (equals | particle) kilos:weight | kilos:weight (slash | every) cubic_metre"
 )
+_BY_DENSITY = Rule(f"{_BOX} {_TIMES} kilos:number")
 _RATIO = Rule(
     "band_over_before (actual_weight particle?)? times:factor"
-    " | band_over_before times:number colon one:number"
+    " | band_over_before times:number colon one:number | actual_weight particle? times:factor band_over_after"
+    " | volume_ratio (band_over_before | greater) times:(number | factor)"
 )
 _UP_TO_A_RATIO = Rule(
     "(band_under_before | band_at_most_before)"
     " ((actual_weight particle?)? times:factor | times:number colon one:number)"
+    " | volume_ratio (band_under_before | band_at_most_before | less | less_or_equal) times:(number | factor)"
 )
 _HEAVIER = Rule(
     "(volume_weight | when_word) particle* greater_one? (band_over_before | greater) particle? actual_weight"
@@ -39,14 +46,25 @@ _SHARE = Rule(
     "volume_weight band_over_before actual_weight particle? portion particle share:percentage charging"
 )
 _NOT_BELOW = Rule("comma size:length band_at_most_after particle? not_by_volume")
+_BY_ACTUAL_WEIGHT = Rule("particle* actual_weight charging")
+_OTHERWISE = Rule(f"otherwise {_BY_ACTUAL_WEIGHT}")
+_ONLY_ABOVE = Rule(
+    f"(not_by_volume (comma? {_BY_ACTUAL_WEIGHT})? | {_BY_ACTUAL_WEIGHT}) comma"
+    " ((band_over_before | greater) size:length | size:length band_over_after)"
+)
 _VOLUME = ("volume_weight", "by_volume", "bulky", "half_volume", "divisor_word")
 _FILLERS = (
     *_VOLUME,
     *("actual_weight", "weight_word", "greater_one", "comparing", "ratio_word", "formula_word", "charging"),
     *("parcels", "joining", "either", "equals", "when_word", "freight", "all_of", "weight_unit"),
+    *("any_size", "product_word"),
 )
 # The usual divisors, in cubic inches a pound and in cubic centimetres a kilogram.
 _IMPERIAL, _METRIC = (100, 250), (2500, 30_000)
+# In kilograms a cubic metre.
+_DENSITIES = (100, 400)
+# A greater ratio is a divisor or a density.
+_GREATEST_RATIO = 10
 
 
 def read_volume(scope: Scope, tokens: Tokens) -> Meaning | None:
@@ -61,27 +79,34 @@ def read_volume(scope: Scope, tokens: Tokens) -> Meaning | None:
         if not figure or figure.value == divisor:
             return None
         scope = scope._replace(sizes=(Size("volume", cube.value * CUBIC_CENTIMETRES["cubic_inch"]),))
-    ratio, rest = _RATIO.take(rest)
+    ratio, rest = _RATIO.take(without(rest, _OTHERWISE))
     up_to_ratio, rest = _UP_TO_A_RATIO.take(rest)
     if (excess := _SHARE.whole(rest)) and 0 < excess["share"][0].value < 1:
         return Volumetric(scope=scope, share=excess["share"][0].value)
     again, others = _NOT_BELOW.take(rest)
     if again and [size.above for size in scope.sizes] == [again["size"][0].measure]:
         rest = others
-    rest = without(without(rest, _HEAVIER), _UNIT)
+    scope, rest = _above_its_exemption(scope, rest)
+    rest = without(without(without(rest, _HEAVIER), PER_PARCEL), _UNIT)
     if not has_only(rest, *_FILLERS, "not_by_volume"):
         return None
     counts = bool(figure or _HEAVIER.search(tokens)) or has_any(
         rest, "by_volume", "half_volume", "greater_one"
     )
     if threshold := ratio or up_to_ratio:
-        is_borne_out = has_any(rest[-3:], "volume_weight", "by_volume") if ratio else _is_actual(rest[-3:])
+        is_spared = has_any(rest[-3:], "not_by_volume") or _is_actual(rest[-3:])
+        is_borne_out = (
+            has_any(rest[-3:], "volume_weight", "by_volume") and not is_spared if ratio else is_spared
+        )
+        is_borne_out &= 1 <= threshold["times"][0].value <= _GREATEST_RATIO
         if not is_borne_out or (ratio and up_to_ratio) or any(one.value != 1 for one in threshold["one"]):
             return None
         return Volumetric(
             scope=scope, figure=figure, divisor=divisor, above_ratio=threshold["times"][0].value
         )
-    if has_any(rest, "not_by_volume") or (_is_actual(rest) and scope.is_by_parcel):
+    # 超过1kg按实重计费 says that the weight is not rounded, and nothing of volume.
+    is_for_small_ones = scope.sizes or (scope.weights and scope.weights.up_to)
+    if has_any(rest, "not_by_volume") or (_is_actual(rest) and is_for_small_ones):
         return None if counts else Volumetric(scope=scope, is_exempt=True)
     if not (counts or (has_any(rest, "volume_weight") and has_any(rest, "charging"))):
         return None
@@ -89,6 +114,17 @@ def read_volume(scope: Scope, tokens: Tokens) -> Meaning | None:
         return None
     share = Decimal("0.5") if has_any(rest, "half_volume") else None
     return Volumetric(scope=scope, figure=figure, divisor=divisor, share=share)
+
+
+def _above_its_exemption(scope: Scope, tokens: Tokens) -> tuple[Scope, Tokens]:
+    """三边和90cm以内不计泡,超过90cm计泡 as a rule for the larger parcels, and the tokens left."""
+    match, rest = _ONLY_ABOVE.take(tokens)
+    if not match or len(scope.sizes) != 1:
+        return scope, tokens
+    size, bound = scope.sizes[0], match["size"][0].measure
+    if size.above or size.up_to not in (bound, bound - HAIR):
+        return scope, tokens
+    return scope._replace(sizes=(Size(size.side, bound),)), rest
 
 
 def _is_actual(tokens: Tokens) -> bool:
@@ -103,6 +139,13 @@ def _take_divisor(tokens: Tokens) -> tuple[Token | None, Decimal | None, Tokens]
     if density and all(one.value == 1 for one in density["one"]) and density["kilos"][0].value:
         kilos = density["kilos"][0]
         return kilos, CUBIC_CENTIMETRES["cubic_metre"] / (kilos.measure / KILOGRAM), rest
+    density, rest = _BY_DENSITY.take(tokens)
+    if (
+        density
+        and has_any(density.tokens, "metre")
+        and _DENSITIES[0] <= density["kilos"][0].value <= _DENSITIES[1]
+    ):
+        return density["kilos"][0], CUBIC_CENTIMETRES["cubic_metre"] / density["kilos"][0].value, rest
     match, rest = _DIVISOR.take(tokens)
     if not match or not (has_any(tokens, *_VOLUME[:-1]) or _BOX.search(tokens) or _says_ratio(match.tokens)):
         return None, None, tokens

@@ -10,7 +10,7 @@ from qd_text.grammar import Rule
 from qd_text.tokens import Token, Tokens
 from qd_text.units import KILOGRAM
 
-_WORDS = ("charging", "weight_word", "parcels", "all_of")
+_WORDS = ("charging", "weight_word", "parcels", "all_of", "product_word")
 _OF_ROUNDING = ("rounding_up", "charging_unit", "precise_to", "whole_unit")
 _FIRST_WEIGHT = Rule("first_word (particle | colon | weight_word | open)* size:weight close?")
 _SHORT_OF = Rule(
@@ -67,7 +67,7 @@ def _rounding_example(tokens: Tokens) -> RoundingExample | None:
 
 def _least_weight(scope: Scope, tokens: Tokens) -> WeightTerm | None:
     weights = [token for token in tokens if token.kind == "weight"]
-    is_whole = has_only(without(tokens, PER_PARCEL), *_WORDS, "least", "weight")
+    is_whole = has_only(without(tokens, PER_PARCEL), *_WORDS, "least", "weight", "onwards")
     return (
         _term("least_weight", scope, weights[0])
         if is_whole and len(weights) == 1 and has_any(tokens, "least")
@@ -127,6 +127,7 @@ def _step(scope: Scope, tokens: Tokens) -> WeightTerm | None:
         "toward",
         "actual_weight",
         "and_so_on",
+        "fraction",
     )
     if not has_only(
         without(tuple(token for token in tokens if token not in weights), PER_PARCEL),
