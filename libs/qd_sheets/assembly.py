@@ -1,5 +1,6 @@
 """Puts what a format's reader found on one worksheet together into a `Sheet`."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -7,6 +8,7 @@ from itertools import pairwise
 from qd_messages import Sentence, say, verbatim
 from qd_sheets import limits
 from qd_sheets.cells import Cell, Merge, Sheet
+from qd_sheets.formats import DECIMAL_PLACES, shortest
 from qd_text.numbers import DOUBTFUL_MARK, respelled
 
 ERROR_VALUES = frozenset({"#REF!", "#N/A", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#SPILL!"})
@@ -14,6 +16,8 @@ ERROR_VALUES = frozenset({"#REF!", "#N/A", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM
 NO_VALUE = "a formula saved without its value"
 
 Position = tuple[int, int]
+# A program that saves a workbook as text may write 15.999 as 15.999000000000001.
+_NOISY_NUMBER = re.compile(rf"[0-9]{{1,5}}\.[0-9]{{{DECIMAL_PLACES + 1},20}}")
 
 
 def worded_fault(fault: str) -> Sentence:
@@ -30,6 +34,8 @@ def text_cell(row: int, column: int, runs: Iterable[tuple[str, bool]]) -> Cell:
     text = "".join(shown).replace("\r\n", "\n").replace("\r", "\n").strip()
     if text in ERROR_VALUES:
         return Cell(row, column, "", fault=text)
+    if _NOISY_NUMBER.fullmatch(text):
+        text = shortest(float(text))
     return Cell(row, column, text, "".join(struck).strip())
 
 

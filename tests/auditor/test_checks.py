@@ -152,3 +152,13 @@ def test_one_fault_in_many_rows_is_one_finding_whose_topic_lasts():
     june = doubts(recipe, typed(TEXT.replace("| 15 ", "| 16 ")))["labels"]
     assert (may.text, may.cells) == ("“首重1公斤” (C7) states another first weight than 3kg.", ["C7"])
     assert may.topic == june.topic
+
+
+def test_a_weight_with_more_digits_than_are_stored_is_confirmed():
+    sheet = typed("Country | 8.1234567oz | 2lb\nCanada | $5 | $6")
+    table = {"header": "A1:C1", "body": "A2:C2", "destinations": "A", "bands": [{"price": "B:C"}]}
+    recipe = {"tables": [table]}
+    reading = read(parse_recipe(recipe), sheet, [])
+    stored = reading.model_validate_json(reading.model_dump_json())
+    assert stored.tariff != reading.tariff
+    assert "values" not in doubts(recipe, sheet, stored)

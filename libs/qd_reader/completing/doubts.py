@@ -27,10 +27,12 @@ SURE_ENOUGH = 0.9
 _TEN = Decimal(10)
 
 
-def ask_to_mend(inquiry: Inquiry, view: TableView, cell: Cell) -> None:
+def ask_to_mend(inquiry: Inquiry, view: TableView, cell: Cell, *, is_safe_to_ignore: bool = False) -> None:
     address = view.address(cell)
     reason = worded_fault(cell.fault) if cell.fault else None
     inquiry.add_item(Item(text=cell.text, cells=[address], topic=f"cell:{address}", reason=reason))
+    if is_safe_to_ignore:
+        inquiry.safe_to_ignore.add(f"cell:{address}")
 
 
 def without_ignored_hidden(quote: Quote, tables: Sequence[Table], inquiry: Inquiry) -> Quote:

@@ -55,6 +55,11 @@ class BandReader:
         spots = (spot for money in self.slot.money.values() for _, spots in money.sums for spot in spots)
         return [spot.left for spot in spots if not spot.top]
 
+    @property
+    def is_one_freight_cell(self) -> bool:
+        """Whether all its money is one price or one rate in one cell, and is no fee."""
+        return not self.fee and len(self.columns) == 1 and self._field in ("price", "rate")
+
     def plain_terms(self, row: int) -> BandTerms | None:
         """The band, where it is one number in one cell."""
         cell = self._view.at(row, self._column) if self._column else None

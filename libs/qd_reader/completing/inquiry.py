@@ -29,6 +29,8 @@ class Inquiry:
         self._places: dict[str, dict[str, None]] = defaultdict(dict)
         # What is asked together, by the first word of its topic and then by its topic.
         self.items: dict[str, dict[str, Item]] = defaultdict(dict)
+        # The topics of the items that, if ignored, leave a few parcels unpriced and change no other price.
+        self.safe_to_ignore: set[str] = set()
         self.problems: dict[Sentence, None] = {}
         self.conventions: dict[str, None] = {}
 

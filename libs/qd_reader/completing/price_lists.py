@@ -9,7 +9,7 @@ from qd_messages import say
 from qd_reader.completing import questions
 from qd_reader.completing.doubts import ask_about_slips
 from qd_reader.completing.formulas import BandWriter
-from qd_reader.completing.inquiry import LAST, Inquiry
+from qd_reader.completing.inquiry import IGNORE, LAST, Inquiry, source_of
 from qd_reader.completing.labelling import Labeller
 from qd_reader.completing.ladders import ZERO, Clash
 from qd_reader.completing.rungs import Unsettled, spans_for, without_repeats
@@ -18,8 +18,12 @@ from qd_reader.completing.units import Units
 from qd_reader.completing.weights import DoubtedBand, PlaceWeights
 from qd_reader.small_print.interface import WeightRule
 from qd_recipe.full import FullBand, PriceList
-from qd_recipe.sources import CellSource, Stated
+from qd_recipe.questions import Answer
+from qd_recipe.sources import CellSource, NamedSource, Stated
 from qd_text.places.gazetteer import Place, is_mainland
+
+# If no more than this share of the places is priced twice, it is suggested to leave them unpriced.
+_FEW = 0.2
 
 
 class _Ladder(NamedTuple):
@@ -76,11 +80,17 @@ class PriceLister:
                     twice.append(key)
                 else:
                     self._ask_about_labels(clash, ladder)
-        if twice and (answer := self._ask_twice([ladders[key] for key in twice])):
-            for key in twice:
-                offers_in_turn = ladders[key].offers[:: -1 if answer == LAST else 1]
-                bands[key] = self._bands(weights[key], self._without_clashes(weights[key], offers_in_turn))
+        are_few = len(twice) <= _FEW * len(ladders) and not any(ladders[key].fee for key in twice)
+        if twice and (answer := self._ask_twice([ladders[key] for key in twice], IGNORE if are_few else "")):
+            bands |= {key: self._as_answered(ladders[key], weights[key], answer) for key in twice}
         return bands
+
+    def _as_answered(self, ladder: _Ladder, weights: PlaceWeights, answer: Answer) -> list[FullBand] | None:
+        """The bands of a place that is priced twice. If ignored, it must not fall back on a wider place."""
+        if answer.value == IGNORE:
+            return [_refused(ladder.fee, source_of(answer))]
+        offers_in_turn = ladder.offers[:: -1 if answer.value == LAST else 1]
+        return self._bands(weights, self._without_clashes(weights, offers_in_turn))
 
     def _bands(self, weights: PlaceWeights, offers: Sequence[PlaceOffer]) -> list[FullBand] | None:
         try:
@@ -102,7 +112,7 @@ class PriceLister:
             named = ladder.named
             self.inquiry.object_to(say("completing.overlap", place=named.place.name, source=named.source))
 
-    def _ask_twice(self, ladders: Sequence[_Ladder]) -> str:
+    def _ask_twice(self, ladders: Sequence[_Ladder], suggested: str) -> Answer | None:
         """Which of two prices for one weight holds. The answer is bound to these places alone."""
         entries, cells, names = [], [], []
         for ladder in ladders:
@@ -118,10 +128,9 @@ class PriceLister:
             # "The last" is another entry once the entries change places.
             order = ",".join(f"{len(offer.places)}{offer.about}" for offer in ladder.offers)
             names.append(f"{ladder.named.place.name}{ladder.fee.value if ladder.fee else ''}[{order}]")
-        answer = self.inquiry.ask(
-            f"twice:{' '.join(sorted(names))}", partial(questions.twice, entries, cells)
+        return self.inquiry.ask(
+            f"twice:{' '.join(sorted(names))}", partial(questions.twice, entries, cells, suggested)
         )
-        return answer.value if answer else ""
 
     def _without_clashes(self, weights: PlaceWeights, offers: Sequence[PlaceOffer]) -> list[PlaceOffer]:
         kept: list[PlaceOffer] = []
@@ -154,11 +163,13 @@ class PriceLister:
             for named in offer.exceptions:
                 if (key := _key(named, offer)) not in taken:
                     taken.add(key)
-                    refusal = self.inquiry.assume("excepted")
-                    band = FullBand(
-                        formula="flat" if offer.fee else "not_served", above=ZERO, refusal=refusal
-                    )
+                    band = _refused(offer.fee, self.inquiry.assume("excepted"))
                     yield _price_list([named.stated], [band], offer.fee, offer.days)
+
+
+def _refused(fee: Stated[str] | None, source: NamedSource) -> FullBand:
+    """The one band of a place that is not served, or that does not pay this fee."""
+    return FullBand(formula="flat" if fee else "not_served", above=ZERO, refusal=source)
 
 
 def _are_in_china(places: set[Place]) -> bool:

@@ -14,6 +14,10 @@ from qd_reader.completing.terms import BandTerms, PlaceOffer, Shape
 from qd_reader.completing.weight_columns import Locate, UnknownBand, UnreadableCell
 from qd_recipe.sources import Stated
 from qd_sheets.cells import Cell
+from qd_text.numerals import numerals_in
+
+# In bands, of all its entries.
+_LARGE_TABLE = 50
 
 
 class ProseCell(NamedTuple):
@@ -55,11 +59,18 @@ class ProseReader:
             if not offers and (
                 number is None or number < 0 or all(other.phrases for other in cells if other is not one)
             ):
-                ask_to_mend(self.inquiry, view, one.cell)
+                ask_to_mend(self.inquiry, view, one.cell, is_safe_to_ignore=self._is_safe_to_ignore(one))
             found.offers.extend(offers)
             if aside := " ".join(phrase.aside for phrase in one.phrases).strip():
                 found.asides[view.address(one.cell)] = aside
         return found
+
+    def _is_safe_to_ignore(self, prose: ProseCell) -> bool:
+        """Whether its band has no price without it. In a small table, one with figures is worth mending."""
+        is_large = len(self.table.entries) * len(self.table.readers) >= _LARGE_TABLE
+        is_whole_band = all(reader.is_one_freight_cell for reader in prose.readers)
+        is_words = bool(prose.cell.text) and not numerals_in(prose.cell.text)
+        return is_whole_band and (is_large or is_words)
 
     def _offers(self, prose: ProseCell, *, is_alone: bool) -> Iterator[PlaceOffer]:
         if is_alone and (place := same_as_in(prose.cell.text)):

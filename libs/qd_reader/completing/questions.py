@@ -86,7 +86,7 @@ def hidden(about: Subject, topic: str) -> Question:
 
 
 def zero(about: Subject, topic: str) -> Question:
-    return _question("other", topic, say("questions.zero", subject=about.quoted), about, (IGNORE,))
+    return _question("other", topic, say("questions.zero", subject=about.quoted), about, (IGNORE,), IGNORE)
 
 
 def dots(about: Subject, topic: str) -> Question:
@@ -117,9 +117,9 @@ def merged(about: Subject, topic: str) -> Question:
     return _question("other", topic, say("questions.merged", subject=about.quoted), about, (USE, IGNORE))
 
 
-def twice(entries: Sequence[str], cells: Sequence[str], topic: str) -> Question:
+def twice(entries: Sequence[str], cells: Sequence[str], suggested: str, topic: str) -> Question:
     text = say("questions.twice", entries=listed(entries))
-    return _question("other", topic, text, Subject("", tuple(cells)), (FIRST, LAST))
+    return _question("other", topic, text, Subject("", tuple(cells)), (FIRST, LAST, IGNORE), suggested)
 
 
 def about_items(inquiry: Inquiry) -> Iterator[Question]:
@@ -144,6 +144,7 @@ def about_items(inquiry: Inquiry) -> Iterator[Question]:
             topic=f"{form}:" + " | ".join(item.topic.partition(":")[2] for item in items)[:400],
             text=text,
             options=list(options),
+            suggested=IGNORE if inquiry.safe_to_ignore.issuperset(by_topic) else None,
             cells=cited(cell for item in items for cell in item.cells),
             items=[item.model_copy(update={"cells": cited(item.cells)}) for item in items],
         )

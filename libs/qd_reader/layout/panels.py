@@ -86,7 +86,7 @@ def _fillers(sheet: Sheet) -> Iterator[Spot]:
     """The dashes that only fill a row after a heading such as `Weight (pounds)`."""
     for row, cells in groupby(sheet.cells, key=lambda cell: cell.row):
         heading, *rest = cells
-        is_filled = bool(rest) and all(price_kind(cell) == "no_price" for cell in rest)
+        is_filled = len(rest) > 1 and all(price_kind(cell) == "no_price" for cell in rest)
         if is_filled and (caption := caption_of([heading])).unit and not (caption.band or caption.is_money):
             yield Spot(row, rest[0].column, row, rest[-1].column)
 

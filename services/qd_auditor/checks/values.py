@@ -16,7 +16,8 @@ def values(evidence: AuditEvidence) -> Iterator[Doubt]:
     assert tariff
     # Row by row, so that a long tariff is not held twice.
     for row, right in zip_longest(tariff.details, tariff_rows(full, evidence.quote)):
-        if row != right:
+        # A stored weight keeps fewer digits than 15.99999 ounces has in grams.
+        if row != right and not (row and right and row.model_dump_json() == right.model_dump_json()):
             yield contradicted(say("audit.other_row", row=show_row(row or right)), *cells_of(row or right))
             return
     terms = evaluate(full.model_copy(update={"prices": []}), evidence.quote)
