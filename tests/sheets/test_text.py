@@ -102,3 +102,8 @@ def test_any_markdown_gives_cells_in_reading_order(text):
 @pytest.mark.parametrize("piece", ["~~", "|", "|-", "<del>", "*", "**1", "\\", "&", "- ", " ", "# "])
 def test_a_long_run_of_one_mark_is_not_slow(piece):
     assert list(markdown_cells(f"{piece * 50_000}\n北京"))[-1].text == "北京"
+
+
+def test_a_number_with_the_noise_of_binary_arithmetic_is_as_in_the_workbook():
+    sheet = first_sheet(b"weight,price\n7.9990000000000006,4.0999999999999996\n", "quote.csv")
+    assert [cell.text for cell in sheet.cells[2:]] == ["7.999", "4.1"]

@@ -20,6 +20,7 @@ from qd_text.phrases.prices import labelled_amounts, read_prices
 from qd_text.phrases.vocabulary import label_tokens
 
 _PAIR_MARKS = ("slash", "plus")
+_FOOTNOTE_MARKS = "*†‡ "
 
 
 @lru_cache(maxsize=1 << 16)
@@ -70,6 +71,9 @@ def _factor(
     numerals = numerals_in(cell.text)
     if (value := plain_number(cell.text)) is not None and spot.nth <= 1:
         return value, view.source(cell), None
+    if not is_multiplied and spot.nth <= 1 and (value := plain_number(cell.text.rstrip(_FOOTNOTE_MARKS))):
+        # The footnote itself is small print.
+        return value, view.source(cell, 1), None
     if spot.nth:
         if spot.nth > len(numerals) or not _may_be_money(cell.text, spot.nth, is_multiplied=is_multiplied):
             raise UnreadableCell(view, cell)

@@ -1,4 +1,4 @@
-"""Weights with an unknown word after them, which a ladder counts through: 5 kg, 6 PK, 7 PK, 8 PK."""
+"""Weights beside unknown words, which their neighbours show to be the rungs of a ladder."""
 
 from decimal import Decimal
 from functools import lru_cache
@@ -16,7 +16,7 @@ _LONGEST_COUNT = 200
 
 
 def counted_weight(view: TableView, cell: Cell) -> LabelPart | None:
-    """The cell as a bare weight whose words are left to be shown, if a ladder counts through it.
+    """The cell as a bare weight whose words are left to be shown, if a ladder counts through it: 6 PK.
 
     Whatever the words mean, weights that go up one by one from a known band are the tops of their bands.
     """
@@ -34,6 +34,34 @@ def _number_then_words(text: str) -> LabelPart | None:
     if not all(word.kind == "unknown" or word.text == "." for word in words):
         return None
     return read_part(tokens[:1])._replace(cues=frozenset({"unknown_suffix"}), left_over=text_of(words))
+
+
+def named_size(view: TableView, cell: Cell) -> LabelPart | None:
+    """The cell as a bare weight whose words are left to be shown, if it is one of several rising sizes.
+
+    In Small 2 kg, Medium 5 kg, Large 10 kg the words all differ, so they cannot all mean "from" or "per".
+    """
+    row, column = view.position(cell)
+    for down, right in ((0, 1), (1, 0)):
+        around = range(1 - _SHORTEST_COUNT, _SHORTEST_COUNT)
+        sizes = [_size(view.at(row + step * down, column + step * right)) for step in around]
+        if any(_are_sizes(sizes[start : start + _SHORTEST_COUNT]) for start in range(_SHORTEST_COUNT)):
+            return read_label(cell.text).parts[0]._replace(unknown="")
+    return None
+
+
+def _size(cell: Cell | None) -> tuple[str, Decimal] | None:
+    """The name and the grams of a cell that has only those."""
+    label = read_label(cell.text) if cell else None
+    if not (label and label.unknown and label.role == "price" and label.bounds and label.bounds.is_bare):
+        return None
+    grams = label.bounds.top.grams if label.bounds.top else None
+    return (label.unknown, grams) if grams else None
+
+
+def _are_sizes(sizes: list[tuple[str, Decimal] | None]) -> bool:
+    by_name = dict(filter(None, sizes))
+    return len(by_name) == len(sizes) and all(one < other for one, other in pairwise(by_name.values()))
 
 
 def _is_counted(view: TableView, cell: Cell, down: int, right: int) -> bool:

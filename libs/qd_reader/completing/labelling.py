@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from qd_reader.completing.counted_weights import counted_weight
+from qd_reader.completing.counted_weights import counted_weight, named_size
 from qd_reader.completing.inquiry import IGNORE, Inquiry, source_of
 from qd_reader.completing.questions import Subject
 from qd_reader.completing.terms import CitedLabel, Shape, stated_shape
@@ -27,8 +27,9 @@ class Labeller:
     def label(self, view: TableView, cells: Sequence[Cell]) -> CitedLabel:
         """The label of these cells, from the top."""
         label = read_label(*(cell.text for cell in cells))
-        if label.parts and label.parts[-1].unknown and (counted := counted_weight(view, cells[-1])):
-            label = label_of([*label.parts[:-1], counted])
+        is_odd = bool(cells and label.parts[-1].unknown)
+        if is_odd and (rung := counted_weight(view, cells[-1]) or named_size(view, cells[-1])):
+            label = label_of([*label.parts[:-1], rung])
         subject = Subject(" ".join(cell.text for cell in cells), tuple(map(view.address, cells)))
         stated: Shape | None = None
         for at, cell in enumerate(cells):
@@ -49,6 +50,9 @@ class Labeller:
         if not answer or answer.value == IGNORE:
             return None
         return CitedLabel(read_label(answer.value), (source_of(answer),), subject)
+
+    def offer_to_ignore(self, subject: Subject) -> None:
+        self._inquiry.safe_to_ignore.add(_topic(subject, 0))
 
     def is_in_question(self, subject: Subject) -> bool:
         """Whether its meaning is asked or was answered, so that its words need not be shown as well."""

@@ -13,7 +13,7 @@ _SHORTEST_LADDER = 3
 def is_beyond(tail: MoneyColumn, ladder: Sequence[MoneyColumn], view: TableView, rows: Sequence[int]) -> bool:
     """Whether the column cannot change the price of a parcel that the ladder has.
 
-    The ladder must be of rising totals, and have an end. The column must name a weight, or cost more than
+    The ladder must be of rising totals, and have an end. In every entry the column must cost more than
     the heaviest band, as no fee or minimum does.
     """
     labels = [money.label.label for money in ladder]
@@ -21,9 +21,8 @@ def is_beyond(tail: MoneyColumn, ladder: Sequence[MoneyColumn], view: TableView,
     if len(ladder) < _SHORTEST_LADDER or not are_closed:
         return False
     amounts = [[_amount(view, row, money) for money in (ladder[0], ladder[-1], tail)] for row in rows]
-    whole = [(first, last, own) for first, last, own in amounts if first and last and own]
-    names_a_weight = tail.label.label.bounds is not None and not tail.label.label.per
-    return bool(whole) and all(first < last and (names_a_weight or last < own) for first, last, own in whole)
+    whole = [(first, last, own) for first, last, own in amounts if first and last]
+    return bool(whole) and all(own and first < last < own for first, last, own in whole)
 
 
 def _amount(view: TableView, row: int, money: MoneyColumn) -> Decimal | None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from decimal import Decimal
 from functools import partial
+from itertools import pairwise
 
 from qd_reader.completing import questions
 from qd_reader.completing.inquiry import LAST, Inquiry
@@ -21,7 +22,7 @@ class Unsettled(Exception):
 
 def spans_for(weights: PlaceWeights, offers: Sequence[PlaceOffer]) -> list[BandSpan]:
     """The offers' bands from the lightest, cut at any limit. Raises `Clash` or `Unsettled`."""
-    rungs = _with_halves_joined(list(_rungs(offers, weights.units)))
+    rungs = _with_halves_joined(_without_echoes(list(_rungs(offers, weights.units))))
     rungs = [_up_to_first_weight(rung, weights) if rung.terms.first_price else rung for rung in rungs]
     rungs = [rung for rung in rungs if not _says_nothing(rung)] or rungs[:1]
     rungs = _with_edges_settled(_with_flat_starts(rungs), weights.inquiry)
@@ -73,6 +74,18 @@ def _rungs(offers: Sequence[PlaceOffer], units: Units) -> Iterator[Rung]:
             # A row that is only 续重, or only a rate per pound, follows the row above it.
             follows = at > 0 or (offer is not offers[0] and not (terms.first_price or terms.price))
             yield Rung(terms if shape is terms.shape else terms._replace(shape=shape), offer, follows)
+
+
+def _without_echoes(rungs: list[Rung]) -> list[Rung]:
+    """A rung may be written twice at one price: where two pages meet, or as 16 oz and then 1 lb."""
+
+    def is_echo(before: Rung, rung: Rung) -> bool:
+        earlier, top = before.terms.shape.top, rung.terms.shape.top
+        if not (earlier and top and rung.bounds.is_bare and earlier.grams == top.grams):
+            return False
+        return _values_of(before.terms) == _values_of(rung.terms)
+
+    return rungs[:1] + [rung for before, rung in pairwise(rungs) if not is_echo(before, rung)]
 
 
 def _with_edges_settled(rungs: list[Rung], inquiry: Inquiry) -> list[Rung]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from qd_reader.completing import questions
 from qd_reader.completing.groups import (
@@ -17,6 +17,7 @@ from qd_reader.completing.groups import (
 from qd_reader.completing.headers import TableHeader
 from qd_reader.completing.inquiry import ADD, Inquiry
 from qd_reader.completing.labelling import Labeller
+from qd_reader.completing.ladder_tails import is_beyond
 from qd_reader.completing.questions import Subject
 from qd_reader.completing.slots import BandSlot, MoneyColumn, Sums, skipped_columns
 from qd_reader.completing.terms import CitedLabel
@@ -41,6 +42,7 @@ class SlotFinder:
         ]
         is_alone = sum(not slot.fee for slot in given) == 1
         explained = [self._explained(slot, is_alone=is_alone) for slot in given]
+        self._offer_to_ignore_tail(given, explained)
         slots: list[BandSlot] = []
         for _, alike in groupby(filter(None, explained), key=open_kind):
             run = list(alike)
@@ -118,6 +120,17 @@ class SlotFinder:
             own = own._replace(label=restated)
         fee = slot.fee or own.label.label.fee
         return slot._replace(money={"price": own}, fee=fee)
+
+    def _offer_to_ignore_tail(self, given: list[BandSlot], explained: list[BandSlot | None]) -> None:
+        """Suggests ignoring the unknown labels that come after all the known ones, where that is safe."""
+        known = len(list(takewhile(bool, explained)))
+        if any(explained[known:]) or not all(slot.is_open for slot in given):
+            return
+        columns = [slot.money["price"] for slot in given]
+        for tail in columns[known:]:
+            rows = self._view.rows_in(self._view.turned(self._table.body.spot))
+            if is_beyond(tail, columns[:known], self._view, rows):
+                self._labeller.offer_to_ignore(tail.label.subject)
 
     def _is_past_the_freight(self, fee: Label) -> bool:
         start = fee.bounds.bottom.grams if fee.fee and fee.bounds and fee.bounds.bottom else None
