@@ -10,7 +10,7 @@ from qd_errors import TooLarge
 from qd_messages import say
 from qd_reader.drafts.dismissals import dismissals_on
 from qd_reader.drafts.marked import marked_charts, statements_in
-from qd_reader.drafts.tables import table_of
+from qd_reader.drafts.tables import tables_of
 from qd_reader.layout.grid import overlap
 from qd_reader.layout.hypothesis import Hypothesis
 from qd_reader.layout.limits import check_prices
@@ -149,8 +149,9 @@ def _recipe(
     titles = _place_titles(chosen, marked[""])
     fields = {
         "tables": [
-            table_of(part, title, marked[part.layout.worksheet])
+            table
             for part, title in zip(chosen, titles, strict=True)
+            for table in tables_of(part, title, marked[part.layout.worksheet])
         ],
         "charts": [c for one in layouts for c in (*one.charts, *marked_charts(one, marked[one.worksheet]))],
         "statements": statements_in(layouts[0], chosen, marked[""]),

@@ -39,7 +39,7 @@ from qd_text.phrases.vocabulary import label_tokens
 from qd_text.places.destinations import read_destination
 from qd_text.places.gazetteer import Place
 from qd_text.places.mentions import place_named
-from qd_text.places.zone_names import zone_of
+from qd_text.places.zone_names import lettered_zone, zone_of
 from qd_text.tokens import Tokens, text_of, tokens_in
 
 _MOST_TITLES = 6
@@ -158,6 +158,10 @@ class TableOfferReader:
                 return Naming(stated)
             if title and (places := places_in_title(title.text)):
                 return Naming(tuple(NamedPlace(place, table.view.source(title)) for place in places))
+            if title and table.table.header and table.table.header.spot.holds(title.row, title.column):
+                zone = lettered_zone(title.text)
+                own = (NamedPlace(zone, table.view.source(title)),) if zone else ()
+                return Naming(own) if own else self.namer.name(table.view, title)
             if not title and (found := _titled_places(table)):
                 return Naming(found)
             if not title and (named := self.only_destination()):

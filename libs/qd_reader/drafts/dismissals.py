@@ -8,6 +8,7 @@ from qd_reader.drafts.surroundings import is_only_a_name, notes_of_other, own_na
 from qd_reader.layout.columns import BOUND_ROLES
 from qd_reader.layout.grid import Grid, columns_of, runs_in
 from qd_reader.layout.panels import Panel, SheetLayout
+from qd_reader.layout.place_groups import is_only_a_place
 from qd_reader.products.joining import Offer
 from qd_reader.products.offers import is_calculator, is_form
 from qd_reader.products.parts import ProductPart
@@ -85,6 +86,8 @@ def _inside(upright: Grid, kept: Sequence[ProductPart], others: Sequence[Product
             "comparison" if grid.across else "scratch",
         )
     names = dict.fromkeys(cell for part in kept for cell in part.variant.named_by if is_only_a_name(cell))
+    places = (column.place.cell for column in kept[0].money if column.place)
+    names |= dict.fromkeys(filter(is_only_a_place, places))
     yield from ((upright.extent(cell), "heading") for cell in names)
 
 

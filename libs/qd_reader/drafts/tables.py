@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 
 from qd_reader.drafts.marked import marked_bands, marked_unit
+from qd_reader.layout.columns import BlockColumn
 from qd_reader.layout.grid import Grid, runs_in
+from qd_reader.layout.place_groups import by_place
 from qd_reader.products.parts import ProductPart
 from qd_recipe.draft import Table
 from qd_recipe.marks import Mark
@@ -15,11 +17,36 @@ _MOST_NAMES = 8
 _MOST_HEADINGS = 20
 
 
-def table_of(part: ProductPart, destination: str | None, marks: Sequence[Mark]) -> Table:
-    """The table as a recipe states it.
+def tables_of(part: ProductPart, destination: str | None, marks: Sequence[Mark]) -> list[Table]:
+    """One table, or one for each place that has columns of its own.
 
     `destination` is the cell that names the place of a table that has no column of them.
     """
+    whole = _table_of(part, destination, marks)
+    return [_for_one_place(whole, part, group) for group in by_place(part.money)] or [whole]
+
+
+def _for_one_place(whole: Table, part: ProductPart, group: Sequence[BlockColumn]) -> Table:
+    grid = part.reading.grid
+    weights = _weights(part)
+    first, step = (column.caption for column in group[:2])
+    is_a_pair = len(group) == 2 and step.role == "step_price" and first.role not in ("rate", "minimum")
+    if is_a_pair and not (first.band or step.band):
+        stages = part.reading.having("first_weight", "step_weight")
+        weights |= {column.role: _pointer(grid, column.at) for column in stages}
+        bands = [{"first_price": _pointer(grid, group[0].at), "step_price": _pointer(grid, group[1].at)}]
+    else:
+        bands = [{"price": _pointer(grid, column.at)} for column in group]
+    others = runs_in(column.at for column in part.money if column not in group)
+    fields = {
+        "destinations": group[0].place and group[0].place.cell.address,
+        "skip": [*whole.skip, *(_pointer(grid, run[0], run[-1]) for run in others)],
+        "bands": [weights | band for band in bands],
+    }
+    return Table.model_validate(dict(whole) | fields)
+
+
+def _table_of(part: ProductPart, destination: str | None, marks: Sequence[Mark]) -> Table:
     reading, grid = part.reading, part.reading.grid
     first, last = reading.columns[0].at, reading.columns[-1].at
     if grid.across:
@@ -87,12 +114,14 @@ def _skipped(part: ProductPart, body: Spot, *, by_names: bool) -> list[str]:
     return skipped
 
 
+def _weights(part: ProductPart) -> dict[str, object]:
+    columns = part.reading.having("band", "above", "up_to", "unit")
+    return {column.role: _pointer(part.reading.grid, column.at) for column in reversed(columns)}
+
+
 def _bands(part: ProductPart, marks: Sequence[Mark]) -> list[dict[str, object]]:
     reading, grid = part.reading, part.reading.grid
-    weights: dict[str, object] = {
-        column.role: _pointer(grid, column.at)
-        for column in reversed(reading.having("band", "above", "up_to", "unit"))
-    }
+    weights = _weights(part)
     unit = marked_unit(reading.block.area, marks)
     if any(mark.says or mark.role != "price" for column in part.money for mark in column.marks):
         return [weights | band for band in marked_bands(part.money, lambda at: _pointer(grid, at), unit)]

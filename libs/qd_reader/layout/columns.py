@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from qd_reader.layout.captions import Caption
 from qd_reader.layout.kinds import CellKind, kind_of, number_in
@@ -47,6 +47,12 @@ ColumnRole = Literal[
 BOUND_ROLES: tuple[ColumnRole, ...] = ("band", "above", "up_to")
 
 
+class ColumnPlace(NamedTuple):
+    name: str
+    # The header cell that names it.
+    cell: Cell
+
+
 @dataclass(frozen=True)
 class BlockColumn:
     at: int
@@ -58,6 +64,8 @@ class BlockColumn:
     # A person gave it its role; and the marks that say what its money is.
     is_marked: bool = False
     marks: tuple[Mark, ...] = ()
+    # Where its money is for, in a table that gives each place several columns.
+    place: ColumnPlace | None = None
 
     @cached_property
     def kinds(self) -> list[CellKind]:

@@ -12,6 +12,7 @@ from qd_reader.layout.hypothesis import Hypothesis
 from qd_reader.layout.kinds import has_money, is_caption, kind_of, price_kind
 from qd_reader.layout.marking import marks_in, misfits, with_marks
 from qd_reader.layout.number_headers import header_choices, is_labelled
+from qd_reader.layout.place_groups import with_place_groups
 from qd_reader.layout.roles import with_roles
 from qd_reader.layout.scoring import scored
 from qd_recipe.marks import Mark
@@ -38,6 +39,8 @@ def _readings(grid: Grid, block: Block, marks: Sequence[Mark]) -> Iterator[Hypot
         reading = _reading(grid, block, choice.rows, range(choice.first_entry, bottom + 1), marks)
         handicap = choice.handicap + 2 * misfits(grid, choice.rows, reading.columns, marks)
         yield from (scored(each, handicap) for each in (reading, *_with_numbers_as_keys(reading)))
+        if grouped := with_place_groups(reading):
+            yield scored(grouped, handicap)
 
 
 def _reading(grid: Grid, block: Block, header: range, below: range, marks: Sequence[Mark]) -> Hypothesis:

@@ -9,6 +9,7 @@ from qd_reader.layout.grid import Grid, around, columns_of, overlap, rows_of, ru
 from qd_reader.layout.kinds import kind_of, price_kind, share_of
 from qd_recipe.references import Spot
 from qd_sheets.cells import Cell
+from qd_text.phrases.vocabulary import label_tokens
 
 # How far left of a price in words its label may be.
 _REACH = 4
@@ -126,7 +127,9 @@ def _is_ladder_beside(grid: Grid, left: Spot, right: Spot) -> bool:
     first, second = _corner_of(grid, left), _corner_of(grid, right)
     is_repeated = first is not None and second is not None and first.text == second.text
     is_wide = left.right > left.left and right.right > right.left
-    heads_prices = second is not None and caption_of([second]).prices_a_weight
+    # Further rates go on from the first prices beside them.
+    goes_on = second is not None and any(word.is_a("label_step") for word in label_tokens(second.text))
+    heads_prices = goes_on or (second is not None and caption_of([second]).prices_a_weight)
     return is_wide and not heads_prices and (is_repeated or kind_of(second) == "weight")
 
 

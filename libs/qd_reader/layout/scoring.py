@@ -23,6 +23,9 @@ def scored(reading: Hypothesis, handicap: float) -> Hypothesis:
         return replace(reading, score=_places_evidence(reading) + 0.6 - handicap)
     if not money or not reading.rows:
         return replace(reading, score=-1 - handicap)
+    if money[0].place:
+        # No other reading explains both the places and the formula in its header.
+        return replace(reading, places_evidence=1, weights_evidence=1, score=2.2 - handicap)
     places, weights = _places_evidence(reading), _weights_evidence(reading, money)
     score = places + weights + _plausibility(reading, money) - handicap - _oddity(reading, money)
     return replace(reading, places_evidence=places, weights_evidence=weights, score=score)

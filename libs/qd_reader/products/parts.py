@@ -92,13 +92,16 @@ class ProductPart:
     @cached_property
     def place_title(self) -> Cell | None:
         """The title that names where a table with no destinations goes."""
-        titles = [] if self.reading.having("destination") else [*self.section.headings, *self.panel.titles]
+        has_places = self.reading.having("destination") or self.money[0].place
+        titles = [] if has_places else [*self.section.headings, *self.panel.titles]
         named = (cell for cell in titles if _places_of_title(cell) and "origin" not in topics_in(cell.text))
         return next(named, None)
 
     @cached_property
     def places(self) -> frozenset[str]:
         destinations = self.reading.having("destination")
+        if headed := frozenset(column.place.name for column in self.money if column.place):
+            return headed
         if not destinations:
             named = _places_of_title(self.place_title) if self.place_title else []
             return frozenset([place.name for place in named] or [""])
@@ -135,7 +138,7 @@ def parts_of(layout: SheetLayout, panel: Panel) -> Iterator[ProductPart]:
         if not rows or not any(column.kinds for column in own):
             continue
         groups = row_groups(reading, rows)
-        for variant in variants_of(own):
+        for variant in [Variant(own)] if own[0].place else variants_of(own):
             for group in groups:
                 yield ProductPart(layout, panel, section, entries, group.rows, variant, headings, group.names)
 

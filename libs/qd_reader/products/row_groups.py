@@ -68,6 +68,9 @@ def filled_down(reading: Hypothesis, rows: Sequence[int], column: BlockColumn) -
 
 def _names(reading: Hypothesis, rows: Sequence[int], column: BlockColumn) -> list[str]:
     texts = filled_down(reading, rows, column)
+    if reading.having("first_weight"):
+        # Each row is a whole formula, and the weight in its name tells it from the others.
+        return texts
     plain = {text: _without_weight(text) for text in set(texts)}
     return [plain[text] for text in texts]
 

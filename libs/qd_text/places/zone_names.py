@@ -10,6 +10,7 @@ from qd_text.spelling import fold
 
 _DIGITS = "一二三四五六七八九"
 _LABEL = r"(?:\d{1,3}[a-z]?|[a-z])(?![a-z\d]|\.\d)"
+_LEADING_LETTER = re.compile(r"[A-Z](?=$|[\s_(])")
 _NUMERAL = rf"[{_DIGITS}]?十[{_DIGITS}]?|[{_DIGITS}]"
 _ZONE = re.compile(
     rf"(?:(?:zon(?:es?|a|en)|strefa|vùng|зона)(?![a-z])|area(?= ?\d)|分区|区域)[ :#_-]{{0,2}}"
@@ -30,6 +31,12 @@ def zone_of(text: str) -> Place | None:
     """The zone that a whole text names: `2`, `005`, `A2`, `SYD`, `area4`, `ZONA R`, `Zone IV` or 二区."""
     found = _whole_zone().fullmatch(fold(text))
     return zone_named(found["label"]) if found else None
+
+
+def lettered_zone(header: str) -> Place | None:
+    """The zone of a header that starts with a lone capital, as `B` and `B_additional` do."""
+    found = _LEADING_LETTER.match(header.strip())
+    return zone_named(found[0]) if found else None
 
 
 @cache
