@@ -127,10 +127,14 @@ def _is_ladder_beside(grid: Grid, left: Spot, right: Spot) -> bool:
     first, second = _corner_of(grid, left), _corner_of(grid, right)
     is_repeated = first is not None and second is not None and first.text == second.text
     is_wide = left.right > left.left and right.right > right.left
-    # Further rates go on from the first prices beside them.
-    goes_on = second is not None and any(word.is_a("label_step") for word in label_tokens(second.text))
-    heads_prices = goes_on or (second is not None and caption_of([second]).prices_a_weight)
+    heads_prices = right.bottom > right.top and second is not None and _heads_prices(second)
     return is_wide and not heads_prices and (is_repeated or kind_of(second) == "weight")
+
+
+def _heads_prices(cell: Cell) -> bool:
+    """Whether it names a band or further rates, which go on from the prices beside them."""
+    is_a_step = any(token.is_a("label_step") for token in label_tokens(cell.text))
+    return is_a_step or caption_of([cell]).prices_a_weight
 
 
 def _corner_of(grid: Grid, patch: Spot) -> Cell | None:
