@@ -18,6 +18,7 @@ PROVINCES = Destinations(["海南", "青海", "广东", "深圳", "浙江"], "CN
         ("虎门镇 广东省东莞市", "广东"),
         ("义乌市稠城街道1号", "浙江"),
         ("浙江商贸城 浙江省杭州市", "浙江"),
+        ("浙江某镇广东商会大厦", "浙江"),
     ],
 )
 def test_an_address_is_placed(address, province):
@@ -30,7 +31,9 @@ def test_a_street_or_a_shop_is_no_place(address):
         PROVINCES.lineages(address)
 
 
-@pytest.mark.parametrize("address", ["浙江商贸城 广东深圳", "海南椰子店 13800138000 浙江省杭州市"])
+@pytest.mark.parametrize(
+    "address", ["浙江商贸城 广东深圳", "浙江商贸城广东深圳", "海南椰子店 13800138000 浙江省杭州市"]
+)
 def test_a_shop_named_after_a_place_does_not_send_a_parcel_there(address):
     with pytest.raises(Unplaced, match="浙江"):
         PROVINCES.lineages(address)

@@ -17,6 +17,7 @@ _NOT_THE_PLACE = re.compile(words.NOT_THE_PLACE)
 _LEAD_IN = re.compile(r"[^\s,;:\d]{0,8}[\s,;:]*[\d*+ -]{7,20}[\s,;:]*|[^\s,;:]{1,12}[\s,;:]+")
 _TOWN = re.compile(r".{2,6}?(?:镇|乡|街道|村)[\s,]*")
 _MOST_LEAD_INS = 4
+_LONGEST_SHOP_NAME = 10
 
 
 class Location(NamedTuple):
@@ -56,16 +57,26 @@ def locate(text: str) -> Location | None:
             return None
         if any(entry.full for entry in elsewhere):
             return found._replace(rival=elsewhere[0].place)
-    return found._replace(rival=_address_after(text, place)) if at == first_end and found.rest else found
+    return found._replace(rival=_address_after(text, found)) if at == first_end and found.rest else found
 
 
-def _address_after(text: str, first: Place) -> Place | None:
+def _address_after(text: str, start: Location) -> Place | None:
     """The address elsewhere that follows a shop named after a place, as in 浙江商贸城 湖南长沙."""
-    found = locate_further_on(text)
+    first = start.place
+    found = locate_further_on(text) or (None if _is_unmistakable(start) else _address_within(start.rest))
     if not found or not _is_unmistakable(found):
         return None
     is_same = first.name in (found.place.name, *found.place.within) or found.place.name in first.within
     return None if is_same else found.place
+
+
+def _address_within(text: str) -> Location | None:
+    """The first address of two levels that follows the rest of a shop's name with no gap."""
+    for start in range(1, min(len(text), _LONGEST_SHOP_NAME)):
+        first = _first_step(text, start)
+        if first and (second := _next_step(text, *first)):
+            return Location(second[1], text[start : second[0]], text[second[0] :])
+    return None
 
 
 def _is_unmistakable(found: Location) -> bool:
