@@ -94,11 +94,17 @@ def show_faults(problems: Sequence[str], violations: Sequence[Violation]) -> str
 
 def show_answers(answers: Sequence[Answer]) -> str:
     """The latest on each topic. A pick was made for this sheet, although it has no question's key."""
-    latest = {answer.topic: answer for answer in answers if answer.kind != "dispute"}.values()
+    by_topic = {answer.topic: answer for answer in answers if answer.kind != "dispute"}.values()
+    latest = [answer for answer in by_topic if not _sets_clause_aside(answer)]
     return joined(
         block("answers", (_answer(answer) for answer in latest if not _is_earlier(answer))),
         block("earlier_answers", (_answer(answer) for answer in latest if _is_earlier(answer))),
     )
+
+
+def _sets_clause_aside(answer: Answer) -> bool:
+    """Whether it waves a clause through. Its topic is a digest, and the tariff lists the clause's cell."""
+    return answer.kind == "small_print" and answer.value in ("ignore", "harmless")
 
 
 def _answer(answer: Answer) -> str:

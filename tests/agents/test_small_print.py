@@ -33,6 +33,18 @@ def test_both_must_agree_and_neither_may_pass_a_place_or_an_amount(
     assert [question.kind for question in result.questions] == ["small_print"] * (status != "converged")
 
 
+def test_a_clause_that_was_waved_through_is_shown_to_models_by_its_cell(server, start):
+    server.play(cast(main=OK, auditor=auditor_finding_harmless()))
+    dispatch = start()
+
+    result = dispatch.answer(dispatch.run(quote(notes=[SLOGAN])).run_id, {"q1": "ignore"})
+
+    audit = server.requests[-1].last
+    assert result.status == "converged"
+    assert "A8 ignored" in audit
+    assert "clause:" not in audit
+
+
 def test_a_models_line_settles_the_clause_that_it_cites(server, start):
     line = {"destinations": "A8", "places": ["新疆"], "fee": "路远", "price": "A8#1"}
     confirming = {**AGREE, "confirmed": [{"doubt": 1, "quote": "酌情多掏2元"}]}
