@@ -53,7 +53,7 @@ def thousands_in(quote: Quote, tables: Sequence[Table], inquiry: Inquiry) -> lis
 
 def grams_in_thousands(quote: Quote, tables: Sequence[Table]) -> list[Correction]:
     """Each weight without its dots, in a column of grams that has one such as `501 a 1.000`."""
-    corrections = {}
+    corrections: dict[CellSource, str] = {}
     for table in tables:
         if not (view := view_of(quote, table.worksheet)):
             continue
