@@ -140,3 +140,19 @@ def test_unread_words_after_a_rule_of_weight_do_not_undo_it_unless_they_may_limi
 @pytest.mark.parametrize("sheet", ["{row}\n1|7|8\n2|9|10", "1|7|8\n2|9|10\n{row}"])
 def test_a_row_of_discounts_is_never_applied_unasked(sheet, row):
     assert read_quote("Weight (lb)|Zone 2|Zone 3\n" + sheet.format(row=row)).questions
+
+
+@pytest.mark.parametrize("code", ["", "XQC"])
+def test_a_country_under_no_zone_is_priced_by_its_own_name(code):
+    header = f"Weight (kg)|{code}|Zone 1|Zone 2\n|Canada|Japan|Germany\n"
+    sheet = header + "0.5|9|5|6\n1|11|7|8\n1.5|13|9|10\n\nPrices in USD"
+    read_quote(sheet, *(["ignore"] if code else [])).has_prices("Canada 1kg 11; Japan 1kg 7")
+
+
+def test_a_heading_about_weighing_does_not_limit_the_rule_under_it():
+    read_quote(BASE + "计费重量：\n长*宽*高/8000", "ignore").has_prices("江苏 1kg 40x30x20 6")
+
+
+def test_a_column_gives_each_entry_its_divisor():
+    sheet = "目的地|首重1kg|续重(元/kg)|材积\n江苏|4|1|/8000\n北京|7|4|/6000"
+    read_quote(sheet).has_prices("江苏 1kg 40x30x20 6; 北京 1kg 40x30x20 19")

@@ -10,6 +10,7 @@ from qd_recipe.draft import Table
 from qd_recipe.references import Spot
 from qd_sheets.cells import Cell, Quote
 from qd_text.lexicon import concepts_of
+from qd_text.places.destinations import read_destination
 from qd_text.spelling import fold, spelling_key
 
 _LONGEST_DITTO = 20
@@ -94,7 +95,26 @@ class BodyRows:
         if province and not (cell and cell.struck and not cell.text) and _is_whole_province(cell):
             return [province], None
         cell = self.carried(row, spot) if may_carry else cell
+        cell = self._country_apart(row, spot, cell) or cell
         return [cell] if cell else [], None if province is cell else province
+
+    def _country_apart(self, row: int, spot: Spot, name: Cell | None) -> Cell | None:
+        """Among zones that have their countries beside them, the country of an entry that names no zone."""
+        if spot.top or (name and _kinds_in(name)):
+            return None
+        beside = self.view.at(row, spot.left + 1)
+        if not beside or beside is name or _kinds_in(beside) != ["country"]:
+            return None
+        neighbours = (self.view.at(other, spot.left) for other in (row - 1, row + 1))
+        if not any(cell and _kinds_in(cell) == ["zone"] for cell in neighbours):
+            return None
+        # Where other entries are in that country too, this one is only a part of it.
+        others = (self.view.at(other, spot.left + 1) for other in self.rows if other != row)
+        return None if any(cell and cell.text == beside.text for cell in others) else beside
+
+
+def _kinds_in(cell: Cell) -> list[str]:
+    return [place.kind for place in read_destination(cell.text).places]
 
 
 def _is_ditto(text: str) -> bool:

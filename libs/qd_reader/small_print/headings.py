@@ -15,7 +15,7 @@ from qd_text.clauses.meanings import (
     ScopeOnly,
 )
 from qd_text.clauses.neighbours import KINDS_OF_PARCEL, PRICES, PRICING, is_a_loose_date
-from qd_text.clauses.scopes import Scope, are_remote_as_a_whole, has_any
+from qd_text.clauses.scopes import Scope, are_remote_as_a_whole, has_any, has_only
 from qd_text.spelling import fold
 
 # In tokens, and in rows.
@@ -139,6 +139,8 @@ def _starts_a_section(passage: Passage) -> bool:
 
 
 def _limits(heading: Passage, passage: Passage) -> bool:
+    if _is_of_weighing(heading) and not passage.has(PRICES):
+        return False
     # On another worksheet, a short line may name another product.
     if _announces(heading) or passage.cell.worksheet:
         return any(isinstance(one, PRICING) or is_a_loose_date(one) for one in passage.clause.meanings)
@@ -146,6 +148,12 @@ def _limits(heading: Passage, passage: Passage) -> bool:
         isinstance(one, PRICES) and one.scope == Scope() and not (isinstance(one, Fee) and not one.figure)
         for one in passage.clause.meanings
     )
+
+
+def _is_of_weighing(heading: Passage) -> bool:
+    """`计费重量:` says what the rules under it are about, and not which parcels they are for."""
+    tokens, subjects = heading.clause.tokens, ("weight_word", "volume_weight")
+    return has_any(tokens, *subjects) and has_only(tokens, *subjects, "formula_word", "charging", "joining")
 
 
 def _is_a_rider(following: Passage, passage: Passage) -> bool:

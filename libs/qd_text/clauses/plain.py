@@ -20,7 +20,11 @@ _LEAD_IN = Rule(
 _TOPIC = Rule("aspect | weight_word | parcels | each_parcel | freight | joining | list_comma | particle")
 _OF_AN_ASPECT = Rule(f"open? {_TOPIC}* (aspect {_TOPIC}* (requirement | weight_limit) | size_rules) close?")
 _SIZES = Rule(f"(weight_limit | {PER_PARCEL} | parcels | particle | list_comma | joining | {SIZE})+")
-_LONGEST_ALLOWED = Rule("length_limit colon? length")
+_LONGEST_ALLOWED = Rule(
+    "length_limit colon? length"
+    " | largest_box (colon | particle | band_at_most_before)*"
+    " ((number | length) (times | multiplied))+ length"
+)
 
 
 def read_plain(tokens: Tokens) -> Plain | None:

@@ -18,7 +18,8 @@ _BOX = Rule(
     f"| length_word {_UNIT}? {_TIMES} height_word {_UNIT}? {_TIMES} width_word {_UNIT}?"
 )
 _DIVISOR = Rule(
-    f"({_BOX} close? | volume_weight) {_UNIT}? (divided | divided_by) by:number"
+    f"({_BOX} close? | volume_weight (formula_word | colon | particle)*) {_UNIT}?"
+    " (divided | divided_by) by:number"
     "| divisor_word (colon | particle | equals)* (divided | divided_by)? (number colon)? by:number"
     " (cubic_centimetre slash kilogram)?"
     "| divisor_word greater cube:number by:number"
