@@ -83,13 +83,14 @@ class BandWriter:
     def _is_zero(self, span: BandSpan, rung: Rung) -> bool:
         """Whether it is a band of zeros that is asked about, or that a person says is not served."""
         figures = rung.terms.figures
-        if figures[0].value or rung.offer.fee or rung.is_adder or any(figure.value for figure in figures):
+        # An adder of 0 makes further weight free, unless the band that it adds to is not served either.
+        is_free = rung.is_adder and (self._before is not None or not self._bands)
+        if figures[0].value or rung.offer.fee or is_free or any(figure.value for figure in figures):
             return False
         subject = Subject("0", tuple(source.address for source in figures[0].sum.cells))
-        if self._inquiry.ask(f"zero:{rung.offer.about}", partial(questions.zero, subject)):
-            self._not_served(span.bottom, span.top)
-        else:
+        if not self._inquiry.ask(f"zero:{rung.offer.about}", partial(questions.zero, subject)):
             self._is_waiting = True
+        self._not_served(span.bottom, span.top)
         return True
 
     def _flat(self, span: BandSpan, price: Figure) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from qd_reader.layout.captions import caption_of
 from qd_reader.layout.grid import Grid, around, columns_of, rows_of, shared
 from qd_reader.layout.headers import header_over, is_entry, is_header
 from qd_reader.layout.kinds import is_caption, kind_of, price_kind, share_of
@@ -73,7 +74,11 @@ def _is_empty_column_of(grid: Grid, patch: Spot, column: int) -> bool:
 
 
 def _starts_with_weights(grid: Grid, patch: Spot) -> bool:
-    return patch.right > patch.left and kind_of(grid.at(patch.top - 1, patch.left)) == "weight"
+    """Whether its first column is headed as weights. A band or 首重 heads prices."""
+    over = grid.at(patch.top - 1, patch.left)
+    if patch.right == patch.left or over is None:
+        return False
+    return kind_of(over) == "weight" and not caption_of([over]).prices_a_weight
 
 
 def _first_own_column(grid: Grid, patch: Spot, columns: range) -> int:

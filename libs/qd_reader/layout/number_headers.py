@@ -36,7 +36,8 @@ def header_choices(grid: Grid, block: Block) -> Iterator[HeaderChoice]:
             numbered.append(row)
         stop = numbered[-1] if _are_in_two_units(grid, block, numbered) else row + 1
         start = words.start if words else amounts.top
-        if len(numbered) > 1 and _only_counts(grid, block, numbered[0]):
+        is_after_a_count = bool(numbered) and row > numbered[0] and _only_counts(grid, block, numbered[0])
+        if is_after_a_count and (len(numbered) > 1 or _corner(grid, block, numbered[0])):
             start = numbered[0] + 1
         yield HeaderChoice(range(start, stop), row + 1, cost * len(numbered))
 
@@ -65,6 +66,9 @@ def _may_be_header(grid: Grid, block: Block, row: int, cells: list[Cell], number
     if any(kind_of(cell) == "place" and not is_caption(cell) for cell in corner):
         return False
     if grid.across and _is_headed_as_prices(_corner(grid, block, row)):
+        return False
+    is_a_later_column = grid.across and row > grid.on_sheet(block.area).top
+    if is_a_later_column and caption_of(corner).topics & {"code", "transit"} and not caption_of(corner).role:
         return False
     if any(kind_of(cell) == "formula" for cell in cells):
         return not (block.header or grid.across or numbered)
