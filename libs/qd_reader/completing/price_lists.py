@@ -182,7 +182,7 @@ def _passed_over(ladder: _Ladder, bands: Sequence[FullBand], doubted: set[Doubte
     taken = {(band.formula, band.rate or band.price) for band in bands}
     wanted = {(one.formula, one.label) for one in doubted}
     return any(
-        (formula, terms.shape.last_label) in wanted and (formula, figure.sum) in taken
+        (formula, terms.shape.last_label.words) in wanted and (formula, figure.sum) in taken
         for offer in ladder.offers
         for terms in offer.bands
         for figure in terms.figures

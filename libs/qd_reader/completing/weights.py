@@ -10,7 +10,6 @@ from qd_messages import say
 from qd_reader.completing import questions
 from qd_reader.completing.inquiry import Inquiry
 from qd_reader.completing.ladders import HEAVY, Rung
-from qd_reader.completing.questions import Subject
 from qd_reader.completing.units import Units
 from qd_reader.small_print.interface import WeightRule
 from qd_recipe.quoting import masked
@@ -25,13 +24,14 @@ _CATTY = GRAMS["jin"]
 class DoubtedBand(NamedTuple):
     # What it would be if nothing were in doubt: `flat` or `whole_weight`.
     formula: str
-    label: Subject
+    # The words alone, as each printed page repeats its header in other cells.
+    label: str
     bottom: Decimal | None
 
     @classmethod
     def of(cls, formula: str, rung: Rung) -> "DoubtedBand":
         shape = rung.terms.shape
-        return cls(formula, shape.last_label, shape.bottom.grams if shape.bottom else None)
+        return cls(formula, shape.last_label.words, shape.bottom.grams if shape.bottom else None)
 
 
 @dataclass(frozen=True)

@@ -110,7 +110,11 @@ def _share_labels(grid: Grid, left: Spot, right: Spot) -> bool:
         return True
     # A spacer: carriers leave a narrow column after the weights, or between the zones.
     is_spacer = len(empty) == len(between) <= 2 and abs(left.top - right.top) <= 1
-    return is_spacer and left.bottom == right.bottom and not _is_ladder_beside(grid, left, right)
+    # A ladder of bare weights may end in words, such as 21KG+.
+    worded = range(left.bottom + 1, right.bottom + 1) if left.left == left.right else range(0)
+    ends_in_words = bool(worded) and all(grid.at(row, left.left) for row in worded)
+    ends_alike = left.bottom == right.bottom or ends_in_words
+    return is_spacer and ends_alike and not _is_ladder_beside(grid, left, right)
 
 
 def _has_places_to_its_left(grid: Grid, patch: Spot) -> bool:
