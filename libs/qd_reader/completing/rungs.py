@@ -10,7 +10,7 @@ from qd_reader.completing import questions
 from qd_reader.completing.inquiry import LAST, Inquiry
 from qd_reader.completing.ladders import BandSpan, Rung, contested, spans_of
 from qd_reader.completing.terms import BandTerms, CitedWeight, PlaceOffer
-from qd_reader.completing.units import Units
+from qd_reader.completing.units import Units, going_on_from
 from qd_reader.completing.weights import PlaceWeights
 from qd_recipe.quoting import masked
 from qd_text.phrases.bands import Bounds
@@ -68,9 +68,11 @@ def _values_of(terms: BandTerms) -> tuple[object, ...]:
 
 
 def _rungs(offers: Sequence[PlaceOffer], units: Units) -> Iterator[Rung]:
+    top = None
     for offer in offers:
         for at, terms in enumerate(offer.bands):
-            shape = units.resolved(terms.shape)
+            shape = units.resolved(going_on_from(top, terms.shape))
+            top = shape.top
             # A row that is only 续重, or only a rate per pound, follows the row above it.
             follows = at > 0 or (offer is not offers[0] and not (terms.first_price or terms.price))
             yield Rung(terms if shape is terms.shape else terms._replace(shape=shape), offer, follows)

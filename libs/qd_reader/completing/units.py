@@ -153,6 +153,14 @@ class Units:
         return answer.value if answer else POUND if suggested == "1lb" else KILOGRAM
 
 
+def going_on_from(before: CitedWeight | None, shape: Shape) -> Shape:
+    """In 4 oz, 8, 12, 1 lb, a bare weight that is more than the one before keeps its ounces or grams."""
+    top = shape.top
+    if not (before and top) or top.unit or _unit_beside(shape) or before.unit not in (OUNCE, GRAMS["gram"]):
+        return shape
+    return replace(shape, top=top._replace(unit=before.unit)) if top.value > before.value else shape
+
+
 def _unit_beside(shape: Shape) -> Decimal | None:
     beside = (shape.unit, shape.top, shape.bottom)
     return next((weight.unit for weight in beside if weight and weight.unit), None)

@@ -161,9 +161,9 @@ def _is_a_range(cell: Cell) -> bool:
     return band is not None and None not in band
 
 
-def _starts_at_nothing(cell: Cell) -> bool:
+def _is_a_range_from_nothing(cell: Cell) -> bool:
     band = caption_of([cell]).band
-    return band is not None and not band.above
+    return band is not None and band.above == 0
 
 
 def _is_a_bare_range(cell: Cell) -> bool:
@@ -212,8 +212,9 @@ def _with_paired_bounds(columns: list[BlockColumn]) -> list[BlockColumn]:
     if len(bands) < 2:
         return columns
     finest = max(bands, key=lambda column: len({cell.text for cell in column.cells}))
-    limits = [column for column in bands if column.caption.role == "limit"]
-    if len(limits) == 1 and (limits[0] is not finest or all(map(_starts_at_nothing, limits[0].cells))):
+    coarser = [c for c in bands if c is not finest and all(map(_is_a_range_from_nothing, c.cells))]
+    limits = [column for column in bands if column.caption.role == "limit"] or coarser
+    if len(limits) == 1 and (limits[0] is not finest or all(map(_is_a_range_from_nothing, limits[0].cells))):
         # Beside the bands, a limit that is written as one (0-30) spans them all.
         return _with_paired_bounds([c.as_role("limit") if c is limits[0] else c for c in columns])
     first, second = bands[:2]

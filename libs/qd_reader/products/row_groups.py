@@ -1,8 +1,8 @@
 """Rows of one table that price the same parcel twice: origins, or products told apart by a column."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 from qd_reader.layout.captions import RoughBand
@@ -55,7 +55,21 @@ def row_groups(reading: Hypothesis, rows: Sequence[int]) -> list[RowGroup]:
         groups[tuple(values[column][at] for column in sorted(parting))].append(row)
     if len(groups) > _MOST_GROUPS:
         return [RowGroup(rows, {})]
-    return [RowGroup(own, dict(zip(sorted(parting), names, strict=True))) for names, own in groups.items()]
+    found = [RowGroup(own, dict(zip(sorted(parting), names, strict=True))) for names, own in groups.items()]
+    return found if origins else _with_sole_services(found, dict(zip(rows, entries, strict=True)))
+
+
+def _with_sole_services(groups: list[RowGroup], entries: dict[int, _PricedRow]) -> list[RowGroup]:
+    """Where most names are the only service of one place, those go with the first name that has a rival."""
+    places = [{entries[row].place for row in group.rows} for group in groups]
+    counts = Counter(place for own in places for place in own)
+    is_sole = [[counts[place] for place in own] == [1] for own in places]
+    rivals = [group for group, sole in zip(groups, is_sole, strict=True) if not sole]
+    if not rivals or 2 * len(rivals) >= len(groups):
+        return groups
+    joined = [rivals[0], *compress(groups, is_sole)]
+    names = {at: ", ".join(dict.fromkeys(group.names[at] for group in joined)) for at in rivals[0].names}
+    return [RowGroup(sorted(row for group in joined for row in group.rows), names), *rivals[1:]]
 
 
 def filled_down(reading: Hypothesis, rows: Sequence[int], column: BlockColumn) -> list[str]:
