@@ -8,9 +8,6 @@ from qd_reader.layout.columns import BOUND_ROLES, BlockColumn, ColumnRole
 from qd_reader.layout.grid import Grid
 from qd_reader.layout.kinds import are_lettered, has_money, kind_of, places_in
 from qd_reader.layout.topics import topics_in
-from qd_sheets.cells import Cell
-from qd_text.lexicon import concepts_of
-from qd_text.spelling import fold
 
 _LONGEST_ZONE = 40
 _TOPICS_OF_PRICES = {"service", "documents", "parcels", "returns", "former", "comparison", "extras"}
@@ -163,16 +160,9 @@ def _only_glosses(grid: Grid, places: BlockColumn, zones: BlockColumn) -> bool:
     return grid.across and is_each_a_zone and _share_of_kind(places, "province") < 0.5
 
 
-def _is_only_the_word(cell: Cell) -> bool:
-    """Whether it says `Zones` or `Zone(s)`, which heads zones and is the name of none."""
-    return "zone_word" in concepts_of(fold(cell.text).removesuffix("(s)"))
-
-
 def _names_zones(column: BlockColumn) -> bool:
     """Whether it is said to hold zones, or has their names, and has nothing in it that may be a note."""
     if any(len(cell.text) > _LONGEST_ZONE or has_money(cell) for cell in column.cells):
-        return False
-    if all(_is_only_the_word(cell) for cell in column.cells):
         return False
     are_called_zones = bool(column.header) and all("zone" in topics_in(cell.text) for cell in column.cells)
     return "zone" in column.caption.topics or are_called_zones or _share_of_kind(column, "zone") > 0.5
