@@ -156,3 +156,8 @@ def test_a_heading_about_weighing_does_not_limit_the_rule_under_it():
 def test_a_column_gives_each_entry_its_divisor():
     sheet = "目的地|首重1kg|续重(元/kg)|材积\n江苏|4|1|/8000\n北京|7|4|/6000"
     read_quote(sheet).has_prices("江苏 1kg 40x30x20 6; 北京 1kg 40x30x20 19")
+
+
+@pytest.mark.parametrize("above", ["交货就算你已阅读并同意以下全部文字！", "生鲜件：\n二、操作要求"])
+def test_a_rule_is_read_under_a_call_for_consent_and_in_a_new_chapter(above):
+    read_quote(f"{BASE}{above}\n抛比8000", "ignore").has_prices("江苏 1kg 40x30x20 6")

@@ -16,6 +16,7 @@ from qd_text.clauses.meanings import (
 )
 from qd_text.clauses.neighbours import KINDS_OF_PARCEL, PRICES, PRICING, is_a_loose_date
 from qd_text.clauses.scopes import Scope, are_remote_as_a_whole, has_any, has_only
+from qd_text.lexicon import concepts_in
 from qd_text.spelling import fold
 
 # In tokens, and in rows.
@@ -101,6 +102,8 @@ def _is_a_heading(passage: Passage) -> bool:
     )
     if clause.is_whole and not (is_of_a_kind or passage.has(ScopeOnly) or passage.is_a_condition):
         return False
+    if _asks_for_consent(passage):
+        return False
     if _announces(passage):
         return True
     is_a_phrase = len(clause.tokens) <= _LONGEST_HEADING and not clause.ending
@@ -109,6 +112,13 @@ def _is_a_heading(passage: Passage) -> bool:
     return is_a_phrase and not (
         has_a_figure or passage.line.is_at_the_top or has_any(clause.tokens, "comma", "negated")
     )
+
+
+def _asks_for_consent(passage: Passage) -> bool:
+    """发货即视为同意以下条款 points at the lines under it, and says nothing of which parcels they are for."""
+    tokens = passage.clause.tokens
+    is_narrow = has_any(tokens, "only_word", "place", "date", "season")
+    return has_any(tokens, "following") and not is_narrow and "consenting" in concepts_in(fold(passage.text))
 
 
 def _announces(passage: Passage) -> bool:
@@ -135,7 +145,9 @@ def _ends_the_reach(heading: Passage, passage: Passage) -> bool:
 
 
 def _starts_a_section(passage: Passage) -> bool:
-    return has_any(passage.clause.tokens[:1], "heading_word") and is_a_neutral_heading(passage.text)
+    is_a_chapter = passage.clause.list_mark.translate(_NUMBERING).startswith("一")
+    is_marked = is_a_chapter or has_any(passage.clause.tokens[:1], "heading_word")
+    return is_marked and is_a_neutral_heading(passage.text)
 
 
 def _limits(heading: Passage, passage: Passage) -> bool:

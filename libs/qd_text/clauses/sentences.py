@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 from typing import NamedTuple
 
 from qd_text.clauses.cutting import best_parts
@@ -44,9 +44,10 @@ def clauses_in(text: str, *, is_at_the_top: bool = False) -> tuple[Clause, ...]:
     clauses = []
     for item, tokens in enumerate(_items(clause_tokens(text))):
         mark = tokens[0].text if tokens[0].kind == "list_mark" or _is_numbered(tokens) else ""
+        words = tuple(dropwhile(lambda token: token.is_a("comma"), tokens[1:])) if mark else tokens
         sentences = [
             clause._replace(item=item, list_mark=mark, ending=ending)
-            for sentence, ending in _sentences(tokens[1:] if mark else tokens)
+            for sentence, ending in _sentences(words)
             for clause in _read(sentence, is_at_the_top=is_at_the_top)
         ]
         clauses += _with_what_limits_them(sentences)
