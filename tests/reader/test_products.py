@@ -5,7 +5,10 @@ import pytest
 from qd_errors import BadInput
 from qd_reader.drafting import propose
 from qd_reader.products.choosing import accept_product, product_question
+from qd_reader.products.workbook import find_products
 from qd_recipe.questions import Answer
+from qd_sheets.workbook import open_workbook
+from tests.pages.files import PRICES, pdf, table
 from tests.reader.books import draft_of, labels_in, products_in
 
 TABLE = "目的地|首重1kg|续重1kg\n江苏|5|1\n广东|7|3"
@@ -131,3 +134,28 @@ def test_unknown_numbers_beside_the_table_are_never_dismissed():
 def test_another_products_dated_title_is_set_aside_where_the_chosen_one_has_its_own():
     dismissed = draft_of(f"2026年5月标快报价\n{TABLE}\n\n2026年5月特惠报价\n{CHEAPER}", "标快")["dismissed"]
     assert ("A6" in dismissed, "A1" in dismissed) == (True, False)
+
+
+def matrix(*rows):
+    names = ["江苏", "浙江", "广东", "四川"]
+    return "\n".join(["|".join(["始发地", *names]), *map("|".join, zip(names, rows, strict=True))])
+
+
+def test_a_matrix_of_zones_is_left_out_and_named():
+    found = products_in({"Rates": PRICES, "Lanes": matrix("1|2|3|3", "2|1|3|3", "3|3|1|2", "3|3|2|1")})
+    assert [product.label for product in found.products] == ["Rates"]
+    assert [sentence.code for sentence in found.left_out] == ["products.zone_matrix_left_out"]
+
+
+def test_a_matrix_of_prices_is_a_product_for_each_origin():
+    assert len(labels_in(matrix("5|6|8|9", "6|5|8|9", "8|8|5|7", "9|9|7|5"))) == 4
+
+
+def test_the_pages_of_a_pdf_that_were_not_read_are_named():
+    content = pdf(
+        lambda page: table(page, PRICES, [("GRID", (0, 0), (-1, -1), 1, "black")]),
+        lambda page: page.drawString(60, 720, "A fuel surcharge applies."),
+    )
+    with open_workbook(content, "guide.pdf") as book:
+        (sentence,) = find_products(book, [], []).left_out
+    assert sentence.endswith("not in the tariff: page 2.")

@@ -10,7 +10,7 @@ from qd_reader.layout.grid import Grid, columns_of, runs_in
 from qd_reader.layout.panels import Panel, SheetLayout
 from qd_reader.layout.place_groups import is_only_a_place
 from qd_reader.products.joining import Offer
-from qd_reader.products.offers import is_calculator, is_form
+from qd_reader.products.offers import is_calculator, is_form, is_zone_matrix
 from qd_reader.products.parts import ProductPart
 from qd_recipe.draft import Reason
 from qd_recipe.references import Spot
@@ -49,6 +49,8 @@ def _reason_for(panel: Panel) -> Reason | None:
     """Why a block that is in no product holds no price, if that is plain."""
     if is_calculator(panel):
         return "calculator"
+    if is_zone_matrix(panel):
+        return "chart"
     numeric = {column.role for column in panel.reading.columns if column.share("number", "formula") > 0.5}
     others = {column.role for column in panel.reading.columns if column.cells} - numeric
     is_unfilled = bool(numeric) and numeric <= set(BOUND_ROLES) and not others

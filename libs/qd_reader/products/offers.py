@@ -10,10 +10,12 @@ from qd_reader.layout.topics import topics_in
 from qd_reader.products.joining import Offer, are_rivals, offers_of
 from qd_reader.products.parts import ProductPart, parts_of
 from qd_sheets.cells import Sheet
+from qd_text.spelling import fold
 
 # Fewer prices than this, under no known word, are stray numbers.
 _LEAST_DOUBTFUL = 6
 _MOST_ZONES = 30
+_SMALLEST_MATRIX = 4
 
 
 def offers_on(layout: SheetLayout) -> list[Offer]:
@@ -44,6 +46,21 @@ def _holds_zones(panel: Panel) -> bool:
     is_titled = any("zone" in topics_in(cell.text) for cell in panel.titles)
     are_few = len(numbers) <= _MOST_ZONES and all(number.is_integer() for number in numbers)
     return is_titled and are_few and not panel.reading.is_sure and len(panel.reading.rows) > len(numbers)
+
+
+def is_zone_matrix(panel: Panel) -> bool:
+    """Whether it has the same places down and across, and between them only zones that count up from 1."""
+    reading = panel.reading
+    money = reading.having("money")
+    if len(money) < _SMALLEST_MATRIX or any(column.caption.prices_a_weight for column in money):
+        return False
+    numbers = {number for column in money for number in column.numbers}
+    if not 1 < len(numbers) <= _MOST_ZONES or numbers != set(range(1, len(numbers) + 1)):
+        return False
+    across = {fold(cell.text) for column in money for cell in column.header[-1:]}
+    names = (column for column in reading.columns if column.at < money[0].at)
+    downs = ({fold(cell.text) for cell in column.cells} for column in names)
+    return any(len(down) >= _SMALLEST_MATRIX and 2 * len(down & across) > len(down) for down in downs)
 
 
 def is_page(sheet: Sheet) -> bool:
@@ -107,7 +124,7 @@ def _priced_panels(panels: Sequence[Panel]) -> list[Panel]:
     priced = [
         panel
         for panel in panels
-        if panel.size and not (is_calculator(panel) or is_form(panel) or _holds_zones(panel))
+        if panel.size and not (is_calculator(panel) or is_form(panel) or _holds_zones(panel) or is_zone_matrix(panel))
     ]
     best = max(map(standing, priced), default=0)
     largest = max((panel.size for panel in priced if standing(panel) == best), default=0)

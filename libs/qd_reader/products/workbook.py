@@ -1,6 +1,6 @@
 """Finds a workbook's products, each with its quote. Bills are only glanced at."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
@@ -12,7 +12,8 @@ from qd_reader.products.joining import Offer
 from qd_reader.products.naming import in_workbook, products_of
 from qd_reader.products.product import Product, Products
 from qd_reader.products.worksheets import Shelf
-from qd_sheets.cells import Sheet
+from qd_recipe.quoting import listed
+from qd_sheets.cells import Quote, Sheet
 from qd_sheets.finding import Found, find_quotes, names_matching
 from qd_sheets.workbook import Workbook
 
@@ -42,7 +43,8 @@ def find_products(book: Workbook, companions: Sequence[Workbook], picks: Sequenc
     added = _companion_sheets(companions)
     chosen = dict.fromkeys(product.worksheet for product in products)
     quotes = {name: shelf.quote(name, beside, added) for name in chosen}
-    return Products(products, quotes, [*found.left_out, *_calculators(shelf, beside)], book)
+    unread = _pages_left_out(shelf, quotes.values()) if shelf.is_paged else _worksheets_left_out(shelf, beside)
+    return Products(products, quotes, [*found.left_out, *unread], book)
 
 
 def _pages(shelf: Shelf, picks: Sequence[str]) -> Found:
@@ -112,6 +114,16 @@ def _companion_sheets(companions: Sequence[Workbook]) -> list[Sheet]:
     return list(sheets.values())
 
 
-def _calculators(shelf: Shelf, names: Sequence[str]) -> list[Sentence]:
-    found = [] if shelf.is_paged else [name for name in names if shelf.purpose(name) == "calculator"]
-    return [say("products.calculator_left_out", worksheet=name.strip()) for name in found[:_MOST_NAMED]]
+def _worksheets_left_out(shelf: Shelf, names: Sequence[str]) -> list[Sentence]:
+    calculators = [name.strip() for name in names if shelf.purpose(name) == "calculator"]
+    matrices = [name.strip() for name in names if shelf.purpose(name) == "zone_matrix"]
+    return [
+        *(say("products.calculator_left_out", worksheet=name) for name in calculators[:_MOST_NAMED]),
+        *(say("products.zone_matrix_left_out", worksheet=name) for name in matrices[:_MOST_NAMED]),
+    ]
+
+
+def _pages_left_out(shelf: Shelf, quotes: Iterable[Quote]) -> list[Sentence]:
+    read = {sheet.name for quote in quotes for sheet in (quote.sheet, *quote.others)}
+    unread = [name for name in shelf.visible if name not in read]
+    return [say("products.pages_left_out", pages=listed(unread, _MOST_NAMED))] if unread else []

@@ -9,14 +9,14 @@ from typing import Literal
 from qd_reader.layout.panels import SheetLayout, layout_of
 from qd_reader.layout.topics import services_in, topics_in
 from qd_reader.products.joining import Offer
-from qd_reader.products.offers import is_calculator, offers_on, standing, with_following_pages
+from qd_reader.products.offers import is_calculator, is_zone_matrix, offers_on, standing, with_following_pages
 from qd_sheets.cells import Quote, Sheet
 from qd_sheets.workbook import Workbook
 from qd_text.places.mentions import find_places
 from qd_text.spelling import fold
 
 # `terms` are also charges, and whatever could not be classed: all of it goes to the small print.
-Purpose = Literal["product", "chart", "terms", "calculator"]
+Purpose = Literal["product", "chart", "terms", "calculator", "zone_matrix"]
 
 _DIGITS = re.compile(r"\d+")
 _LEAST_NUMBERS_ON_A_PAGE = 6
@@ -72,6 +72,8 @@ class Shelf:
             return "chart"
         if is_priced and "terms" not in topics:
             return "product"
+        if not parts and any(map(is_zone_matrix, layout.panels)):
+            return "zone_matrix"
         return "calculator" if has_calculator and "terms" not in topics else "terms"
 
     def quote(self, name: str, beside: Sequence[str], companions: Sequence[Sheet]) -> Quote:
