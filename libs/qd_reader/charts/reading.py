@@ -30,8 +30,12 @@ def read_charts(
     destinations: Sequence[Stated[str]],
     answers: Sequence[Answer] = (),
     service: str = "",
+    titles: Sequence[str] = (),
 ) -> Zoning:
-    """The zones of these destinations. `service` is the product's label, which may name a chart's column."""
+    """The zones of these destinations. `service` is the product's label, which may name a chart's column.
+
+    So may its `titles`, the most telling first.
+    """
     located = neighbours.located(destinations, quote)
     names = [(name, name) for name, _ in destinations]
     codes = (
@@ -40,11 +44,12 @@ def read_charts(
         else []
     )
     priced = PricedZones([*names, *codes])
-    titles = [quote.sheet.name, *islice((cell.text for cell in quote.sheet.cells if cell.text), 2)]
+    heads = [quote.sheet.name, *islice((cell.text for cell in quote.sheet.cells if cell.text), 2)]
     labels = [
         *(answer.value for answer in answers if answer.topic == SERVICE_TOPIC),
         service,
-        *titles[:2],
+        *titles,
+        quote.sheet.name,
     ]
     sheets = {name: quote.worksheet(name) for name in {chart.worksheet for chart in charts}}
     grids = {name: columns_of(sheet) for name, sheet in sheets.items() if sheet}
@@ -54,7 +59,7 @@ def read_charts(
         if chart.worksheet in grids
     ]
     return zoning_from(
-        [*parts, *_table_parts(located)], {name for name, _ in destinations}, _only_country(titles)
+        [*parts, *_table_parts(located)], {name for name, _ in destinations}, _only_country(heads)
     )
 
 

@@ -24,6 +24,7 @@ from qd_reader.completing.margins import charts_of, dismissed_cells, margins_of,
 from qd_reader.completing.naming import Namer
 from qd_reader.completing.placing import with_members, without_doubtful_names
 from qd_reader.completing.price_lists import PriceLister
+from qd_reader.completing.product_names import product_names
 from qd_reader.completing.questions import about_items
 from qd_reader.completing.rows import view_of
 from qd_reader.completing.table_offers import TableOfferReader, opened_tables, topics_of
@@ -132,7 +133,8 @@ def _offered(
 
     destinations = [named.stated for offer in offers if not offer.fee for named in offer.places]
     service = " ".join(answer.value for answer in answers if answer.kind == "table")
-    zoning = read_charts(charts_of(draft), quote, list(dict.fromkeys(destinations)), answers, service)
+    titles = product_names(draft, quote.sheet, dismissed)
+    zoning = read_charts(charts_of(draft), quote, list(dict.fromkeys(destinations)), answers, service, titles)
     members: dict[str, list[Stated[str]]] = {}
     for zone, places in (pair for table in read for pair in table.members.items()):
         members.setdefault(zone, []).extend(places)

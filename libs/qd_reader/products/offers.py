@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Sequence
 
 from qd_reader.layout.columns import BOUND_ROLES
-from qd_reader.layout.kinds import places_in
+from qd_reader.layout.grid import columns_of, rows_of
+from qd_reader.layout.kinds import number_in, places_in
 from qd_reader.layout.limits import check_tables
 from qd_reader.layout.panels import Panel, SheetLayout
 from qd_reader.layout.topics import topics_in
@@ -16,6 +17,7 @@ from qd_text.spelling import fold
 _LEAST_DOUBTFUL = 6
 _MOST_ZONES = 30
 _SMALLEST_MATRIX = 4
+_SAMPLE = 60
 
 
 def offers_on(layout: SheetLayout) -> list[Offer]:
@@ -50,17 +52,15 @@ def _holds_zones(panel: Panel) -> bool:
 
 def is_zone_matrix(panel: Panel) -> bool:
     """Whether it has the same places down and across, and between them only zones that count up from 1."""
-    reading = panel.reading
-    money = reading.having("money")
-    if len(money) < _SMALLEST_MATRIX or any(column.caption.prices_a_weight for column in money):
+    block, grid = panel.block, panel.reading.grid
+    grid = grid.turned() if grid.across else grid
+    rows, columns = rows_of(block.amounts)[:_SAMPLE], columns_of(block.amounts)
+    across = {fold(cell.text) for cell in grid.cells_in(block.header[-1:], columns)}
+    down = {fold(cell.text) for cell in grid.cells_in(rows, range(block.body.left, columns.start))}
+    if len(down & across) < max(_SMALLEST_MATRIX, len(rows) / 2):
         return False
-    numbers = {number for column in money for number in column.numbers}
-    if not 1 < len(numbers) <= _MOST_ZONES or numbers != set(range(1, len(numbers) + 1)):
-        return False
-    across = {fold(cell.text) for column in money for cell in column.header[-1:]}
-    names = (column for column in reading.columns if column.at < money[0].at)
-    downs = ({fold(cell.text) for cell in column.cells} for column in names)
-    return any(len(down) >= _SMALLEST_MATRIX and 2 * len(down & across) > len(down) for down in downs)
+    numbers = {number_in(cell) for cell in grid.cells_in(rows, columns)} - {None}
+    return 1 < len(numbers) <= _MOST_ZONES and numbers == set(range(1, len(numbers) + 1))
 
 
 def is_page(sheet: Sheet) -> bool:
@@ -124,7 +124,8 @@ def _priced_panels(panels: Sequence[Panel]) -> list[Panel]:
     priced = [
         panel
         for panel in panels
-        if panel.size and not (is_calculator(panel) or is_form(panel) or _holds_zones(panel) or is_zone_matrix(panel))
+        if panel.size
+        and not (is_calculator(panel) or is_form(panel) or _holds_zones(panel) or is_zone_matrix(panel))
     ]
     best = max(map(standing, priced), default=0)
     largest = max((panel.size for panel in priced if standing(panel) == best), default=0)

@@ -43,7 +43,9 @@ def find_products(book: Workbook, companions: Sequence[Workbook], picks: Sequenc
     added = _companion_sheets(companions)
     chosen = dict.fromkeys(product.worksheet for product in products)
     quotes = {name: shelf.quote(name, beside, added) for name in chosen}
-    unread = _pages_left_out(shelf, quotes.values()) if shelf.is_paged else _worksheets_left_out(shelf, beside)
+    unread = (
+        _pages_left_out(shelf, quotes.values()) if shelf.is_paged else _worksheets_left_out(shelf, beside)
+    )
     return Products(products, quotes, [*found.left_out, *unread], book)
 
 
