@@ -106,7 +106,7 @@ def _oddity(reading: Hypothesis, money: Sequence[BlockColumn]) -> float:
     """What the reading would have to leave unexplained."""
     # A row of letters heads zones, whatever one of them may mean alone.
     labels = [cell for column in reading.columns if column.at >= money[0].at for cell in column.header[-1:]]
-    oddity = 0.8 * are_lettered(labels)
+    oddity = 0.8 if are_lettered(labels) else 0.0
     for destination in reading.having("destination"):
         first = reading.grid.at(reading.rows[0], destination.at)
         is_header = first is None or (kind_of(first) in ("words", "weight") and is_caption(first))

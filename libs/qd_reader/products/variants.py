@@ -134,7 +134,7 @@ def _name_in(cell: Cell) -> str:
     if caption.prices_a_weight or caption.role in ("handling", "minimum"):
         return (
             _as_spelled(caption.unknown, cell.text)
-            or ("former" in caption.topics) * cell.text[:1]
+            or (cell.text[:1] if "former" in caption.topics else "")
             or caption.currency
         )
     return " ".join(cell.text.split())

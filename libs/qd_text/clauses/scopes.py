@@ -114,7 +114,7 @@ def take_weights(scope: Scope, tokens: Tokens) -> tuple[Scope, Tokens]:
 
 def grams_of(token: Token) -> Decimal:
     """A weight, or one of a unit that stands on its own."""
-    if token.is_a("hundred_grams"):
+    if token.is_a("hectogram"):
         return Decimal(100)
     return (token if token.kind == "weight" else token._replace(value=Decimal(1))).measure
 

@@ -52,7 +52,7 @@ def _term(kind: WeightKind, scope: Scope, weight: Token) -> WeightTerm:
 
 
 def _weights_in(tokens: Tokens) -> list[Token]:
-    return [token for token in tokens if token.is_a("weight", "weight_unit", "hundred_grams")]
+    return [token for token in tokens if token.is_a("weight", "weight_unit", "hectogram")]
 
 
 def _rounding_example(tokens: Tokens) -> RoundingExample | None:
@@ -86,7 +86,7 @@ def _short_of(scope: Scope, sizes: Tokens, rest: Tokens) -> Meaning | None:
         *_OF_ROUNDING,
         "weight",
         "weight_unit",
-        "hundred_grams",
+        "hectogram",
         "every",
         "and_so_on",
         "excess_weight",
