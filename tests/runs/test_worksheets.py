@@ -11,7 +11,7 @@ from quotedispatch import Upload
 from tests.runs.sheets import new_account, price, promoted
 from tests.sheets.files import saved, xlsx_book
 
-PICTURE = object()
+PICTURE = "<a picture>"
 
 
 def prices(zhejiang=5):
