@@ -14,7 +14,7 @@ from quotedispatch import Account, QuoteDispatch
 from quotedispatch.cli import main
 from quotedispatch.wiring import STORE_FILE
 from tests.stores.keeping import HERE, unpacked
-from tests.stores.write_waiting_runs import CONFIRMED, WAITING, prices, workbook
+from tests.stores.write_waiting_runs import BARE, CONFIRMED, WAITING, prices, workbook
 
 KEPT = json.loads(unpacked(HERE / "format-1" / "waiting-contents.json.gz"))
 # Words that release 0.2.0 passed unasked, or did not keep, and that may now be shown once.
@@ -78,6 +78,16 @@ def test_a_clause_that_was_passed_unasked_is_asked_at_most_once(dispatch, name, 
     run = with_small_print_waved(dispatch, run)
     dispatch.promote(run.run_id, by="office")
     assert dispatch.run(sheet, account=account).reused
+
+
+def test_an_old_assets_first_weight_is_asked_again_for_a_new_row(dispatch):
+    sheet = workbook("first_weight", {"报价": [*BARE, "西藏,20,18"]})
+    run = dispatch.run(sheet, account=account_of("first_weight"))
+    assert [(question.kind, "西藏" in question.text) for question in run.questions] == [
+        ("first_weight", True)
+    ]
+    run = dispatch.answer(run.run_id, {run.questions[0].key: "1kg"})
+    assert [dispatch.rate(run.run_id, place, "3kg").price for place in ("江苏", "西藏")] == [4, 56]
 
 
 def test_an_old_answer_can_be_changed(dispatch):

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from qd_reader.completing.inquiry import IGNORE, source_of
+from qd_reader.completing.inquiry import IGNORE, source_of, topic_for_any_place
 from qd_reader.corrections import correction
 from qd_reader.small_print.restatements import stored_form
 from qd_recipe.questions import Answer, Question
@@ -76,7 +76,7 @@ def _carried_to(question: Question, answers: Sequence[Answer], quote: Quote) -> 
             if (cell := quote.get(item.cells[0])) and cell.fault:
                 yield correction(item.cells[0], "/", quote)
         return
-    for topic in [item.topic for item in question.items] or [question.topic]:
+    for topic in [item.topic for item in question.items] or [topic_for_any_place(question)]:
         old = [
             answer
             for answer in answers

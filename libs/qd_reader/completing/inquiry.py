@@ -88,5 +88,11 @@ class Inquiry:
         return question.model_copy(update={"places": places}) if places else question
 
 
+def topic_for_any_place(question: Question) -> str:
+    """Its topic, without the places that it is asked again for."""
+    is_asked_again = bool(question.places) and _FOR_NEW_PLACES in question.topic
+    return question.topic.rpartition(_FOR_NEW_PLACES)[0] if is_asked_again else question.topic
+
+
 def source_of(answer: Answer) -> NamedSource:
     return NamedSource("answer", answer.key or "asset")
