@@ -110,7 +110,7 @@ def test_what_main_asks_again_has_the_options_that_code_acts_on(server, start):
 
     asking = dispatch.run(sheet("月结"), account=account)
 
-    assert asking.questions[0].options == answers
+    assert asking.questions[0].options == [*answers, "ignore"]
     assert price(dispatch, dispatch.answer(asking.run_id, {"q1": answers[1]}), "广东", "1kg") == expected
 
 
