@@ -3,12 +3,14 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from qd_reader.charts.keys import is_blank_zone
 from qd_reader.completing.inquiry import IGNORE, KEEP, Inquiry, source_of
 from qd_reader.completing.terms import NamedPlace
 from qd_reader.completing.views import TableView
 from qd_recipe.questions import Item
 from qd_recipe.sources import CellSource, NamedSource, Source
 from qd_sheets.cells import Cell
+from qd_text.lexicon import concepts_of
 from qd_text.phrases.labels import read_label
 from qd_text.places.destinations import (
     DestinationText,
@@ -143,6 +145,17 @@ def zones_of_one_country(entries: Mapping[int, tuple[str, str]]) -> dict[int, st
             by_country.setdefault(places[0], {})[row] = " ".join(f"{text}{joint}{zone}".split())
     divided = (names for names in by_country.values() if len(set(names.values())) > 1)
     return {row: name for names in divided for row, name in names.items()}
+
+
+def postcodes_of_countries(entries: Mapping[int, tuple[str, str]]) -> dict[int, str]:
+    """By row, the name of each entry that is some postcodes of a country, such as `Spain 35, 38`."""
+    return {
+        row: " ".join(f"{text} {postcodes}".split())
+        for row, (text, postcodes) in entries.items()
+        if [place.kind for place in read_destination(text).places] == ["country"]
+        and not is_blank_zone(postcodes)
+        and "all_places" not in concepts_of(fold(postcodes))
+    }
 
 
 def places_in_title(text: str) -> tuple[Place, ...]:

@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from qd_messages import say
+from qd_reader.charts.keys import heading_concepts
 from qd_reader.completing import questions
 from qd_reader.completing.amounts import plain_number
 from qd_reader.completing.cell_accounts import CellAccount, remarks_of
@@ -20,6 +21,7 @@ from qd_reader.completing.naming import (
     parts_of_one_place,
     places_in,
     places_in_title,
+    postcodes_of_countries,
     price_words_beside,
     zones_of_one_country,
 )
@@ -104,7 +106,8 @@ class TableOfferReader:
         places: dict[int, list[Stated[str]]] = {}
         parts = parts_of_one_place(cell.text for entry in table.entries for cell in entry.naming)
         named = [entry for entry in table.entries if len(entry.naming) == 1]
-        zones = zones_of_one_country({one.row: (one.naming[0].text, _zone_text(table, one)) for one in named})
+        texts = {one.row: (one.naming[0].text, _zone_text(table, one)) for one in named}
+        zones = postcodes_of_countries(texts) if _has_postcodes(table) else zones_of_one_country(texts)
         for entry in table.entries:
             if entry.row in zones:
                 own = Place(zones[entry.row], "unknown")
@@ -200,6 +203,13 @@ def _titled_places(table: OpenedTable) -> tuple[NamedPlace, ...]:
 
 def _is_towards(tokens: Tokens, place: Place) -> bool:
     return any(place in match.tokens[-1].places for match in _TOWARDS.all(tokens))
+
+
+def _has_postcodes(table: OpenedTable) -> bool:
+    """Whether the draft's column of zones is headed as postcodes."""
+    pointer = table.table.zone
+    header = table.header.cells(table.view.turned(pointer.spot).left) if pointer else []
+    return any("postcode_heading" in heading_concepts(cell.text) for cell in header)
 
 
 def _zone_text(table: OpenedTable, entry: TableEntry) -> str:

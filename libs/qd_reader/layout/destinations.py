@@ -21,7 +21,9 @@ def with_destination(grid: Grid, rows: Sequence[int], columns: Sequence[BlockCol
     # Beside a column of products, unknown names are more likely theirs than those of places.
     has_products = any("product" in c.caption.topics and len({x.text for x in c.cells}) > 1 for c in columns)
     last_unknown = 0 if has_products else first_price
-    candidates = marked or [column for column in columns if _may_be_destination(column, last_unknown)]
+    candidates = marked or [
+        column for column in columns if _may_be_destination(column, last_unknown, is_header_row=grid.across)
+    ]
     # Past the prices only known places are destinations, and in a table that runs across none are.
     candidates = [
         c
@@ -56,6 +58,8 @@ def with_destination(grid: Grid, rows: Sequence[int], columns: Sequence[BlockCol
         if not marked and _only_glosses(grid, chosen, zone):
             roles = {at: "remark" if role == "destination" else role for at, role in roles.items()}
             roles[zone.at] = "destination"
+    elif postcodes := _postcodes_of(chosen, columns):
+        roles[postcodes.at] = "zone"
     return [column.as_role(roles[column.at]) if column.at in roles else column for column in columns]
 
 
@@ -74,10 +78,12 @@ def destination_evidence(column: BlockColumn) -> float:
     return max(by_names, 0.7) + 0.1 if is_said else by_names
 
 
-def _may_be_destination(column: BlockColumn, last_unknown: int) -> bool:
+def _may_be_destination(column: BlockColumn, last_unknown: int, *, is_header_row: bool) -> bool:
     if column.role != "names":
         return False
     topics = column.caption.topics
+    if is_header_row and are_lettered(column.cells):
+        return True
     if column.share("place") > 0.5 or topics & {"destination", "city", "zone", "postcode"}:
         return not _holds_captions(column)
     return column.at < last_unknown and "product" not in topics and not _holds_captions(column)
@@ -126,6 +132,12 @@ def _cities_of(
     return None
 
 
+def _postcodes_of(countries: BlockColumn, columns: Sequence[BlockColumn]) -> BlockColumn | None:
+    """The column of postcodes that divides countries, so that each of their rows is a zone."""
+    headed = [column for column in columns if "postcode" in column.caption.topics and column is not countries]
+    return headed[0] if len(headed) == 1 and _share_of_kind(countries, "country") > 0.5 else None
+
+
 def _share_of_kind(column: BlockColumn, kind: str) -> float:
     named = [places_in(cell.text) for cell in column.cells]
     return sum(any(place.kind == kind for place in places) for places in named) / len(named)
@@ -164,5 +176,7 @@ def _names_zones(column: BlockColumn) -> bool:
     """Whether it is said to hold zones, or has their names, and has nothing in it that may be a note."""
     if any(len(cell.text) > _LONGEST_ZONE or has_money(cell) for cell in column.cells):
         return False
+    if are_lettered(column.cells):
+        return True
     are_called_zones = bool(column.header) and all("zone" in topics_in(cell.text) for cell in column.cells)
     return "zone" in column.caption.topics or are_called_zones or _share_of_kind(column, "zone") > 0.5

@@ -2,7 +2,7 @@
 
 from qd_reader.layout.captions import caption_of
 from qd_reader.layout.grid import Grid, columns_of
-from qd_reader.layout.kinds import is_caption, is_sentence, kind_of, places_in
+from qd_reader.layout.kinds import are_lettered, is_caption, is_sentence, kind_of, places_in
 from qd_recipe.references import Spot
 from qd_sheets.cells import Cell
 from qd_text.phrases.vocabulary import label_tokens
@@ -104,7 +104,7 @@ def _is_upper_row(grid: Grid, row: int, columns: range, amounts: Spot) -> bool:
     is_spanning = all(len(columns_of(grid.extent(cell))) > 1 for cell in over)
     are_labels = 2 * sum(kind_of(cell) != "words" or is_caption(cell) for cell in over) >= len(over)
     if len(over) > 1:
-        return is_spanning or are_labels or not grid.at(row, columns.start)
+        return is_spanning or are_labels or are_lettered(over) or not grid.at(row, columns.start)
     # One label over all the amounts is a title, unless it names their weights or zones.
     return are_labels and not is_sentence(over[0]) and over[0].column >= amounts.left
 
