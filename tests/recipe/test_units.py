@@ -116,6 +116,7 @@ def test_a_column_named_for_cents_is_in_cents(header):
         ("Kadar Penghantaran / Shipping Rates (RM)", "MYR"),
         ("Speed Post tariff - Merchandise (in Indian Rs.)", "INR"),
         ("Valores em R$", "BRL"),
+        ("Parcel prices, GBP per parcel", "GBP"),
         ("澳大利亚专线 元/票\n丢件赔偿，最高不超过100美金", "CNY"),
     ],
 )

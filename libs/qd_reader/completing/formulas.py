@@ -172,10 +172,13 @@ class BandWriter:
             return False
         if rung.offer.fee:
             return True
-        if not before or before.formula == "whole_weight" or self._weights.is_tier(bottom):
+        if not before or before.formula == "whole_weight":
             return False
         per = shape.per.grams if shape.per else self._weights.units.of_rates
         whole = ceil((bottom + 1) / per) * rate.value if per else rate.value
+        if self._weights.is_tier(bottom):
+            # Heavy freight is often cheaper than the band below, but then its words do not say "over".
+            return "beyond" in shape.cues and whole < self._totals[-1]
         if before.rate or rung.bounds.is_bare:
             # After steps, or in a ladder, a rate is usually a little cheaper on the whole weight.
             return whole * 3 < self._totals[-1] * 2 or "beyond" in shape.cues or not shape.bounds

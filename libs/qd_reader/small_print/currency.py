@@ -23,7 +23,10 @@ from qd_text.spelling import fold
 from qd_text.tokens import Token
 
 _ASSUMED = NamedSource("convention", "currency")
-_SET_APART = Rule("open toward? sign:currency stop? close | freight toward sign:currency")
+_SET_APART = Rule(
+    "open toward? sign:currency stop? close | freight toward sign:currency"
+    " | sign:currency (every | slash) (parcels | weight_unit)"
+)
 _ALSO_IN_YUAN = {"HKD", "TWD", "MOP"}
 _IN_COINS = Rule(
     "(all_of | this_sheet | particle | open)* (freight | unit_label | currency_label)"
