@@ -176,13 +176,13 @@ class BandWriter:
             return False
         per = shape.per.grams if shape.per else self._weights.units.of_rates
         whole = ceil((bottom + 1) / per) * rate.value if per else rate.value
+        falls, falls_far = whole < self._totals[-1], whole * 3 < self._totals[-1] * 2
         if self._weights.is_tier(bottom):
-            # Heavy freight is often cheaper than the band below, but then its words do not say "over".
-            return "beyond" in shape.cues and whole < self._totals[-1]
+            # The first of several tiers for heavy freight is often a little cheaper than the band below.
+            return "beyond" in shape.cues and (falls_far if span.top else falls)
         if before.rate or rung.bounds.is_bare:
             # After steps, or in a ladder, a rate is usually a little cheaper on the whole weight.
-            return whole * 3 < self._totals[-1] * 2 or "beyond" in shape.cues or not shape.bounds
-        falls = whole < self._totals[-1]
+            return falls_far or "beyond" in shape.cues or not shape.bounds
         return falls or "beyond" in shape.cues or any(band.first_price for band in rung.offer.bands)
 
     def _as_answered(self, span: BandSpan, rung: Rung, rate: Figure, *, is_rate: bool) -> None:
