@@ -209,6 +209,13 @@ def test_a_recognised_number_is_asked_when_doubtful_or_out_of_line(row, doubt, c
     read(quote, *["C3: 6.5; keep"] * bool(cells)).has_prices(f"广东 2kg {6.5 if cells else 6}")
 
 
+@pytest.mark.parametrize(("price", "cells"), [("9", []), ("7.9", []), ("6.5", ["E3", "E4"])])
+def test_a_recognised_number_is_asked_when_it_goes_far_against_its_columns_rise(price, cells):
+    sheet = f"目的地|0-1kg|1-2kg|2-3kg|3-4kg\n江苏|2|3|4|7\n广东|3|4|5|8\n四川|4|5|6|{price}"
+    quote = with_cells(sheet, others={"confidence": 0.99})
+    assert [cell for question in read(quote).open for cell in question.cells] == cells
+
+
 def test_hidden_prices_are_asked():
     sheet = "目的地|0-1kg\n江苏|2\n?浙江|?3"
     assert [question.cells for question in read(sheet).open] == [["A3", "B3"]]

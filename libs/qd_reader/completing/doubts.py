@@ -22,9 +22,10 @@ from qd_text.numbers import parse_number
 from qd_text.numerals import numerals_in
 from qd_text.weights import show_number
 
-# Below this, a recognised number is asked about.
-SURE_ENOUGH = 0.9
+# Below this, a recognised number is asked about even if its two readings agree.
+SURE_ENOUGH = 0.8
 _TEN = Decimal(10)
+_FAR_ABOVE = Decimal("1.1")
 
 
 def ask_to_mend(inquiry: Inquiry, view: TableView, cell: Cell, *, is_safe_to_ignore: bool = False) -> None:
@@ -126,10 +127,22 @@ def _breaks(offers: Sequence[PlaceOffer]) -> Iterator[Figure]:
                 later.value * 3 < one.value for later in row[row.index(other) :]
             ):
                 yield from (one, other)
-    for upper, lower in pairwise(rows.values()):
-        if len(upper) == len(lower) > 3:
-            falls = [(a, b) for a, b in zip(upper, lower, strict=True) if a.value > b.value]
-            rises = [(a, b) for a, b in zip(upper, lower, strict=True) if a.value < b.value]
-            for odd, usual in ((falls, rises), (rises, falls)):
-                if len(odd) == 1 and len(usual) == len(upper) - 1:
-                    yield from odd[0]
+    places = list(rows.values())
+    for three in zip(places, places[1:], places[2:], strict=False):
+        yield from _against_the_trend(three)
+
+
+def _against_the_trend(places: Sequence[Sequence[Figure]]) -> list[Figure]:
+    """The prices of the one band that goes far the other way, where three places rise or fall in every other.
+
+    Neighbouring places need be in no order, so two that differ a little show nothing.
+    """
+    if len({len(place) for place in places}) > 1 or len(places[0]) <= 3:
+        return []
+    for ordered in (places, places[::-1]):
+        bands = zip(*ordered, strict=True)
+        odd = [band for band in bands if not band[0].value < band[1].value < band[2].value]
+        if len(odd) == 1:
+            steps = pairwise(odd[0])
+            return [figure for a, b in steps if a.value > b.value * _FAR_ABOVE for figure in (a, b)]
+    return []
