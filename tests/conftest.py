@@ -3,11 +3,15 @@ from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+# Hypothesis also draws the constants of whichever modules are loaded, so that even seeded examples would
+# depend on the tests that ran before. It has no setting for this.
+providers._get_local_constants = providers.Constants
 
 pytest_plugins = ["tests.servers"]
 

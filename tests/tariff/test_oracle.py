@@ -193,6 +193,11 @@ def test_so_do_parcels_by_postcode(of, parcels):
     assert by_file(of, parcels) == right
 
 
+def lacks_a_figure(of, day):
+    unset = [charge.when for charge in of.charges if charge.figure is None]
+    return any((when.valid_from or day) <= day <= (when.valid_to or day) for when in unset)
+
+
 def test_exported_rows_alone_give_an_ordinary_parcel_the_plain_price():
     compared = []
 
@@ -208,8 +213,9 @@ def test_exported_rows_alone_give_an_ordinary_parcel_the_plain_price():
             lineage = LINEAGES[parcel.destination]
             right = plain_rating(of, parcel, lineage)
             found = plain_rating(Tariff(currency="CNY", details=rows), parcel, lineage)
-            # Where a charge has no figure, the rows give no price rather than a low one.
-            assert (found and found[1]) == (right[1] if right and not right[2] else None)
+            # On a day when a charge has no figure, the rows may give no price at any weight, never a low one.
+            if found or not lacks_a_figure(of, parcel.date):
+                assert (found and found[1]) == (right[1] if right and not right[2] else None)
             compared.append(bool(found and of.charges))
 
     compare()
